@@ -1,0 +1,91 @@
+package metric
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Words splits text into lower-case words at punctuation and at CamelCase humps.
+// Short forms such as mAP and mIoU stay whole.
+func Words(text string) []string {
+	var words []string
+	for _, field := range strings.FieldsFunc(text, isSeparator) {
+		runes := []rune(field)
+		start := 0
+		for i := 2; i < len(runes); i++ {
+			if unicode.IsUpper(runes[i]) && unicode.IsLower(runes[i-1]) && i-start > 2 && !keepsHumps.has(strings.ToLower(field)) {
+				words = appendWord(words, string(runes[start:i]))
+				start = i
+			}
+		}
+		words = appendWord(words, string(runes[start:]))
+	}
+	return words
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// appendWord also parts words that were written as one, such as "valloss".
+func appendWord(words []string, word string) []string {
+	word = strings.ToLower(word)
+	for _, prefix := range []string{"train", "valid", "val", "eval", "test", "训练", "验证", "测试"} {
+		rest, ok := strings.CutPrefix(word, prefix)
+		if ok && (lossWords.has(rest) || accuracyWords.has(rest) || lowerWords.has(rest) || higherWords.has(rest)) {
+			return append(words, prefix, rest)
+		}
+	}
+	return append(words, word)
+}
+
+type wordSet map[string]bool
+
+func setOf(words string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// has also finds a word with a number after it, such as map50 or acc5.
+func (s wordSet) has(word string) bool {
+	return s[word] || s[strings.TrimRight(word, "0123456789")]
+}
+
+func (s wordSet) any(words []string) bool { return slices.ContainsFunc(words, s.has) }
+
+var splitWords = map[string]Split{
+	"val": Validation, "valid": Validation, "validation": Validation, "validate": Validation,
+	"eval": Validation, "evaluation": Validation, "evaluate": Validation, "dev": Validation,
+	"holdout": Validation, "heldout": Validation, "validacion": Validation, "validación": Validation,
+	"validierung": Validation, "验证": Validation,
+	"test": Test, "testing": Test, "prueba": Test, "测试": Test,
+	"train": Training, "training": Training, "trn": Training, "entrenamiento": Training, "训练": Training,
+}
+
+var (
+	keepsHumps = setOf("miou rougel rougelsum")
+
+	lossWords     = setOf("loss losses cost nll xent crossentropy verlust perte perdida pérdida perda 损失 損失 потери")
+	accuracyWords = setOf("acc accuracy accu genauigkeit exactitud 准确率 精度 точность")
+
+	lowerWords = setOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
+		wer cer ter der eer mer ppl perplexity bpc bpb bpd bpw fid kid fvd fad lpips niqe brisque dists
+		distance dist divergence kl kld ce bce l1 l2 huber hinge brier ece crps epe ade fde minade minfde mpjpe
+		rmsd chamfer hausdorff hd regret mcd absrel deviance residual fpr fnr misclassification`)
+	higherWords = setOf(`f1 fbeta fscore precision recall prec sensitivity specificity auc auroc auprc aupr aucroc
+		roc ap map ar iou miou dice dsc jaccard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
+		rouge rougel rougelsum meteor cider chrf em match reward rewards rew return returns score success win
+		winrate top r2 pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
+		hit hits hr likelihood loglik elbo fitness pck pq elo similarity pass aacc macc mdice`)
+
+	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
+	decoyWords = setOf("vs hp hparam hparams lr runtime best")
+	// settingWords end the name of a setting or a spread: loss_scale, reward_std.
+	settingWords     = setOf("scale std var weight coef coeff lambda time count threshold")
+	bookkeepingWords = setOf(`learning rate second seconds sec time elapsed duration eta fps throughput speed
+		epoch epochs step steps iter iteration iterations updates timesteps episode episodes batch size samples tokens
+		grad gradient norm mem memory gpu cpu flos flops tflops mfu len length num momentum decay epsilon
+		beta alpha temperature params parameters seed fold timestamp entropy clip`)
+)

@@ -1,0 +1,83 @@
+// Package mlflow reads MLflow's file store, where each metric and each parameter of a run is a text file.
+package mlflow
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/podium-ml/podium/series"
+)
+
+const maxParameter = 8 << 10
+
+// A run's folder is named by 32 hexadecimal digits.
+var runFile = regexp.MustCompile(`^((?:.*/)?[0-9a-f]{32})/(metrics|params)/(.+)$`)
+
+// RunDir returns the folder of the run that a metric or parameter file belongs to.
+func RunDir(name string) (dir string, ok bool) {
+	if parts := split(name); parts != nil {
+		return parts[1], true
+	}
+	return "", false
+}
+
+func split(name string) []string {
+	if !strings.Contains(name, "/metrics/") && !strings.Contains(name, "/params/") {
+		return nil
+	}
+	return runFile.FindStringSubmatch(name)
+}
+
+// Parse reads the file at a path that RunDir accepts.
+func Parse(name string, file *io.SectionReader) (*series.Log, error) {
+	parts := split(name)
+	if parts == nil {
+		return nil, fmt.Errorf("%s is not in an MLflow run", name)
+	}
+	log := &series.Log{}
+	if parts[2] == "params" {
+		value, err := io.ReadAll(io.LimitReader(file, maxParameter))
+		log.SetHyperparameter(parts[3], string(value))
+		return log, err
+	}
+	column := log.Column(parts[3])
+	lines := bufio.NewReaderSize(file, int(min(file.Size()+16, 256<<10)))
+	for number := 1; ; number++ {
+		line, err := lines.ReadSlice('\n')
+		if err == io.EOF {
+			if len(bytes.TrimSpace(line)) > 0 {
+				log.Unfinished = fmt.Sprintf("it is cut off in line %d; the lines before it were kept", number)
+			}
+			return log, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		if point, ok := parseLine(line); ok {
+			column.Add(point)
+		} else {
+			log.Damagef("line %d is not \"milliseconds value step\", and was left out", number)
+		}
+	}
+}
+
+// parseLine reads "milliseconds value step". Old stores have no step; new ones may add a data set.
+func parseLine(line []byte) (series.Point, bool) {
+	space := []byte{' '}
+	timeText, line, _ := bytes.Cut(line, space)
+	valueText, line, hasStep := bytes.Cut(line, space)
+	stepText, _, _ := bytes.Cut(line, space)
+	milliseconds, timeErr := strconv.ParseInt(string(timeText), 10, 64)
+	value, valueErr := strconv.ParseFloat(string(valueText), 64)
+	step, stepErr := strconv.ParseInt(string(stepText), 10, 64)
+	return series.Point{Step: step, Time: float64(milliseconds) / 1000, Value: value},
+		timeErr == nil && valueErr == nil && (stepErr == nil || !hasStep)
+}

@@ -1,0 +1,133 @@
+package tfevents
+
+import (
+	"math"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/podium-ml/podium/parser/wire"
+	"github.com/podium-ml/podium/series"
+)
+
+// Field numbers, from TensorBoard's event.proto and summary.proto.
+const (
+	eventTime       = 1
+	eventStep       = 2
+	eventSummary    = 5
+	eventSessionLog = 7
+
+	sessionStatus = 1
+	statusStart   = 1
+
+	summaryValue = 1
+
+	valueTag      = 1
+	valueSimple   = 2
+	valueImage    = 4
+	valueAudio    = 6
+	valueNodeName = 7
+	valueTensor   = 8
+	valueMetadata = 9
+
+	metadataPlugin = 1
+	metadataClass  = 4
+	classScalar    = 1
+	pluginName     = 1
+	pluginContent  = 2
+)
+
+// event is a decoded Event. Its byte slices point into the payload.
+type event struct {
+	time   float64
+	step   int64
+	start  bool
+	values []value
+	// timeBytes and stepBytes are where the two were read from.
+	timeBytes, stepBytes []byte
+}
+
+type value struct {
+	tag      []byte
+	metadata []byte
+	// field is the number of the field that holds the content.
+	field   protowire.Number
+	content []byte
+
+	numeric bool
+	number  float64
+	// floatBytes is where the number was read from, if it is a plain float32 or float64.
+	floatBytes []byte
+
+	column *series.Column
+}
+
+func (e *event) decode(payload []byte) error {
+	*e = event{values: e.values[:0]}
+	r := wire.Read(payload)
+	for r.Next() {
+		switch {
+		case r.Number == eventTime && r.Type == protowire.Fixed64Type:
+			e.time, e.timeBytes = math.Float64frombits(r.Uint), r.Bytes
+		case r.Number == eventStep && r.Type == protowire.VarintType:
+			e.step, e.stepBytes = int64(r.Uint), r.Bytes
+		case r.Is(eventSessionLog):
+			e.start = wire.Uint(r.Bytes, sessionStatus) == statusStart
+		case r.Is(eventSummary):
+			if err := e.decodeSummary(r.Bytes); err != nil {
+				return err
+			}
+		}
+	}
+	return r.Err()
+}
+
+func (e *event) decodeSummary(summary []byte) error {
+	r := wire.Read(summary)
+	for r.Next() {
+		if r.Is(summaryValue) {
+			e.values = append(e.values, value{})
+			if err := e.values[len(e.values)-1].decode(r.Bytes); err != nil {
+				return err
+			}
+		}
+	}
+	return r.Err()
+}
+
+func (v *value) decode(message []byte) error {
+	var nodeName []byte
+	r := wire.Read(message)
+	for r.Next() {
+		switch {
+		case r.Is(valueTag):
+			v.tag = r.Bytes
+		case r.Is(valueNodeName):
+			nodeName = r.Bytes
+		case r.Is(valueMetadata):
+			v.metadata = r.Bytes
+		case r.Number == valueSimple && r.Type == protowire.Fixed32Type, r.Is(valueTensor), r.Is(valueImage), r.Is(valueAudio):
+			v.field, v.content = r.Number, r.Bytes
+		}
+	}
+	if len(v.tag) == 0 {
+		v.tag = nodeName
+	}
+	switch v.field {
+	case valueSimple:
+		v.numeric, v.number, v.floatBytes = true, readFloat(v.content), v.content
+	case valueTensor:
+		v.number, v.floatBytes, v.numeric = decodeTensor(v.content)
+	}
+	return r.Err()
+}
+
+func (v *value) plugin() string { return string(wire.Find(v.metadata, metadataPlugin, pluginName)) }
+
+// kind is what the value declares its tag to be, by TensorBoard's rule.
+func (v *value) kind() series.Kind {
+	class := wire.Uint(v.metadata, metadataClass)
+	if class == classScalar || class == 0 && (v.field == valueSimple || v.plugin() == "scalars") {
+		return series.Scalar
+	}
+	return series.Other
+}

@@ -1,0 +1,135 @@
+package tfevents
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+const (
+	// maxSlim bounds what is left of a record once its media are taken out.
+	maxSlim = 64 << 20
+	// maxLeaf is the largest content that could be one number.
+	maxLeaf = 1 << 10
+)
+
+var errTooLarge = errors.New("holds more than 64 MiB of values, the limit for one record")
+
+// largeRecord decodes a copy of the record with its media emptied, so that they are never read.
+func (d *decoder) largeRecord(offset, size int64) error {
+	start := offset + headerSize
+	slim, err := d.slim(start, start+size, eventSummary, summaryValue)
+	if err != nil {
+		return err
+	}
+	if err := d.event.decode(slim); err != nil {
+		return errNotEvent
+	}
+	used := len(d.event.values) > 1 || slices.ContainsFunc(d.event.values, func(v value) bool { return v.numeric || v.plugin() == "hparams" })
+	if (used || d.event.start) && !d.intact(start, start+size) {
+		return errChecksum
+	}
+	d.keep(offset)
+	return nil
+}
+
+// slim copies the message in [from, to), going down through the fields on path and emptying other large ones.
+func (d *decoder) slim(from, to int64, path ...protowire.Number) ([]byte, error) {
+	var out []byte
+	for from < to {
+		head := d.window.peek(from, int(min(to-from, 2*binary.MaxVarintLen64)))
+		number, kind, n := protowire.ConsumeTag(head)
+		if n < 0 {
+			return nil, errNotEvent
+		}
+		if kind != protowire.BytesType {
+			if _, _, n = protowire.ConsumeField(head); n < 0 {
+				return nil, errNotEvent
+			}
+			out, from = append(out, head[:n]...), from+int64(n)
+		} else {
+			length, m := protowire.ConsumeVarint(head[n:])
+			if from += int64(n + m); m < 0 || length > uint64(to-from) {
+				return nil, errNotEvent
+			}
+			content, err := d.slimField(number, from, int64(length), path)
+			if err != nil {
+				return nil, err
+			}
+			out = protowire.AppendBytes(protowire.AppendTag(out, number, kind), content)
+			from += int64(length)
+		}
+		if len(out) > maxSlim {
+			return nil, errTooLarge
+		}
+	}
+	return out, nil
+}
+
+func (d *decoder) slimField(number protowire.Number, from, length int64, path []protowire.Number) ([]byte, error) {
+	describesValue := len(path) == 0 && (number == valueTag || number == valueNodeName || number == valueMetadata)
+	switch {
+	case length <= maxLeaf, describesValue && length <= maxHeld:
+		return d.window.peek(from, int(length)), nil
+	case len(path) > 0 && number == path[0]:
+		return d.slim(from, from+length, path[1:]...)
+	}
+	return nil, nil
+}
+
+func (d *decoder) intact(from, to int64) bool {
+	var crc uint32
+	for from < to {
+		chunk := d.window.peek(from, int(min(to-from, windowSize)))
+		if len(chunk) == 0 {
+			return false
+		}
+		crc, from = crc32.Update(crc, castagnoli, chunk), from+int64(len(chunk))
+	}
+	footer := d.window.peek(to, footerSize)
+	return len(footer) == footerSize && mask(crc) == binary.LittleEndian.Uint32(footer)
+}
+
+// isOneValue guesses from a payload's first bytes whether its first value fills it.
+func isOneValue(head []byte, size int64) bool {
+	length, _ := firstValue(head)
+	return length == 0 || length > uint64(size-64)
+}
+
+// firstValue guesses the length and tag of a payload's first value from the usual field order.
+// It only picks what to try first: nothing is decoded on its word.
+func firstValue(payload []byte) (length uint64, tag []byte) {
+	const stepKey, summaryKey = eventStep << 3, eventSummary<<3 | 2
+	if len(payload) < 16 {
+		return 0, nil
+	}
+	at := 9
+	if payload[at] == stepKey {
+		for at++; at < len(payload) && payload[at] >= 0x80; at++ {
+		}
+		at++
+	}
+	if at >= len(payload) || payload[at] != summaryKey {
+		return 0, nil
+	}
+	// Three nested keys follow, each with a length: the summary, the value, the tag.
+	var inner uint64
+	for range 3 {
+		length, inner = inner, 0
+		at++
+		for shift := 0; at < len(payload); shift += 7 {
+			b := payload[at]
+			inner |= uint64(b&0x7f) << shift
+			if at++; b < 0x80 {
+				break
+			}
+		}
+	}
+	if at > len(payload) || inner > uint64(len(payload)-at) {
+		return length, nil
+	}
+	return length, payload[at : at+int(inner)]
+}

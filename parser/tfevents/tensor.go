@@ -1,0 +1,104 @@
+package tfevents
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/x448/float16"
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/podium-ml/podium/parser/wire"
+)
+
+// Field numbers, from tensor.proto and tensor_shape.proto.
+const (
+	tensorDtype   = 1
+	tensorShape   = 2
+	tensorContent = 4
+	tensorStrings = 8
+	shapeDim      = 2
+	dimSize       = 1
+)
+
+// dtype says how one element is stored.
+type dtype struct {
+	// size is its width in tensor_content; field is where it goes otherwise.
+	size  int
+	field protowire.Number
+	// number converts its bits. It is nil for float32 and float64, which are never varints.
+	number func(bits uint64) float64
+}
+
+var dtypes = [...]dtype{
+	1:  {4, 5, nil},
+	2:  {8, 6, nil},
+	3:  {4, 7, func(b uint64) float64 { return float64(int32(b)) }},
+	4:  {1, 7, func(b uint64) float64 { return float64(uint8(b)) }},
+	5:  {2, 7, func(b uint64) float64 { return float64(int16(b)) }},
+	6:  {1, 7, func(b uint64) float64 { return float64(int8(b)) }},
+	9:  {8, 10, func(b uint64) float64 { return float64(int64(b)) }},
+	10: {1, 11, func(b uint64) float64 { return float64(min(b, 1)) }},
+	14: {2, 13, func(b uint64) float64 { return float64(math.Float32frombits(uint32(b) << 16)) }},
+	17: {2, 7, func(b uint64) float64 { return float64(uint16(b)) }},
+	19: {2, 13, func(b uint64) float64 { return float64(float16.Frombits(uint16(b)).Float32()) }},
+	22: {4, 16, func(b uint64) float64 { return float64(uint32(b)) }},
+	23: {8, 17, func(b uint64) float64 { return float64(b) }},
+}
+
+// decodeTensor returns the number in a tensor of exactly one numeric element.
+func decodeTensor(tensor []byte) (number float64, floatBytes []byte, ok bool) {
+	code := wire.Uint(tensor, tensorDtype)
+	if code >= uint64(len(dtypes)) || dtypes[code].size == 0 {
+		return 0, nil, false
+	}
+	kind := dtypes[code]
+	var raw, typed []byte
+	typedFields := 0
+	r := wire.Read(tensor)
+	for r.Next() {
+		switch {
+		case r.Is(tensorShape) && !hasOneElement(r.Bytes):
+			return 0, nil, false
+		case r.Is(tensorContent):
+			raw = r.Bytes
+		case r.Number == kind.field:
+			// One element has the same bytes packed and unpacked.
+			typed = r.Bytes
+			typedFields++
+		}
+	}
+	switch {
+	case r.Err() != nil, len(raw) == 0 && typedFields != 1:
+		return 0, nil, false
+	case len(raw) == 0 && kind.number != nil:
+		bits, n := protowire.ConsumeVarint(typed)
+		return kind.number(bits), nil, n == len(typed)
+	case len(raw) == 0:
+		raw = typed
+	}
+	if len(raw) != kind.size {
+		return 0, nil, false
+	}
+	if kind.number == nil {
+		return readFloat(raw), raw, true
+	}
+	var bits [8]byte
+	copy(bits[:], raw)
+	return kind.number(binary.LittleEndian.Uint64(bits[:])), nil, true
+}
+
+func hasOneElement(shape []byte) bool {
+	for r := wire.Read(shape); r.Next(); {
+		if r.Is(shapeDim) && wire.Uint(r.Bytes, dimSize) != 1 {
+			return false
+		}
+	}
+	return true
+}
+
+func readFloat(b []byte) float64 {
+	if len(b) == 8 {
+		return math.Float64frombits(binary.LittleEndian.Uint64(b))
+	}
+	return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
+}

@@ -1,0 +1,162 @@
+// Package tfevents reads TensorBoard event files: TFRecord frames around Event messages.
+//
+// It keeps every scalar, the hyperparameters, the restart markers, and the place of each image,
+// sound and text. Every record that yields a number has passed both of its checksums.
+// Large media and graphs are stepped over, unread.
+package tfevents
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/podium-ml/podium/series"
+)
+
+// largeRecord is the payload size from which looking before reading pays off.
+const largeRecord = 16 << 10
+
+// Match reports whether a path names an event file.
+func Match(name string) bool {
+	name = strings.ToLower(path.Base(name))
+	return strings.Contains(name, "tfevents") && !strings.HasSuffix(name, ".profile-empty")
+}
+
+// Parse reads the records that start in [from, to). From must be the start of a record.
+// Damage is reported in the log; an error means that the file could not be read, or passes a limit.
+func Parse(file *io.SectionReader, from, to int64) (*series.Log, error) {
+	d := newDecoder(file)
+	defer d.window.close()
+	return d.run(from, to)
+}
+
+type decoder struct {
+	window *window
+	log    *series.Log
+	shapes shapeCache
+	// media maps a tag to its kind of sample, which only its first value may state.
+	media map[string]string
+	// event is reused from record to record.
+	event event
+}
+
+func newDecoder(file *io.SectionReader) *decoder {
+	return &decoder{window: openWindow(file), log: &series.Log{}, media: map[string]string{}}
+}
+
+func (d *decoder) run(offset, to int64) (*series.Log, error) {
+	for offset < to && d.log.Unfinished == "" && d.window.err == nil {
+		if offset += int64(d.shapes.consume(d.window.held(offset), to-offset)); offset < to {
+			offset = d.record(offset)
+		}
+		if len(d.log.Columns) > series.MaxTags {
+			return nil, series.ErrTooManyTags
+		}
+	}
+	d.log.Resume = offset
+	return d.log, d.window.err
+}
+
+// record decodes the record at offset and returns the offset of the next.
+func (d *decoder) record(offset int64) int64 {
+	header := d.window.peek(offset, headerSize)
+	if len(header) < headerSize {
+		return d.cutOff(offset)
+	}
+	length, ok := payloadLength(header)
+	if !ok {
+		return d.resync(offset)
+	}
+	if room := d.window.size - offset - frameSize; room < 0 || length > uint64(room) {
+		return d.cutOff(offset)
+	}
+	size := int64(length)
+	var err error
+	if size > maxHeld || size > largeRecord && isOneValue(d.window.peek(offset+headerSize, 64), size) {
+		err = d.largeRecord(offset, size)
+	} else {
+		err = d.wholeRecord(offset, size)
+	}
+	if err != nil {
+		d.log.Damagef("the record at byte %d %v, and was left out", offset, err)
+	}
+	return offset + frameSize + size
+}
+
+var (
+	errChecksum = errors.New("fails its data checksum")
+	errNotEvent = errors.New("is not a valid event")
+)
+
+func (d *decoder) wholeRecord(offset, size int64) error {
+	record := d.window.peek(offset, int(frameSize+size))
+	if int64(len(record)) < frameSize+size || !payloadIntact(record) {
+		return errChecksum
+	}
+	if err := d.event.decode(record[headerSize : headerSize+size]); err != nil {
+		return errNotEvent
+	}
+	d.keep(offset)
+	if size <= largeRecord {
+		d.shapes.learn(record, &d.event)
+	}
+	return nil
+}
+
+// keep adds the decoded event to the log.
+func (d *decoder) keep(offset int64) {
+	e := &d.event
+	if e.start {
+		d.log.MarkStart(e.step)
+	}
+	for i := range e.values {
+		v := &e.values[i]
+		if v.column = d.log.Lookup(v.tag); v.column == nil {
+			v.column = d.log.Column(string(v.tag))
+			v.column.Kind = v.kind()
+		}
+		if v.numeric {
+			v.column.Add(series.Point{Step: e.step, Time: e.time, Value: v.number})
+			continue
+		}
+		if kind := v.sampleKind(); kind != "" {
+			d.media[v.column.Tag] = kind
+		}
+		if kind := d.media[v.column.Tag]; kind != "" {
+			d.log.Samples = append(d.log.Samples, series.Sample{Tag: v.column.Tag, Kind: kind, Step: e.step, Offset: offset})
+		}
+		if v.plugin() == "hparams" {
+			readHyperparameters(v.metadata, d.log)
+		}
+	}
+}
+
+func (d *decoder) cutOff(offset int64) int64 {
+	d.log.Unfinished = fmt.Sprintf("it is cut off in the record at byte %d; the points before it were kept", offset)
+	return offset
+}
+
+// resync goes on from the next good record after a damaged header.
+func (d *decoder) resync(offset int64) int64 {
+	next := d.window.nextHeader(offset+1, d.window.size)
+	switch {
+	case next < d.window.size:
+		d.log.Damagef("bytes %d to %d are corrupt (a record's length fails its checksum), and were left out", offset, next-1)
+		return next
+	case offset == 0:
+		d.log.Unfinished = "it is not an event file: no record in it passes the length checksum, from byte 0 on"
+	default:
+		d.log.Unfinished = fmt.Sprintf("it is corrupt from byte %d to the end (a record's length fails its checksum); the points before that were kept", offset)
+	}
+	return offset
+}
+
+// NextRecord returns the first offset in [from, to) that looks like the start of a record, or to.
+// The guess is confirmed when parsing the part before it resumes at that offset.
+func NextRecord(file *io.SectionReader, from, to int64) (int64, error) {
+	w := openWindow(file)
+	defer w.close()
+	return w.nextHeader(from, to), w.err
+}

@@ -1,0 +1,72 @@
+package tfevents
+
+import (
+	"errors"
+	"io"
+	"sync"
+)
+
+const (
+	windowSize = 1 << 20
+	// maxHeld is the largest payload that is read whole.
+	maxHeld   = windowSize - frameSize
+	firstRead = 4 << 10
+)
+
+var buffers = sync.Pool{New: func() any { return new([windowSize]byte) }}
+
+// window holds a moving part of a file. Reads grow while they follow one another, and shrink after a jump.
+type window struct {
+	file   io.ReaderAt
+	size   int64
+	buffer *[windowSize]byte
+	// data holds the file's bytes from start.
+	data  []byte
+	start int64
+	reach int
+	// err is the first read error. After it, peek returns nothing.
+	err error
+}
+
+func openWindow(file *io.SectionReader) *window {
+	buffer, _ := buffers.Get().(*[windowSize]byte)
+	return &window{file: file, size: file.Size(), buffer: buffer, reach: 16 * firstRead}
+}
+
+func (w *window) close() { buffers.Put(w.buffer) }
+
+// held returns what is already in memory from offset on.
+func (w *window) held(offset int64) []byte {
+	if at := offset - w.start; at >= 0 && at <= int64(len(w.data)) {
+		return w.data[at:]
+	}
+	return nil
+}
+
+// peek returns n bytes at offset, or fewer at the end of the file. They are valid until the next call.
+func (w *window) peek(offset int64, n int) []byte {
+	n = int(max(0, min(int64(n), w.size-offset)))
+	held := w.held(offset)
+	if len(held) >= n {
+		return held[:n]
+	}
+	if w.err != nil {
+		return nil
+	}
+	if held == nil && w.data != nil {
+		w.reach = firstRead
+	} else {
+		w.reach = min(4*w.reach, windowSize)
+	}
+	kept := copy(w.buffer[:], held)
+	want := int(min(int64(max(n, w.reach)), w.size-offset))
+	read, err := w.file.ReadAt(w.buffer[kept:want], offset+int64(kept))
+	w.data, w.start = w.buffer[:kept+read], offset
+	if len(w.data) < want {
+		if w.err = err; errors.Is(err, io.EOF) {
+			w.err = io.ErrUnexpectedEOF
+		}
+		return nil
+	}
+	return w.data[:n]
+}

@@ -1,0 +1,205 @@
+// Package wandb reads the history, config and metric goals in a Weights & Biases .wandb file.
+// It leaves out system metrics, console output, media and artifacts.
+package wandb
+
+import (
+	"io"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/parser/wire"
+	"github.com/podium-ml/podium/series"
+)
+
+// Field numbers, from wandb_internal.proto.
+const (
+	recordHistory = 2
+	recordConfig  = 5
+	recordMetric  = 12
+	recordRun     = 17
+
+	listItem    = 1
+	historyStep = 2
+	stepNumber  = 1
+	runConfig   = 4
+
+	itemKey       = 1
+	itemNestedKey = 2
+	itemJSON      = 16
+
+	metricName    = 1
+	metricGlob    = 2
+	metricStep    = 4
+	metricSummary = 7
+	metricGoal    = 8
+	summaryMin    = 1
+	summaryMax    = 2
+)
+
+// maxConfigDepth stops the flattening of nested settings; deeper ones stay JSON.
+const maxConfigDepth = 8
+
+// Match reports whether a path names a W&B run file.
+func Match(name string) bool { return strings.EqualFold(path.Ext(name), ".wandb") }
+
+// Parse reads a whole file. Steps are the training position where the run logged one.
+func Parse(file *io.SectionReader) (*series.Log, error) {
+	d := decoder{log: &series.Log{Goals: map[string]metric.Mode{}}}
+	if err := readRecords(file, d.log, d.record); err != nil {
+		return nil, err
+	}
+	if len(d.log.Columns) > series.MaxTags {
+		return nil, series.ErrTooManyTags
+	}
+	moveToTrainingPosition(d.log, d.axes, d.rows)
+	return d.log, nil
+}
+
+type decoder struct {
+	log  *series.Log
+	axes []declaredAxis
+	rows int
+	// key and cells are reused from row to row.
+	key   []byte
+	cells []cell
+}
+
+type cell struct {
+	column *series.Column
+	value  float64
+}
+
+func (d *decoder) record(record []byte) {
+	for r := wire.Read(record); r.Next(); {
+		switch {
+		case r.Is(recordHistory) && len(d.log.Columns) <= series.MaxTags:
+			d.history(r.Bytes)
+		case r.Is(recordConfig):
+			d.config(r.Bytes)
+		case r.Is(recordRun):
+			d.config(wire.Find(r.Bytes, runConfig))
+		case r.Is(recordMetric):
+			d.metric(r.Bytes)
+		}
+	}
+}
+
+// item returns an item's key, valid until the next call, and its JSON value.
+func (d *decoder) item(message []byte) (key, value []byte) {
+	d.key = d.key[:0]
+	for r := wire.Read(message); r.Next(); {
+		switch {
+		case r.Is(itemKey):
+			key = r.Bytes
+		case r.Is(itemNestedKey):
+			if len(d.key) > 0 {
+				d.key = append(d.key, '.')
+			}
+			d.key = append(d.key, r.Bytes...)
+		case r.Is(itemJSON):
+			value = r.Bytes
+		}
+	}
+	if len(d.key) > 0 {
+		return d.key, value
+	}
+	return key, value
+}
+
+func (d *decoder) history(message []byte) {
+	point := series.Point{Step: int64(d.rows)}
+	d.rows++
+	d.cells = d.cells[:0]
+	for r := wire.Read(message); r.Next(); {
+		if r.Is(historyStep) {
+			point.Step = int64(wire.Uint(r.Bytes, stepNumber))
+		}
+		if !r.Is(listItem) {
+			continue
+		}
+		key, value := d.item(r.Bytes)
+		if len(key) == 0 || len(value) == 0 {
+			continue
+		}
+		if value[0] == '{' {
+			d.nested(string(key), gjson.ParseBytes(value), 0)
+			continue
+		}
+		// ParseFloat also reads the bare NaN and Infinity that Python writes.
+		number, err := strconv.ParseFloat(string(value), 64)
+		switch {
+		case err != nil:
+		case string(key) == "_step":
+			point.Step = int64(number)
+		case string(key) == "_timestamp":
+			point.Time = number
+		case key[0] != '_':
+			column := d.log.Lookup(key)
+			if column == nil {
+				column = d.log.Column(string(key))
+			}
+			d.cells = append(d.cells, cell{column, number})
+		}
+	}
+	for _, c := range d.cells {
+		point.Value = c.value
+		c.column.Add(point)
+	}
+}
+
+// nested reads a logged dictionary, which older clients store as one item. Media objects have a _type.
+func (d *decoder) nested(prefix string, object gjson.Result, depth int) {
+	if object.Get("_type").Exists() || prefix[0] == '_' || depth > maxConfigDepth {
+		return
+	}
+	for key, value := range object.ForEach {
+		if name := prefix + "." + key.Str; value.IsObject() {
+			d.nested(name, value, depth+1)
+		} else if value.Type == gjson.Number {
+			d.cells = append(d.cells, cell{d.log.Column(name), value.Num})
+		}
+	}
+}
+
+func (d *decoder) config(message []byte) {
+	for r := wire.Read(message); r.Next(); {
+		if r.Is(listItem) {
+			if key, value := d.item(r.Bytes); !strings.HasPrefix(string(key), "_wandb") {
+				d.setting(string(key), gjson.ParseBytes(value), 0)
+			}
+		}
+	}
+}
+
+func (d *decoder) setting(name string, value gjson.Result, depth int) {
+	switch {
+	case value.IsObject() && depth < maxConfigDepth:
+		for key, inner := range value.ForEach {
+			d.setting(name+"."+key.Str, inner, depth+1)
+		}
+	case value.Type == gjson.String:
+		d.log.SetHyperparameter(name, value.Str)
+	case value.Type != gjson.Null:
+		d.log.SetHyperparameter(name, value.Raw)
+	}
+}
+
+func (d *decoder) metric(message []byte) {
+	name := string(wire.Find(message, metricName))
+	if step := wire.Find(message, metricStep); len(step) > 0 {
+		d.axes = append(d.axes, declaredAxis{pattern: name + string(wire.Find(message, metricGlob)), tag: string(step)})
+	}
+	summary, goal := wire.Find(message, metricSummary), wire.Uint(message, metricGoal)
+	lowest, highest := wire.Uint(summary, summaryMin) != 0, wire.Uint(summary, summaryMax) != 0
+	switch {
+	case name == "":
+	case goal == 1, goal == 0 && lowest && !highest:
+		d.log.Goals[name] = metric.Min
+	case goal == 2, goal == 0 && highest && !lowest:
+		d.log.Goals[name] = metric.Max
+	}
+}

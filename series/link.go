@@ -1,0 +1,219 @@
+package series
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+)
+
+// Link finds runs that repeat another, such as a CSV beside event files, and points them and their
+// repeated series at the original. Where the copy goes on longer, the original's curve gains its tail.
+func Link(runs []*Run) {
+	if !slices.ContainsFunc(runs, func(r *Run) bool { return r.Format != runs[0].Format || r.Format == Snapshot }) {
+		return
+	}
+	ordered := make([]*indexedRun, len(runs))
+	for i, run := range runs {
+		ordered[i] = index(run)
+	}
+	slices.SortStableFunc(ordered, func(a, b *indexedRun) int {
+		return cmp.Or(cmp.Compare(a.Format, b.Format), cmp.Compare(b.points, a.points))
+	})
+	var originals []*indexedRun
+	for _, run := range ordered {
+		matches := bestMatches(run, originals)
+		for _, match := range matches {
+			run.repeat(match)
+		}
+		// A history that is longer than its event file is still the best source for shorter histories.
+		if len(matches) == 0 || run.Format == Snapshot && matches[0].Format != Snapshot {
+			originals = append(originals, run)
+		}
+	}
+}
+
+type quantity struct {
+	name    string
+	heldOut bool
+}
+
+type indexedRun struct {
+	*Run
+	points int
+	all    map[quantity]*Series
+	// judges can tell two trainings apart, which a learning rate cannot.
+	judges []quantity
+}
+
+func index(run *Run) *indexedRun {
+	indexed := &indexedRun{Run: run, all: map[quantity]*Series{}}
+	folder := metric.SplitOf(metric.Words(path.Base(run.Dir)))
+	for _, s := range run.Series {
+		meaning := metric.Describe(s.Tag)
+		if meaning.Split == metric.Unstated && run.Format == Events {
+			meaning.Split = folder
+		}
+		key := quantity{meaning.Quantity, meaning.Split.HeldOut()}
+		if other := indexed.all[key]; other != nil && other.Raw.Len() >= s.Raw.Len() {
+			continue
+		}
+		if !meaning.Decoy && indexed.all[key] == nil {
+			indexed.judges = append(indexed.judges, key)
+		}
+		indexed.all[key] = s
+		indexed.points += s.Raw.Len()
+	}
+	return indexed
+}
+
+// bestMatches returns the run that agrees most with run, and those that hold the rest of its
+// series, as Keras's train and validation folders do for one CSV.
+func bestMatches(run *indexedRun, originals []*indexedRun) []*indexedRun {
+	type match struct {
+		run      *indexedRun
+		evidence int
+	}
+	var found []match
+	for _, other := range originals {
+		if other.Format == run.Format && run.Format != Snapshot || siblings(run.Dir, other.Dir) && run.Format != Snapshot {
+			continue
+		}
+		if evidence := run.agreement(other); evidence > 1 || evidence == 1 && run.Format == Snapshot {
+			found = append(found, match{other, evidence})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b match) int {
+		return cmp.Or(cmp.Compare(b.evidence, a.evidence),
+			cmp.Compare(SharedDepth(run.Dir, b.run.Dir), SharedDepth(run.Dir, a.run.Dir)))
+	})
+	var matches []*indexedRun
+	for _, m := range found {
+		if len(matches) == 0 || path.Dir(m.run.Dir) == path.Dir(matches[0].Dir) && !sharesJudge(m.run, matches[0]) {
+			matches = append(matches, m.run)
+		}
+	}
+	return matches
+}
+
+func sharesJudge(a, b *indexedRun) bool {
+	return slices.ContainsFunc(a.judges, func(key quantity) bool { return b.all[key] != nil })
+}
+
+// siblings reports whether two folders differ only in a number. Equal values there are a rerun with the same seed.
+func siblings(a, b string) bool {
+	const digits = "0123456789"
+	return a != b && strings.TrimRight(a, digits) == strings.TrimRight(b, digits)
+}
+
+// SharedDepth returns how many leading folders two paths have in common.
+func SharedDepth(a, b string) int {
+	depth := 0
+	for a != "" && b != "" && a != "." {
+		var headA, headB string
+		headA, a, _ = strings.Cut(a, "/")
+		headB, b, _ = strings.Cut(b, "/")
+		if headA != headB {
+			break
+		}
+		depth++
+	}
+	return depth
+}
+
+// agreement counts distinct sampled values that both runs logged, or is 0 if they differ anywhere.
+func (r *indexedRun) agreement(other *indexedRun) int {
+	total := 0
+	for _, key := range r.judges {
+		if theirs := other.all[key]; theirs != nil {
+			equal, differs := compare(r.all[key], theirs)
+			if differs {
+				return 0
+			}
+			total += equal
+		}
+	}
+	return total
+}
+
+func compare(lesser, precise *Series) (equal int, differs bool) {
+	const samples = 16
+	line, curve := lesser.Curve().Line(), precise.Curve()
+	previous := 0.0
+	count := min(samples, line.Len())
+	for i := range count {
+		point := line.At((line.Len() - 1) * (i + 1) / count)
+		logged, agrees := curve.agreesWith(point)
+		if logged && !agrees {
+			return 0, true
+		}
+		if agrees && point.Value != previous && Finite(point.Value) {
+			equal++
+		}
+		previous = point.Value
+	}
+	return equal, false
+}
+
+func (c *Curve) agreesWith(point Point) (logged, agrees bool) {
+	for _, b := range c.Branches {
+		for i, end := b.Own.Before(point.Step), b.Own.Through(point.Step); i < end; i++ {
+			logged = true
+			if roundsTo(b.Own.At(i).Value, point.Value) {
+				return true, true
+			}
+		}
+	}
+	return logged, false
+}
+
+// roundsTo reports whether precise may have been written as rounded, with at least two decimals.
+func roundsTo(precise, rounded float64) bool {
+	gap := math.Abs(precise - rounded)
+	if gap <= 1e-6*math.Abs(precise) || !Finite(precise) && !Finite(rounded) {
+		return true
+	}
+	if gap > 0.0051 {
+		return false
+	}
+	_, decimals, _ := strings.Cut(strconv.FormatFloat(rounded, 'f', -1, 64), ".")
+	return gap <= 0.51*math.Pow10(-len(decimals))
+}
+
+func (r *indexedRun) repeat(original *indexedRun) {
+	if r.Original == nil {
+		r.Original = original.Run
+	}
+	for key, mine := range r.all {
+		theirs := original.all[key]
+		if theirs == nil || mine.Original != nil {
+			continue
+		}
+		if _, differs := compare(mine, theirs); !differs && theirs.absorb(mine.Curve().Line()) {
+			mine.Original = theirs
+		}
+	}
+}
+
+// absorb extends a series with what a copy logged before or after it, and reports whether it now covers the copy.
+func (s *Series) absorb(copied Points) bool {
+	for s.Original != nil {
+		s = s.Original
+	}
+	curve := s.Curve()
+	line := curve.Line()
+	head := copied.Slice(0, copied.Before(line.First().Step))
+	tail := copied.Slice(copied.Through(curve.LastStep()), copied.Len())
+	if head.Len()+tail.Len() == 0 {
+		return true
+	}
+	if len(curve.Branches) > 1 {
+		return false
+	}
+	s.curve = resolve(Concat(head, line, tail), nil, nil)
+	return true
+}

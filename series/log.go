@@ -1,0 +1,133 @@
+package series
+
+import (
+	"fmt"
+
+	"github.com/podium-ml/podium/metric"
+)
+
+// MaxTags is the most tags that one file may hold.
+const MaxTags = 200_000
+
+// ErrTooManyTags is returned by parsers for a file beyond MaxTags.
+var ErrTooManyTags = fmt.Errorf("it holds more than %d tags, the limit for one file", MaxTags)
+
+// Kind says whether a tag holds scalars. The first value of a tag in a run decides.
+type Kind uint8
+
+// The kinds of tag.
+const (
+	Scalar Kind = iota
+	// Other covers media, and tensors without metadata. Its points count only if an earlier file declared the tag a scalar.
+	Other
+)
+
+// Log is what a parser read from one file, or from a stretch of it.
+type Log struct {
+	// Part names one of several trainings that share a file, such as a fold.
+	Part    string
+	Columns []*Column
+	Starts  []Start
+	Samples []Sample
+	// Hyperparameters are formatted for display.
+	Hyperparameters map[string]string
+	// Goals are the directions that the run declared for its tags.
+	Goals map[string]metric.Mode
+	// State is set where the log was stored inside a checkpoint.
+	State *State
+	// Damage says, in a sentence each, what could not be read and where.
+	Damage []string
+	// Unfinished describes an incomplete last record. Reading on from Resume may complete it.
+	Unfinished string
+	// Resume is the offset at which reading goes on when the file has grown.
+	Resume int64
+
+	byTag map[string]*Column
+}
+
+// Column is one tag's points in file order.
+type Column struct {
+	Tag  string
+	Kind Kind
+	Builder
+}
+
+// Start is an explicit restart marker: training goes on from Step.
+type Start struct {
+	Step int64
+	// Before holds the length that each column had when the marker was written.
+	Before []int
+}
+
+// State is what a checkpoint's own state file says about it.
+type State struct {
+	Step int64
+	// Best is the best value of the metric that the trainer monitored, if it monitored one.
+	Best *float64
+}
+
+// Sample locates a logged image, sound or text without holding it.
+type Sample struct {
+	Tag  string
+	Kind string
+	Step int64
+	// Offset is where its record starts in the file.
+	Offset int64
+}
+
+// Lookup returns the column of a tag, or nil.
+func (l *Log) Lookup(tag []byte) *Column { return l.byTag[string(tag)] }
+
+// Column returns the column of a tag, and makes it if it is new.
+func (l *Log) Column(tag string) *Column {
+	column := l.byTag[tag]
+	if column == nil {
+		if l.byTag == nil {
+			l.byTag = map[string]*Column{}
+		}
+		column = &Column{Tag: tag}
+		l.byTag[tag] = column
+		l.Columns = append(l.Columns, column)
+	}
+	return column
+}
+
+// Len returns the number of points in all columns.
+func (l *Log) Len() int {
+	total := 0
+	for _, column := range l.Columns {
+		total += column.Len()
+	}
+	return total
+}
+
+// SetHyperparameter records one setting of the run.
+func (l *Log) SetHyperparameter(name, value string) {
+	if l.Hyperparameters == nil {
+		l.Hyperparameters = map[string]string{}
+	}
+	l.Hyperparameters[name] = value
+}
+
+// MarkStart records a restart marker after the points read so far.
+func (l *Log) MarkStart(step int64) {
+	if len(l.Starts) == maxRestarts {
+		return
+	}
+	start := Start{Step: step, Before: make([]int, len(l.Columns))}
+	for i, column := range l.Columns {
+		start.Before[i] = column.Len()
+	}
+	l.Starts = append(l.Starts, start)
+}
+
+// Damagef records a place that could not be read. A ruined file gets a few notes, not millions.
+func (l *Log) Damagef(format string, args ...any) {
+	const most = 5
+	switch {
+	case len(l.Damage) < most:
+		l.Damage = append(l.Damage, fmt.Sprintf(format, args...))
+	case len(l.Damage) == most:
+		l.Damage = append(l.Damage, "there is more damage further on")
+	}
+}

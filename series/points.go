@@ -1,0 +1,215 @@
+// Package series holds logged scalars: their storage, their runs, their restarts,
+// and the smoothing and thinning that charts need. No point is ever dropped from storage.
+package series
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"sort"
+)
+
+// Point is one logged value.
+type Point struct {
+	Step int64
+	// Time is the wall time in seconds, or 0 where the log has none.
+	Time  float64
+	Value float64
+}
+
+// Finite reports whether v is neither NaN nor infinite.
+func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+// Points is a read-only sequence stored in blocks, so that slicing and joining copy no points.
+type Points struct {
+	blocks [][]Point
+	// ends[i] is the number of points in blocks[:i+1]. No block is empty.
+	ends []int
+}
+
+// PointsOf wraps blocks without copying them.
+func PointsOf(blocks ...[]Point) Points {
+	var p Points
+	for _, block := range blocks {
+		if len(block) > 0 {
+			p.ends = append(p.ends, p.Len()+len(block))
+			p.blocks = append(p.blocks, block)
+		}
+	}
+	return p
+}
+
+// Concat joins sequences.
+func Concat(parts ...Points) Points {
+	var blocks [][]Point
+	for _, part := range parts {
+		blocks = append(blocks, part.blocks...)
+	}
+	return PointsOf(blocks...)
+}
+
+// Len returns the number of points.
+func (p Points) Len() int {
+	if len(p.ends) == 0 {
+		return 0
+	}
+	return p.ends[len(p.ends)-1]
+}
+
+// Blocks exposes the storage for tight loops. Callers must not change it.
+func (p Points) Blocks() [][]Point { return p.blocks }
+
+// At returns point i.
+func (p Points) At(i int) Point {
+	b, offset := p.locate(i)
+	return p.blocks[b][offset]
+}
+
+// First returns the first point of a sequence that is not empty.
+func (p Points) First() Point { return p.blocks[0][0] }
+
+// Last returns the last point of a sequence that is not empty.
+func (p Points) Last() Point {
+	block := p.blocks[len(p.blocks)-1]
+	return block[len(block)-1]
+}
+
+func (p Points) locate(i int) (block, offset int) {
+	block, _ = slices.BinarySearch(p.ends, i+1)
+	return block, i - p.ends[block] + len(p.blocks[block])
+}
+
+// Slice returns points from (inclusive) to to (exclusive).
+func (p Points) Slice(from, to int) Points {
+	if from >= to {
+		return Points{}
+	}
+	if from == 0 && to == p.Len() {
+		return p
+	}
+	first, start := p.locate(from)
+	last, end := p.locate(to - 1)
+	blocks := slices.Clone(p.blocks[first : last+1])
+	blocks[len(blocks)-1] = blocks[len(blocks)-1][:end+1]
+	blocks[0] = blocks[0][start:]
+	return PointsOf(blocks...)
+}
+
+// All yields every point in order.
+func (p Points) All() iter.Seq[Point] {
+	return func(yield func(Point) bool) {
+		for _, block := range p.blocks {
+			for _, point := range block {
+				if !yield(point) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Standing yields the last point logged at each step.
+func (p Points) Standing() iter.Seq[Point] {
+	return func(yield func(Point) bool) {
+		if p.Len() == 0 {
+			return
+		}
+		held := p.First()
+		for _, block := range p.blocks {
+			for _, point := range block {
+				if point.Step != held.Step && !yield(held) {
+					return
+				}
+				held = point
+			}
+		}
+		yield(held)
+	}
+}
+
+// Search returns the index of the first point for which reached holds, which must stay true from there on.
+func (p Points) Search(reached func(Point) bool) int {
+	b := sort.Search(len(p.blocks), func(i int) bool { return reached(p.blocks[i][len(p.blocks[i])-1]) })
+	if b == len(p.blocks) {
+		return p.Len()
+	}
+	block := p.blocks[b]
+	return p.ends[b] - len(block) + sort.Search(len(block), func(i int) bool { return reached(block[i]) })
+}
+
+// The methods below need steps that never decrease, as in a Branch.
+
+// Before returns how many points have a step below step.
+func (p Points) Before(step int64) int {
+	return p.Search(func(point Point) bool { return point.Step >= step })
+}
+
+// Through returns how many points have a step up to and including step.
+func (p Points) Through(step int64) int {
+	return p.Search(func(point Point) bool { return point.Step > step })
+}
+
+// AtOrBefore returns the last point logged up to step.
+func (p Points) AtOrBefore(step int64) (Point, bool) {
+	if n := p.Through(step); n > 0 {
+		return p.At(n - 1), true
+	}
+	return Point{}, false
+}
+
+// AtStep returns the last point logged at exactly step.
+func (p Points) AtStep(step int64) (Point, bool) {
+	point, ok := p.AtOrBefore(step)
+	return point, ok && point.Step == step
+}
+
+// Spacing returns the usual distance between logged steps, or 0 if there is only one step.
+func (p Points) Spacing() int64 {
+	const samples = 101
+	var gaps []int64
+	for i, stride := 0, max(1, p.Len()/samples); i < p.Len(); i += stride {
+		step := p.At(i).Step
+		if next := p.Through(step); next < p.Len() {
+			gaps = append(gaps, p.At(next).Step-step)
+		}
+	}
+	if len(gaps) == 0 {
+		return 0
+	}
+	slices.Sort(gaps)
+	return gaps[len(gaps)/2]
+}
+
+// Builder collects points. Its zero value is ready for use.
+type Builder struct {
+	// open[:used] are the newest points.
+	open   []Point
+	used   int
+	full   [][]Point
+	sealed int
+}
+
+// Add appends a point.
+func (b *Builder) Add(point Point) {
+	if b.used == len(b.open) {
+		b.grow()
+	}
+	b.open[b.used] = point
+	b.used++
+}
+
+// grow adds a fifth at most, which keeps a point under 32 bytes with nothing to copy.
+func (b *Builder) grow() {
+	const smallest, largest = 8, 1 << 14
+	b.full = append(b.full, b.open)
+	b.sealed += b.used
+	b.open, b.used = make([]Point, min(max(b.sealed/5, smallest), largest)), 0
+}
+
+// Len returns the number of points added.
+func (b *Builder) Len() int { return b.sealed + b.used }
+
+// Points returns what was added so far.
+func (b *Builder) Points() Points {
+	return PointsOf(append(slices.Clip(b.full), b.open[:b.used])...)
+}

@@ -1,0 +1,248 @@
+package series
+
+import (
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+)
+
+// Format is a kind of log. Where two hold the same series, the lower one is the more precise.
+type Format int
+
+// The formats, most precise first.
+const (
+	Events Format = iota
+	WandB
+	MLflow
+	// Snapshot is a history stored inside a checkpoint.
+	Snapshot
+	Table
+)
+
+// Origin identifies a run.
+type Origin struct {
+	// Dir is the log's folder, "." for the top.
+	Dir string
+	// File tells apart logs that are one file each. It is empty where a folder's files form one log.
+	File   string
+	Format Format
+}
+
+// File is one parsed file of a run: one Log for each stretch that was read separately.
+type File struct {
+	Path string
+	Logs []*Log
+}
+
+// Run is the series of one log.
+type Run struct {
+	Origin
+	// Series are sorted by tag.
+	Series          []*Series
+	Hyperparameters map[string]string
+	Goals           map[string]metric.Mode
+	State           *State
+	Samples         []FileSample
+	// Original is the more precise or more complete run that this one repeats. Link sets it.
+	Original *Run
+
+	byTag map[string]*Series
+}
+
+// FileSample is a sample and the file that holds it.
+type FileSample struct {
+	Sample
+	Path string
+}
+
+// Series is one tag of one run.
+type Series struct {
+	Tag string
+	// Raw is every point in file order, restarts unresolved.
+	Raw Points
+	// Original is the series that this one repeats. Link sets it.
+	Original *Series
+
+	// fileStarts are the indexes in Raw at which a new file begins.
+	fileStarts []int
+	cuts       []cut
+	curve      *Curve
+}
+
+// cut abandons, among the first index points, those from step on.
+type cut struct {
+	index int
+	step  int64
+}
+
+// Name returns the folder, or the file where the log is one file.
+func (r *Run) Name() string { return path.Join(r.Dir, r.File) }
+
+// Find returns the series of a tag, or nil.
+func (r *Run) Find(tag string) *Series { return r.byTag[tag] }
+
+// Span returns the first and last wall time, or zeros where the log has none.
+func (r *Run) Span() (start, end float64) {
+	for _, s := range r.Series {
+		if first := s.Raw.First().Time; first > 0 && (start == 0 || first < start) {
+			start = first
+		}
+		if last := s.Raw.Last().Time; last > end && Finite(last) {
+			end = last
+		}
+	}
+	return start, end
+}
+
+// Curve returns the series with its restarts resolved, from the most precise source. It is not safe for concurrent use.
+func (s *Series) Curve() *Curve {
+	if s.Original != nil {
+		return s.Original.Curve()
+	}
+	if s.curve == nil {
+		s.curve = resolve(s.Raw, s.fileStarts, s.cuts)
+	}
+	return s.curve
+}
+
+// NewRun joins the files of one log, given in the order they were written.
+func NewRun(origin Origin, files ...File) *Run {
+	run := &Run{Origin: origin, Hyperparameters: map[string]string{}, Goals: map[string]metric.Mode{}, byTag: map[string]*Series{}}
+	drafts := map[string]*draft{}
+	for index, file := range files {
+		for _, log := range file.Logs {
+			addStarts(drafts, log)
+			for _, column := range log.Columns {
+				if drafts[column.Tag] == nil {
+					drafts[column.Tag] = &draft{kind: column.Kind, Series: Series{Tag: column.Tag}}
+				}
+				drafts[column.Tag].add(column.Points(), index)
+			}
+			run.addDetails(file.Path, log)
+		}
+	}
+	maps.DeleteFunc(drafts, func(_ string, d *draft) bool { return d.kind != Scalar || d.length == 0 })
+	for _, d := range drafts {
+		d.Raw = Concat(d.parts...)
+		run.byTag[d.Tag] = &d.Series
+		run.Series = append(run.Series, &d.Series)
+	}
+	abandonSilentTags(drafts)
+	slices.SortFunc(run.Series, func(a, b *Series) int { return strings.Compare(a.Tag, b.Tag) })
+	return run
+}
+
+func (r *Run) addDetails(path string, log *Log) {
+	maps.Copy(r.Hyperparameters, log.Hyperparameters)
+	maps.Copy(r.Goals, log.Goals)
+	if log.State != nil {
+		r.State = log.State
+	}
+	for _, sample := range log.Samples {
+		r.Samples = append(r.Samples, FileSample{sample, path})
+	}
+}
+
+// draft is a series while its run is assembled.
+type draft struct {
+	Series
+	kind     Kind
+	parts    []Points
+	length   int
+	lastFile int
+}
+
+func (d *draft) add(points Points, file int) {
+	if points.Len() == 0 {
+		return
+	}
+	if d.length > 0 && file != d.lastFile {
+		d.fileStarts = append(d.fileStarts, d.length)
+	}
+	d.parts = append(d.parts, points)
+	d.length += points.Len()
+	d.lastFile = file
+}
+
+// addStarts turns a log's restart markers into cuts. It runs before the log's points are added.
+func addStarts(drafts map[string]*draft, log *Log) {
+	for _, start := range log.Starts {
+		before := map[string]int{}
+		for i, length := range start.Before {
+			column := log.Columns[i]
+			before[column.Tag] = length
+			if drafts[column.Tag] == nil {
+				drafts[column.Tag] = &draft{kind: column.Kind, Series: Series{Tag: column.Tag}}
+			}
+		}
+		for tag, d := range drafts {
+			d.cuts = append(d.cuts, cut{d.length + before[tag], start.Step})
+		}
+	}
+}
+
+// abandonSilentTags carries an unmarked restart over to tags that were not logged again after it.
+// It goes by wall time, because tags of one run may count steps differently.
+func abandonSilentTags(drafts map[string]*draft) {
+	since := map[int]float64{}
+	for _, d := range drafts {
+		if when, ok := d.abandonedSince(); ok && (since[d.lastFile] == 0 || when > since[d.lastFile]) {
+			since[d.lastFile] = when
+		}
+	}
+	for _, d := range drafts {
+		earliest := math.Inf(1)
+		for file, when := range since {
+			if file > d.lastFile {
+				earliest = min(earliest, when)
+			}
+		}
+		if i := d.Raw.Search(func(p Point) bool { return p.Time > earliest }); i < d.length {
+			d.cuts = append(d.cuts, cut{d.length, d.Raw.At(i).Step})
+		}
+	}
+}
+
+// abandonedSince returns the wall time of the first point that the tag's last file takes back.
+func (d *draft) abandonedSince() (float64, bool) {
+	if len(d.fileStarts) == 0 {
+		return 0, false
+	}
+	bounds := append([]int{0}, d.fileStarts...)
+	previous := d.Raw.Slice(bounds[len(bounds)-2], bounds[len(bounds)-1])
+	next := d.Raw.At(bounds[len(bounds)-1])
+	if writtenTogether := next.Time <= previous.Last().Time; writtenTogether || next.Step >= previous.Last().Step {
+		return 0, false
+	}
+	when := previous.At(previous.Before(next.Step)).Time
+	return when, when > 0
+}
+
+// Chain returns the curve of one training that went through several logs, given in order.
+func Chain(parts ...*Series) *Curve {
+	if len(parts) == 1 {
+		return parts[0].Curve()
+	}
+	var joined Series
+	var raws []Points
+	length := 0
+	for _, part := range parts {
+		if length > 0 {
+			joined.fileStarts = append(joined.fileStarts, length)
+		}
+		for _, start := range part.fileStarts {
+			joined.fileStarts = append(joined.fileStarts, length+start)
+		}
+		for _, c := range part.cuts {
+			joined.cuts = append(joined.cuts, cut{length + c.index, c.step})
+		}
+		raws = append(raws, part.Raw)
+		length += part.Raw.Len()
+	}
+	joined.Raw = Concat(raws...)
+	return joined.Curve()
+}
