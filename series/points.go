@@ -127,6 +127,15 @@ func (p Points) Standing() iter.Seq[Point] {
 	}
 }
 
+// Superseded reports whether the point after blocks[b][i] has the same step, and so stands in its place.
+func Superseded(blocks [][]Point, b, i int) bool {
+	block := blocks[b]
+	if i+1 < len(block) {
+		return block[i+1].Step == block[i].Step
+	}
+	return b+1 < len(blocks) && blocks[b+1][0].Step == block[i].Step
+}
+
 // Search returns the index of the first point for which reached holds, which must stay true from there on.
 func (p Points) Search(reached func(Point) bool) int {
 	b := sort.Search(len(p.blocks), func(i int) bool { return reached(p.blocks[i][len(p.blocks[i])-1]) })

@@ -1,0 +1,196 @@
+package selector
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/series"
+)
+
+// choice is a default metric. A lower strength is the better claim.
+type choice struct {
+	name     string
+	mode     metric.Mode
+	strength int
+}
+
+const (
+	declared = iota
+	conventional
+	// inferred is added to the split.
+	inferred
+)
+
+// partWords mark one term of an objective, which says little about the model as a whole.
+var partWords = setOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux")
+
+// compareJudges orders series by how well they can judge a model.
+func compareJudges(a, b *Source) int {
+	return cmp.Or(
+		compareBool(a.Decoy, b.Decoy),
+		compareBool(a.isFact(), b.isFact()),
+		compareBool(a.Mode == "", b.Mode == ""),
+		cmp.Compare(a.Split, b.Split),
+		compareBool(a.isPart(), b.isPart()),
+		compareBool(!a.Loss, !b.Loss),
+		compareBool(!a.isTotal(), !b.isTotal()),
+		cmp.Compare(strings.Count(a.Quantity, " "), strings.Count(b.Quantity, " ")),
+		compareBool(!a.PerEpoch, !b.PerEpoch),
+	)
+}
+
+// isFact reports whether a series is a one-off value. A lone validation score may still be the start of a curve.
+func (s *Source) isFact() bool { return s.Len() == 1 && s.Split != metric.Validation }
+
+func (s *Source) isPart() bool { return partWords.any(strings.Fields(s.Quantity)) }
+
+func (s *Source) isTotal() bool {
+	return !strings.Contains(s.Quantity, " ") || strings.Contains(s.Quantity, "total")
+}
+
+// defaultMetric returns what a training would be ranked by. The trainer may be nil.
+func (t *Training) defaultMetric(trainer *Trainer) (choice, bool) {
+	if found, ok := t.declaredMetric(); ok {
+		return found, true
+	}
+	best := slices.MinFunc(t.Sources, compareJudges)
+	for _, row := range []*Trainer{trainer, t.trainer} {
+		if row == nil {
+			continue
+		}
+		for _, d := range row.Metrics {
+			// A table's training loss does not beat an evaluation that the user added.
+			if name := t.firstTag(d.Tag); name != "" && d.Mode != "" && (d.Score != Mean || !best.Split.HeldOut() || row.NamedRun) {
+				return choice{name, d.Mode, conventional + 2*inferred*compareBool(d.Score == Mean, false)}, true
+			}
+		}
+	}
+	return choice{best.Name, "", inferred + int(best.Split)}, !best.Decoy
+}
+
+// declaredMetric returns the metric that the run itself monitored.
+func (t *Training) declaredMetric() (choice, bool) {
+	var goals []*Source
+	for _, run := range t.Runs {
+		if run.State != nil && run.State.Best != nil {
+			if found, ok := t.monitored(run); ok {
+				return found, true
+			}
+		}
+		for tag := range run.Goals {
+			if source := t.byName[tag]; source != nil && !source.Decoy {
+				goals = append(goals, source)
+			}
+		}
+	}
+	if len(goals) == 0 {
+		return choice{}, false
+	}
+	best := slices.MinFunc(goals, func(a, b *Source) int { return cmp.Or(compareJudges(a, b), strings.Compare(a.Tag, b.Tag)) })
+	return choice{best.Name, best.Run.Goals[best.Tag], declared}, true
+}
+
+// monitored finds the series that a state file's best value comes from. The file does not name it.
+func (t *Training) monitored(run *series.Run) (choice, bool) {
+	best := *run.State.Best
+	for _, s := range run.Series {
+		meaning := metric.Describe(s.Tag)
+		if meaning.Decoy || !meaning.Split.HeldOut() {
+			continue
+		}
+		logged, below, above := false, false, false
+		for point := range s.Raw.All() {
+			logged, below, above = logged || point.Value == best, below || point.Value < best, above || point.Value > best
+		}
+		if !logged {
+			continue
+		}
+		found := choice{name: s.Tag, strength: declared}
+		for original := s.Original; original != nil; original = original.Original {
+			found.name = original.Tag
+		}
+		if below != above {
+			found.mode = map[bool]metric.Mode{true: metric.Max, false: metric.Min}[below]
+		}
+		return found, true
+	}
+	return choice{}, false
+}
+
+// trainingLoss returns the main loss on the training data, or nil.
+func (t *Training) trainingLoss() *Source {
+	var found *Source
+	for _, s := range t.Sources {
+		if s.Loss && !s.Decoy && !s.Split.HeldOut() && s.Len() > 1 && (found == nil || compareJudges(s, found) < 0) {
+			found = s
+		}
+	}
+	return found
+}
+
+// direction returns which way a source improves, and whether that is a guess from its trend.
+func (t *Training) direction(source *Source, trainer *Trainer) (mode metric.Mode, guessed bool) {
+	if found, ok := t.declaredMetric(); ok && found.mode != "" && t.Find(found.name) == source {
+		return found.mode, false
+	}
+	if goal := source.Run.Goals[source.Tag]; goal != "" {
+		return goal, false
+	}
+	if d, ok := trainer.defaultFor(source.Tag); source.Mode == "" && ok && d.Mode != "" {
+		return d.Mode, false
+	}
+	if source.Mode != "" {
+		return source.Mode, false
+	}
+	return trend(source.Curve().Line()), true
+}
+
+// trend compares the first quarter of a curve with the last.
+func trend(points series.Points) metric.Mode {
+	quarter := max(1, points.Len()/4)
+	early, _ := mean(points.Slice(0, quarter), true)
+	late, _ := mean(points.Slice(points.Len()-quarter, points.Len()), true)
+	if late > early {
+		return metric.Max
+	}
+	return metric.Min
+}
+
+// mean averages the points that stand. It is NaN if there are none.
+func mean(points series.Points, finiteOnly bool) (float64, int) {
+	sum, count := 0.0, 0
+	blocks := points.Blocks()
+	for b, block := range blocks {
+		for i := range block {
+			if (!finiteOnly || series.Finite(block[i].Value)) && !series.Superseded(blocks, b, i) {
+				sum, count = sum+block[i].Value, count+1
+			}
+		}
+	}
+	if count == 0 {
+		return math.NaN(), 0
+	}
+	return sum / float64(count), count
+}
+
+// defaultRule says how a source scores checkpoints: an evaluation at its own step, a noisy training value by its mean.
+func (t *Training) defaultRule(source *Source, trainer *Trainer, checkpoints int) Rule {
+	if d, ok := trainer.defaultFor(source.Tag); ok && d.Score != "" {
+		return d.Score
+	}
+	switch {
+	case source.Split.HeldOut(), source.PerEpoch:
+		return Exact
+	case source.Split == metric.Training, source.Loss:
+		return Mean
+	}
+	// An accuracy that does not name its data is an evaluation, unless it is logged for every batch.
+	densest := slices.MaxFunc(t.Sources, func(a, b *Source) int { return cmp.Compare(a.Len(), b.Len()) })
+	if source.Len() > 20*max(checkpoints, 10) && 2*source.Len() > densest.Len() {
+		return Mean
+	}
+	return Exact
+}

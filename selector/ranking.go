@@ -1,0 +1,75 @@
+package selector
+
+import "github.com/podium-ml/podium/metric"
+
+// Options is a question. Its zero value asks for the defaults, and for all checkpoints.
+type Options struct {
+	Metric string      `json:"metric,omitempty"`
+	Mode   metric.Mode `json:"mode,omitempty"`
+	Score  Rule        `json:"score,omitempty"`
+	// Smoothing is the weight for the Smoothed rule.
+	Smoothing float64 `json:"smoothing,omitempty"`
+	// Top is how many of each group are chosen; 0 means all.
+	Top int `json:"top"`
+	// Runs keeps the logs at or below these folders, and their checkpoints.
+	Runs []string `json:"runs,omitempty"`
+	// Together ranks different models and folds as one group.
+	Together bool `json:"together,omitempty"`
+	Override
+}
+
+// Ranking is the answer.
+type Ranking struct {
+	// Metric is "" where there is nothing to rank by.
+	Metric      string
+	Mode        metric.Mode
+	ModeGuessed bool
+	Score       Rule
+	// Entries holds every scored checkpoint, best first within each group, the best group first.
+	// With logs alone it holds the best steps instead, and StepsOnly is set.
+	Entries   []Entry
+	StepsOnly bool
+	Unscored  []Entry
+	// Aliases are files such as last.ckpt, and resume state. They take no rank.
+	Aliases []Entry
+	// Ties say how names were tied to steps.
+	Ties  []Explanation
+	Notes []string
+	// Unsaved is a step that beats every checkpoint but has no file, or nil.
+	Unsaved *Entry
+	// Trainings are those that were kept.
+	Trainings []*Training
+}
+
+// Entry is a checkpoint, or a step that has none.
+type Entry struct {
+	// Checkpoint is nil for a step without a file; Name is then the name to look for, if one is known.
+	Checkpoint *Checkpoint
+	Name       string
+	// Rank counts from 1 within Group.
+	Rank  int
+	Group string
+	// Training and Source are nil, and Step may be, where the value comes from the name alone.
+	Training *Training
+	Source   *Source
+	Step     *int64
+	Value    float64
+	// Raw is the last single value behind a mean or a smoothed score; Points is how many went into a mean.
+	Raw    *float64
+	Points int
+	// Chosen says that it is in the top, or is the trainer's pick.
+	Chosen bool
+	// Guess says that its tie to the step is not certain.
+	Guess bool
+	// Flags are cautions about it; Reason says why it has no rank.
+	Flags  []string
+	Reason string
+}
+
+// Explanation says how one pattern of names was tied to steps.
+type Explanation struct {
+	Sentence string `json:"sentence"`
+	Sure     bool   `json:"sure"`
+	// Numbers are those in the example name, for choosing another.
+	Numbers []string `json:"-"`
+}
