@@ -177,7 +177,7 @@ func (a *assigner) sharingAName(n neighbourhood) []*Training {
 			sharing = n.candidates
 		}
 		sharing = slices.DeleteFunc(slices.Clone(sharing), func(t *Training) bool {
-			return !slices.ContainsFunc(t.Runs, func(r *series.Run) bool { return within(r.Dir, n.folder) }) ||
+			return !slices.ContainsFunc(t.Runs, func(r *series.Run) bool { return series.Within(r.Dir, n.folder) }) ||
 				!slices.ContainsFunc(a.labelsBelow(path.Join(a.root, t.Name), "."), func(other label) bool { return other.key == l.key }) ||
 				best != nil && !slices.Contains(best, t) || conflict(n.own, a.labelsBelow(t.Name, n.folder))
 		})

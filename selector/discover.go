@@ -60,7 +60,7 @@ func buildTree(paths []string, runs []*series.Run) tree {
 		dir, base := path.Dir(file), path.Base(file)
 		node := t.at(dir)
 		node.files = append(node.files, base)
-		if !node.hasWeights && (holdsWeights(base) || baseMatches(folderMarkers, base)) {
+		if !node.hasWeights && (HoldsWeights(base) || baseMatches(folderMarkers, base)) {
 			t.markUpward(dir, func(f *folder) *bool { return &f.hasWeights })
 		}
 	}
@@ -140,7 +140,7 @@ func (f *folder) holdsCounted(outer *name) bool {
 				!slices.ContainsFunc(outer.numbers, func(own number) bool { return own.whole == num.whole })
 		})
 	}
-	if slices.ContainsFunc(f.files, func(base string) bool { return holdsWeights(base) && counted(base) }) {
+	if slices.ContainsFunc(f.files, func(base string) bool { return HoldsWeights(base) && counted(base) }) {
 		return true
 	}
 	for base, child := range f.folders {
@@ -161,7 +161,7 @@ func (f *folder) fileCheckpoints() []*Checkpoint {
 	parts := map[string][]string{}
 	for _, base := range f.files {
 		stem, extension, preference := splitExtension(base)
-		isWeights := holdsWeights(base)
+		isWeights := HoldsWeights(base)
 		if extension == "" && isWeights {
 			if shard := tensorFlowPart.FindStringSubmatch(base); shard != nil {
 				stem, extension = shard[1], shard[2]
@@ -186,7 +186,7 @@ func (f *folder) fileCheckpoints() []*Checkpoint {
 		c := &Checkpoint{Path: path.Join(f.path, m.base), name: parseName(stem, m.extension)}
 		// Only a numbered stem is specific enough to claim other files, such as a .json beside the weights.
 		for _, base := range slices.Concat(parts[stem], shardIndex(parts, stem, m.extension)) {
-			if len(c.name.numbers) > 0 || holdsWeights(base) || strings.Contains(base, ".index") && m.extension != ".pth" || strings.HasSuffix(base, ".meta") {
+			if len(c.name.numbers) > 0 || HoldsWeights(base) || strings.Contains(base, ".index") && m.extension != ".pth" || strings.HasSuffix(base, ".meta") {
 				c.Files = append(c.Files, path.Join(f.path, base))
 			}
 		}

@@ -44,8 +44,8 @@ func splitExtension(base string) (stem, extension string, preference int) {
 	return base, "", len(weightExtensions)
 }
 
-// holdsWeights reports whether a file looks like a model or a part of one.
-func holdsWeights(base string) bool {
+// HoldsWeights reports whether a file looks like a model or a part of one.
+func HoldsWeights(base string) bool {
 	stem, extension, _ := splitExtension(base)
 	if extension == "" {
 		return strings.Contains(base, "-of-") && tensorFlowPart.MatchString(base) || path.Ext(base) == "" && bareCheckpoint.MatchString(base)
@@ -88,7 +88,7 @@ func (c *Checkpoint) WeightsOnly() []string {
 		twin := c.resumeTwin && file != c.Path && strings.HasSuffix(file, ".pt")
 		return twin || file != c.Path && baseMatches(resumeFiles, file)
 	})
-	if !slices.ContainsFunc(kept, func(file string) bool { return holdsWeights(path.Base(file)) }) {
+	if !slices.ContainsFunc(kept, func(file string) bool { return HoldsWeights(path.Base(file)) }) {
 		return c.Files
 	}
 	return kept

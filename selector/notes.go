@@ -122,11 +122,7 @@ func (r *ranker) flagNaN(e *Entry) {
 	if !ok {
 		return
 	}
-	step, from, to := *e.Step, e.axis(), e.Training.axis(loss, nil)
-	if !from.sharesSteps(to) {
-		step, _, ok = from.carry(step, to)
-	}
-	if ok && step >= first {
+	if step, ok := e.StepOn(loss); ok && step >= first {
 		e.Flags = append(e.Flags, "the loss became NaN before this step")
 	}
 }
@@ -189,7 +185,7 @@ func (r *ranker) noteUnsaved() {
 		if source == nil {
 			continue
 		}
-		for _, best := range r.bestPoints(t.axis(source, t.trainer).curve.Line(), 1) {
+		if best, ok := t.Best(source, r.Mode); ok {
 			leader := leaders[t]
 			if leader == nil || r.Mode.Better(best.Value, leader.Value) && math.Abs(best.Value-leader.Value) > 1e-6*math.Abs(best.Value) {
 				unsaved = append(unsaved, Entry{Training: t, Source: source, Step: &best.Step, Value: best.Value})
@@ -219,6 +215,9 @@ func (r *ranker) packTrainersPicks(unsaved []Entry) {
 		alias := &r.Aliases[i]
 		if alias.Training == nil || alias.Checkpoint.family.role != aliasRole || !slices.Contains(nameWords(alias.Checkpoint.name.stem), "best") ||
 			!slices.ContainsFunc(alias.Training.Parts(), func(t *Training) bool { return wanted[t] }) {
+			continue
+		}
+		if r.options.Unready[alias.Checkpoint.Path] {
 			continue
 		}
 		alias.Chosen, alias.Reason = true, "the trainer's pick, by its own measure; its name holds no step"

@@ -47,7 +47,7 @@ func (r *ranker) competes(f *family) bool {
 // keep applies the filter on runs. It comes after the join, so that no checkpoint moves to another model's log.
 func (r *ranker) keep() {
 	kept := func(name string) bool {
-		return len(r.options.Runs) == 0 || slices.ContainsFunc(r.options.Runs, func(folder string) bool { return within(name, folder) })
+		return len(r.options.Runs) == 0 || slices.ContainsFunc(r.options.Runs, func(folder string) bool { return series.Within(name, folder) })
 	}
 	narrowed := map[*Training]*Training{}
 	narrow := func(t *Training) *Training {
@@ -270,6 +270,9 @@ func (r *ranker) rankCheckpoints() {
 		scoreAll(group, r.Score, r.options.Smoothing)
 	}
 	for _, p := range r.withoutDuplicates(all) {
+		if len(r.options.Unready) > 0 && slices.ContainsFunc(p.Checkpoint.Files, func(file string) bool { return r.options.Unready[file] }) {
+			p.problem = "it is still being written"
+		}
 		if p.Reason = p.problem; p.problem == "" {
 			r.Entries = append(r.Entries, p.Entry)
 			continue

@@ -15,6 +15,8 @@ type Options struct {
 	Runs []string `json:"runs,omitempty"`
 	// Together ranks different models and folds as one group.
 	Together bool `json:"together,omitempty"`
+	// Unready holds files that are still being written. Their checkpoints are not offered.
+	Unready map[string]bool `json:"-"`
 	Override
 }
 
@@ -64,6 +66,9 @@ type Entry struct {
 	// Flags are cautions about it; Reason says why it has no rank.
 	Flags  []string
 	Reason string
+
+	// start counts the times that its log had started again from the beginning.
+	start int
 }
 
 // Explanation says how one pattern of names was tied to steps.

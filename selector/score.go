@@ -151,7 +151,7 @@ func (s *scorer) overwritten(branch int, step int64) bool {
 
 func (s *scorer) flagAbandoned(p *placed, branch int) {
 	curve := s.axis.curve
-	switch {
+	switch p.start = curve.Branches[branch].Training; {
 	case !curve.Abandoned(branch, p.step):
 	case curve.Branches[branch].Training != curve.Branches[curve.Current].Training:
 		p.Flags = append(p.Flags, "from another training in the same log")

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -32,6 +33,10 @@ func (r *ranker) rankSteps() {
 	if r.Score != Smoothed && len(saves) == 0 {
 		r.Score = Exact
 	}
+	weight := 0.0
+	if r.Score == Smoothed {
+		weight = r.options.Smoothing
+	}
 	for _, t := range r.Ranking.Trainings {
 		source := t.Find(r.Metric)
 		if source == nil {
@@ -46,7 +51,7 @@ func (r *ranker) rankSteps() {
 			r.scoreSaves(base, a, saves[t])
 			continue
 		}
-		for _, point := range r.bestPoints(a.curve.Line(), limit) {
+		for _, point := range bestPoints(a.curve.Line(), r.Mode, weight, limit) {
 			base.Step, base.Value = &point.Step, point.Value
 			r.Entries = append(r.Entries, base)
 		}
@@ -91,9 +96,9 @@ func (r *ranker) scoreSaves(base Entry, a *axis, steps []int64) {
 }
 
 // bestPoints returns the best points that stand, best first. A limit of 0 means all.
-func (r *ranker) bestPoints(line series.Points, limit int) []series.Point {
+func bestPoints(line series.Points, mode metric.Mode, weight float64, limit int) []series.Point {
 	sign := 1.0
-	if r.Mode.Better(1, 0) {
+	if mode == metric.Max {
 		sign = -1
 	}
 	var best []series.Point
@@ -105,7 +110,7 @@ func (r *ranker) bestPoints(line series.Points, limit int) []series.Point {
 			worst = sign * best[limit-1].Value
 		}
 	}
-	full, smoothed, smoother := false, r.Score == Smoothed, series.NewSmoother(r.options.Smoothing)
+	full, smoothed, smoother := false, weight > 0, series.NewSmoother(weight)
 	blocks := line.Blocks()
 	for b, block := range blocks {
 		for i := range block {

@@ -290,11 +290,6 @@ func (t *Training) firstTag(pattern string) string {
 // Epochs returns the series that says which epoch each step is in, or nil.
 func (t *Training) Epochs() *Source { return t.epochs }
 
-// within reports whether a path is the folder or lies below it.
-func within(name, folder string) bool {
-	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
-}
-
 func compareBool(a, b bool) int {
 	switch {
 	case a == b:

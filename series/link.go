@@ -217,3 +217,8 @@ func (s *Series) absorb(copied Points) bool {
 	s.curve = resolve(Concat(head, line, tail), nil, nil)
 	return true
 }
+
+// Within reports whether a path is the folder or lies below it.
+func Within(name, folder string) bool {
+	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
+}

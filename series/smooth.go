@@ -15,11 +15,14 @@ func (s *Smoother) Next(v float64) float64 {
 	if !Finite(v) {
 		return v
 	}
-	s.average = s.weight*s.average + (1-s.weight)*v
-	// Past this the divisor is 1, and multiplying on would reach slow denormal numbers.
-	if s.bias < 1e-17 {
+	if s.average = blend(s.weight, s.average, v); s.settled() {
 		return s.average
 	}
 	s.bias *= s.weight
 	return s.average / (1 - s.bias)
 }
+
+func blend(weight, average, v float64) float64 { return weight*average + (1-weight)*v }
+
+// settled reports whether the divisor has reached 1. Multiplying on would lead to slow denormal numbers.
+func (s *Smoother) settled() bool { return s.bias < 1e-17 }

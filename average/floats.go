@@ -1,0 +1,95 @@
+package average
+
+import (
+	"encoding/binary"
+	"math"
+	"sync"
+
+	"github.com/x448/float16"
+)
+
+// sums accumulates one chunk of a tensor in float64.
+type sums struct {
+	high []float64
+	// low holds the rounding errors of float64 sums, which makes those twice as precise too.
+	low []float64
+}
+
+var halves = sync.OnceValue(func() *[1 << 16]float32 {
+	table := new([1 << 16]float32)
+	for bits := range table {
+		table[bits] = float16.Frombits(uint16(bits)).Float32()
+	}
+	return table
+})
+
+func isFloat(dtype string) bool { return dtype[0] == 'F' || dtype == "BF16" }
+
+func (s *sums) add(dtype string, data []byte) {
+	le := binary.LittleEndian
+	high := s.high[:uint64(len(data))/widths[dtype]]
+	switch dtype {
+	case "F64":
+		for i, held := range high {
+			v := math.Float64frombits(le.Uint64(data[8*i:]))
+			high[i] = held + v
+			taken := high[i] - held
+			s.low[i] += (held - (high[i] - taken)) + (v - taken)
+		}
+	case "F32":
+		for i := range high {
+			high[i] += float64(math.Float32frombits(le.Uint32(data[4*i:])))
+		}
+	case "F16":
+		table := halves()
+		for i := range high {
+			high[i] += float64(table[le.Uint16(data[2*i:])])
+		}
+	default:
+		for i := range high {
+			high[i] += float64(math.Float32frombits(uint32(le.Uint16(data[2*i:])) << 16))
+		}
+	}
+}
+
+// divideInto writes the means, rounded to the nearest even, and clears the sums.
+func (s *sums) divideInto(dtype string, data []byte, count float64) {
+	le := binary.LittleEndian
+	high := s.high[:uint64(len(data))/widths[dtype]]
+	switch dtype {
+	case "F64":
+		for i, sum := range high {
+			mean := sum / count
+			if !math.IsNaN(s.low[i]) {
+				mean += (math.FMA(-mean, count, sum) + s.low[i]) / count
+			}
+			le.PutUint64(data[8*i:], math.Float64bits(mean))
+		}
+		clear(s.low[:len(high)])
+	case "F32":
+		for i, sum := range high {
+			le.PutUint32(data[4*i:], math.Float32bits(float32(sum/count)))
+		}
+	case "F16":
+		for i, sum := range high {
+			le.PutUint16(data[2*i:], float16.Fromfloat32(math.Float32frombits(roundToOdd(sum/count))).Bits())
+		}
+	default:
+		for i, sum := range high {
+			bits := roundToOdd(sum / count)
+			if math.IsNaN(sum) {
+				bits = 0x7fc00000
+			}
+			le.PutUint16(data[2*i:], uint16((bits+0x7fff+bits>>16&1)>>16))
+		}
+	}
+	clear(high)
+}
+
+// roundToOdd returns float32 bits that keep a trace of what was cut off, so that rounding them again is exact.
+func roundToOdd(v float64) uint32 {
+	const cut = 1<<29 - 1
+	bits := math.Float64bits(v)
+	sticky := (bits&cut + cut) & (cut + 1)
+	return math.Float32bits(float32(math.Float64frombits(bits&^cut | sticky)))
+}

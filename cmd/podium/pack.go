@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/disk"
+)
+
+// outputFlags are the flags of the commands that write files.
+type outputFlags struct {
+	*queryFlags
+	output        string
+	force, sha256 bool
+}
+
+func addOutputFlags(cmd *cobra.Command, usage string) *outputFlags {
+	f := &outputFlags{}
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", usage)
+	require(cmd, "output")
+	f.queryFlags = addQueryFlags(cmd)
+	return f
+}
+
+func (f *outputFlags) addForce(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.force, "force", false, "replace the output file if it exists")
+}
+
+func (f *outputFlags) addSHA256(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.sha256, "sha256", false, "add a SHA256SUMS file")
+}
+
+// mayWrite refuses to replace a file without --force, and one of the inputs even with it.
+func (f *outputFlags) mayWrite(result *engine.Result) error {
+	existing, err := os.Lstat(f.output)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !existing.Mode().IsRegular():
+		return fmt.Errorf("%s is not a regular file; give the name of a file to write", f.output)
+	case !f.force:
+		return fmt.Errorf("%s exists; use --force to replace it", f.output)
+	case result != nil && result.Uses(func(info fs.FileInfo) bool { return os.SameFile(info, existing) }):
+		return fmt.Errorf("%s is one of the run's own files, and is never replaced", f.output)
+	}
+	return nil
+}
+
+// writeFile checks again just before the rename, since the file may have appeared in the meantime.
+func (f *outputFlags) writeFile(result *engine.Result, fill func(*os.File) error) error {
+	if err := f.mayWrite(result); err != nil {
+		return err
+	}
+	return disk.WriteFile(f.output, func(file *os.File) error { return cmp.Or(fill(file), f.mayWrite(nil)) })
+}
+
+// handOver ranks, runs write, and prints the ranking and what write says that it did.
+func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, write func(*engine.Result, *engine.Bundle) (string, error)) error {
+	_, result, err := f.rank(cmd, c, paths)
+	if err != nil {
+		return err
+	}
+	bundle, err := result.Bundle(cmd.Context())
+	if err != nil {
+		if c.notes(result.AllNotes()); result.Unreadable {
+			return problemOf(result)
+		}
+		return err
+	}
+	bundle.SHA256 = f.sha256
+	done, err := write(result, bundle)
+	if err != nil {
+		return err
+	}
+	err = c.show(result, bundle.Manifest, f.json)
+	c.notef("%s", done)
+	return err
+}
+
+func contents(bundle *engine.Bundle) string {
+	return fmt.Sprintf("%s, %s, and the manifest", english.Plural(bundle.Len(), "file", ""), humanize.Bytes(uint64(bundle.Size())))
+}
+
+func zipCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "zip PATH... -o FILE",
+		Short: "Pack the best checkpoints, with a manifest and a report",
+		Example: `  podium zip runs/exp1 -o best.zip
+  podium zip runs/exp1 -o best.zip --top 1 --weights-only --sha256
+  podium zip --manifest manifest.json /scratch/exp1 -o best.zip`,
+		Args: needsPath,
+	}
+	flags := addOutputFlags(cmd, "the zip `FILE` to write")
+	flags.addSHA256(cmd)
+	flags.addForce(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return flags.mayWrite(nil) }
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return flags.handOver(cmd, c, paths, func(result *engine.Result, bundle *engine.Bundle) (string, error) {
+			err := flags.writeFile(result, func(file *os.File) error { return bundle.WriteZip(cmd.Context(), file) })
+			return fmt.Sprintf("Wrote %s: %s.", flags.output, contents(bundle)), err
+		})
+	}
+	return cmd
+}
+
+func copyCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "copy PATH... -o DIR",
+		Short:   "Copy the best checkpoints into a folder, with a manifest and a report",
+		Example: `  podium copy runs/exp1 -o best --top 5`,
+		Args:    needsPath,
+	}
+	flags := addOutputFlags(cmd, "the `DIR` to copy into")
+	flags.addSHA256(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return flags.handOver(cmd, c, paths, func(_ *engine.Result, bundle *engine.Bundle) (string, error) {
+			if err := os.MkdirAll(flags.output, 0o777); err != nil {
+				return "", err
+			}
+			folder, err := disk.Open(flags.output)
+			if err != nil {
+				return "", err
+			}
+			skipped, err := bundle.Copy(cmd.Context(), folder)
+			return fmt.Sprintf("%s holds %s; %d were there already.", flags.output, contents(bundle), skipped), errors.Join(err, folder.Close())
+		})
+	}
+	return cmd
+}
+
+func averageCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "average PATH... -o FILE",
+		Short:   "Write the element-wise mean of the best .safetensors checkpoints",
+		Example: `  podium average runs/exp1 -o mean.safetensors --top 5`,
+		Args:    needsPath,
+	}
+	flags := addOutputFlags(cmd, "the .safetensors `FILE` to write")
+	flags.addForce(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return flags.mayWrite(nil) }
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return flags.handOver(cmd, c, paths, func(result *engine.Result, _ *engine.Bundle) (string, error) {
+			err := flags.writeFile(result, func(file *os.File) error {
+				out := bufio.NewWriterSize(file, 64<<10)
+				notes, err := result.Average(cmd.Context(), out)
+				result.Notes = append(result.Notes, notes...)
+				return cmp.Or(err, out.Flush())
+			})
+			return fmt.Sprintf("Wrote %s.", flags.output), err
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/podium-ml/podium/engine"
+)
+
+func scalarsCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scalars PATH...",
+		Short: "Print the logged scalars as CSV or JSON",
+		Example: `  podium scalars runs > scalars.csv
+  podium scalars runs --raw --format json --tag loss`,
+		Args: needsPath,
+	}
+	raw := cmd.Flags().Bool("raw", false, "every point in file order, restarts unresolved")
+	format := cmd.Flags().String("format", "csv", "the output format, `csv|json`")
+	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
+	runs := cmd.Flags().StringArray("run", nil, "keep only the runs at or below `DIR`, relative to PATH; may be repeated")
+	tag := cmd.Flags().String("tag", "", "keep only the tags that match this text or regular `EXPRESSION`")
+	complete(cmd, "format", "csv", "json")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if *format != "csv" && *format != "json" {
+			return fmt.Errorf("the format must be csv or json, not %q", *format)
+		}
+		workspace, err := load(cmd.Context(), c, paths)
+		if err != nil {
+			return err
+		}
+		c.notes(workspace.Notes())
+		c.showProgress = c.showProgress && !isTerminal(c.out)
+		count, err := workspace.Export(cmd.Context(), c.data(), engine.Export{
+			JSON: *asJSON || *format == "json", Raw: *raw, Run: workspace.RunsBelow(*runs), Tag: engine.Filter(*tag),
+		})
+		if err == nil && count == 0 {
+			return &engine.NothingError{Reason: "No scalars were found. Check the folder, and any --run or --tag."}
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/podium-ml/podium/series"
+)
+
+// LogChoice says which log files a golden check reads. The zero value is the oldest.
+type LogChoice struct {
+	// File counts from 1, oldest first.
+	File int
+	// Merge reads them all. The earliest wins a repeated step.
+	Merge bool
+}
+
+// Scalars returns the points of the chosen log files in file order, and a sentence on the choice if there was one to make.
+// Event files are meant where there are any. Their age is their first wall time, which survives copying.
+func (w *Workspace) Scalars(choice LogChoice) (points map[string]series.Points, note string, err error) {
+	type candidate struct {
+		name  string
+		run   *series.Run
+		start float64
+	}
+	var found []candidate
+	for _, name := range slices.Sorted(maps.Keys(w.files)) {
+		f := w.files[name]
+		if run := series.NewRun(series.Origin{Format: f.format}, series.File{Logs: f.logs}); len(run.Series) > 0 {
+			start, _ := run.Span()
+			found = append(found, candidate{name, run, start})
+		}
+	}
+	if len(found) == 0 {
+		return nil, "", &NothingError{"No log with scalars was found."}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.run.Format, b.run.Format), cmp.Compare(a.start, b.start))
+	})
+	best := found[0].run.Format
+	found = slices.DeleteFunc(found, func(c candidate) bool { return c.run.Format != best })
+	switch index := max(choice.File, 1); {
+	case choice.File < 0 || index > len(found):
+		return nil, "", fmt.Errorf("there is no file %d: the files with scalars are numbered 1 to %d", choice.File, len(found))
+	case len(found) == 1:
+	case choice.Merge || best == series.MLflow:
+		note = fmt.Sprintf("Merged %d files with scalars; the earliest wins a repeated step.", len(found))
+	default:
+		note = fmt.Sprintf("Read %s: file %d of %d with scalars, counting from the oldest.", found[index-1].name, index, len(found))
+		found = found[index-1 : index]
+	}
+	points = map[string]series.Points{}
+	for _, c := range found {
+		for _, s := range c.run.Series {
+			points[s.Tag] = appendNewSteps(points[s.Tag], s.Raw)
+		}
+	}
+	return points, note, nil
+}
+
+func appendNewSteps(held, more series.Points) series.Points {
+	if held.Len() == 0 {
+		return more
+	}
+	merged := slices.Collect(held.All())
+	seen := make(map[int64]bool, len(merged))
+	for _, point := range merged {
+		seen[point.Step] = true
+	}
+	for point := range more.All() {
+		if !seen[point.Step] {
+			merged = append(merged, point)
+		}
+	}
+	slices.SortStableFunc(merged, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+	return series.PointsOf(merged)
+}

@@ -1,0 +1,277 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// Defaults of a Query.
+const (
+	DefaultTop       = 3
+	DefaultSmoothing = 0.6
+	MaxSmoothing     = 0.999
+)
+
+// Query says what to rank by and what to choose.
+type Query struct {
+	selector.Options
+	WeightsOnly bool `json:"weightsOnly,omitempty"`
+	// Picks overrules the top for single entries, by ID.
+	Picks map[string]bool `json:"picks,omitempty"`
+	// Manifest, if set, chooses the checkpoints that it lists instead of the top.
+	Manifest *archive.Manifest `json:"manifest,omitempty"`
+	// Live holds back checkpoints that were written a moment ago.
+	Live bool `json:"-"`
+}
+
+// NewQuery returns the defaults.
+func NewQuery() Query {
+	return Query{Options: selector.Options{Top: DefaultTop, Smoothing: DefaultSmoothing}}
+}
+
+// Validate reports a setting that is out of range.
+func (q *Query) Validate() error {
+	switch {
+	case q.Mode != "" && q.Mode != metric.Min && q.Mode != metric.Max:
+		return fmt.Errorf("the mode must be min or max, not %q", q.Mode)
+	case q.Score != "" && !slices.Contains(selector.Rules(), q.Score):
+		return fmt.Errorf("the score must be exact, mean, smoothed or nearest, not %q", q.Score)
+	case q.Unit != "" && q.Unit != selector.Step && q.Unit != selector.Epoch:
+		return fmt.Errorf("the unit must be step or epoch, not %q", q.Unit)
+	case q.Top < 0 || q.Number < 0:
+		return fmt.Errorf("a count cannot be negative, as %d is", min(q.Top, q.Number))
+	case !(q.Smoothing >= 0 && q.Smoothing <= MaxSmoothing):
+		return fmt.Errorf("the smoothing must be from 0 to %g, not %g", MaxSmoothing, q.Smoothing)
+	}
+	return nil
+}
+
+// Result is a ranking with a choice made.
+type Result struct {
+	selector.Ranking
+	Query Query
+	// Problem says why nothing is ranked, and what to do. It is "" if something is.
+	Problem string
+	// Unreadable says that the problem is the input, none of which could be read.
+	Unreadable bool
+	// Missing describes the entries of Query.Manifest that were not found.
+	Missing []string
+
+	w *Workspace
+}
+
+// ID names an entry for Query.Picks.
+func ID(e *selector.Entry) string {
+	if e.Checkpoint != nil {
+		return e.Checkpoint.Path
+	}
+	return fmt.Sprintf("%s@%d", e.Training.Name, *e.Step)
+}
+
+// Rank answers a query.
+func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
+	if err := query.Validate(); err != nil {
+		return nil, err
+	}
+	options := query.Options
+	options.Runs = w.cleanRuns(options.Runs)
+	options.Unready = map[string]bool{}
+	for name, f := range w.files {
+		if f.unready && query.Live {
+			options.Unready[name] = true
+		}
+	}
+	r := &Result{Ranking: w.catalog.Rank(options), Query: query, w: w}
+	if query.Manifest != nil {
+		r.follow(query.Manifest)
+	}
+	for _, e := range r.All() {
+		if picked, ok := query.Picks[ID(e)]; ok {
+			e.Chosen = picked
+		}
+	}
+	if err := r.Measure(ctx, r.Chosen()); err != nil {
+		return nil, err
+	}
+	if query.Live && r.holdBackRecent() {
+		return w.Rank(ctx, query)
+	}
+	if len(r.Entries) == 0 {
+		r.explainEmpty()
+	}
+	return r, nil
+}
+
+// cleanRuns puts folders as users type them into the form of paths.
+func (w *Workspace) cleanRuns(folders []string) []string {
+	cleaned := make([]string, len(folders))
+	for i, folder := range folders {
+		cleaned[i] = path.Clean(folder)
+		if !slices.ContainsFunc(w.runs, func(run *series.Run) bool { return strings.HasPrefix(run.Name(), cleaned[i]) }) {
+			cleaned[i] = path.Clean(strings.ReplaceAll(folder, `\`, "/"))
+		}
+	}
+	return cleaned
+}
+
+// holdBackRecent marks chosen files that were written a moment ago, and reports whether there were any.
+func (r *Result) holdBackRecent() bool {
+	found := false
+	for _, e := range r.Chosen() {
+		for _, name := range r.FilesOf(e) {
+			if f := r.w.files[name]; !f.unready && f.logs == nil && f.stamp != nil && recent(f.stamp.modified) {
+				f.unready, found = true, true
+			}
+		}
+	}
+	return found
+}
+
+// All returns every entry: ranked, then aliases, then unscored.
+func (r *Result) All() []*selector.Entry {
+	all := make([]*selector.Entry, 0, len(r.Entries)+len(r.Aliases)+len(r.Unscored))
+	for _, list := range [][]selector.Entry{r.Entries, r.Aliases, r.Unscored} {
+		for i := range list {
+			all = append(all, &list[i])
+		}
+	}
+	return all
+}
+
+// Chosen returns the entries that are to be handed over.
+func (r *Result) Chosen() []*selector.Entry {
+	return slices.DeleteFunc(r.All(), func(e *selector.Entry) bool { return !e.Chosen })
+}
+
+// FilesOf returns the files that stand for an entry.
+func (r *Result) FilesOf(e *selector.Entry) []string {
+	switch {
+	case e.Checkpoint == nil:
+		return nil
+	case r.Query.WeightsOnly:
+		return e.Checkpoint.WeightsOnly()
+	}
+	return e.Checkpoint.Files
+}
+
+// Measure finds the sizes of entries' files.
+func (r *Result) Measure(ctx context.Context, entries []*selector.Entry) error {
+	var names []string
+	for _, e := range entries {
+		names = append(names, r.FilesOf(e)...)
+	}
+	return r.w.measure(ctx, names)
+}
+
+func (w *Workspace) measure(ctx context.Context, names []string) error {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return w.files[name].stamp != nil })
+	return w.each(ctx, len(names), func(_ context.Context, i int) error {
+		// A file that cannot be opened has no size. Packing it gives the error.
+		f := w.files[names[i]]
+		if o, err := f.open(); err == nil {
+			f.stamp, f.pointer = &o.stamp, parser.IsLFSPointer(o.SectionReader)
+			o.release()
+		}
+		return nil
+	})
+}
+
+// Size returns the bytes of a measured entry, and whether all its files could be seen.
+func (r *Result) Size(e *selector.Entry) (size int64, known bool) {
+	known = e.Checkpoint != nil
+	for _, name := range r.FilesOf(e) {
+		if s := r.w.files[name].stamp; s != nil {
+			size += s.size
+		} else {
+			known = false
+		}
+	}
+	return size, known
+}
+
+// Flags returns the cautions about a measured entry.
+func (r *Result) Flags(e *selector.Entry) []string {
+	flags := slices.Clip(e.Flags)
+	names := r.FilesOf(e)
+	if slices.ContainsFunc(names, func(name string) bool { return r.w.files[name].pointer }) {
+		flags = append(flags, "only a Git LFS pointer, not the weights")
+	}
+	if size, known := r.Size(e); known && (size == 0 || slices.ContainsFunc(names, func(name string) bool {
+		return r.w.files[name].stamp.size == 0 && selector.HoldsWeights(path.Base(name))
+	})) {
+		flags = append(flags, "its weights file is empty")
+	}
+	return flags
+}
+
+// AllNotes returns the notes on the ranking and on the files.
+func (r *Result) AllNotes() []string { return slices.Concat(r.Notes, r.w.Notes()) }
+
+func (r *Result) explainEmpty() {
+	w := r.w
+	logs, failed := 0, 0
+	for _, f := range w.files {
+		if f.failure != "" || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0 {
+			failed++
+		} else if f.logs != nil {
+			logs++
+		}
+	}
+	var names []string
+	for _, source := range selector.Metrics(r.Trainings) {
+		names = append(names, source.Name)
+	}
+	names = append(names, w.catalog.NameMetrics()...)
+	offer := strings.Join(names[:min(len(names), 8)], ", ")
+	hasMetric := slices.ContainsFunc(r.Trainings, func(t *selector.Training) bool { return t.Find(r.Metric) != nil })
+	switch {
+	case len(r.Trainings) == 0 && len(w.catalog.Trainings) > 0:
+		r.Problem = fmt.Sprintf("No run lies at or below %s. One that does exist is %s.", strings.Join(r.Query.Runs, " or "), w.catalog.Trainings[0].Name)
+	case len(names) == 0 && logs > 0:
+		r.Problem = "Log files were found, but they hold no scalars. Check that the training logged some and flushed its writer, or add the folder with the other logs."
+	case len(names) == 0 && failed > 0:
+		r.Problem, r.Unreadable = "No log could be read. The notes name each file and the cause.", true
+	case len(names) == 0:
+		r.Problem = "No logs were found, and no checkpoint has a value in its name. Add the folder with the event files, W&B run or CSV log."
+	case r.Metric == "":
+		r.Problem = "No tag looks like a measure of quality. Choose a metric: " + offer + "."
+	case !hasMetric:
+		r.Problem = fmt.Sprintf("No log has the metric %s. Choose one of: %s.", r.Metric, offer)
+	case r.StepsOnly:
+		r.Problem = r.Metric + " has no finite value. Choose another metric."
+	default:
+		r.Problem = fmt.Sprintf("No checkpoint has a value of %s. Each one's reason is listed. Try another metric or the scoring rule %q, or correct how names are tied to steps.",
+			r.Metric, cmp.Or(map[selector.Rule]selector.Rule{selector.Exact: selector.Nearest}[r.Score], selector.Exact))
+	}
+}
+
+// Uses reports whether any log, or any file of a checkpoint with a number, passes a test.
+// Unnumbered files do not count unless they are chosen, since Podium's own earlier output looks like one.
+func (r *Result) Uses(test func(fs.FileInfo) bool) bool {
+	names := r.Companions()
+	for _, e := range r.All() {
+		if e.Checkpoint != nil && (e.Chosen || e.Checkpoint.Numbered()) {
+			names = append(names, e.Checkpoint.Files...)
+		}
+	}
+	for name, f := range r.w.files {
+		if f.logs != nil {
+			names = append(names, name)
+		}
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		info, err := fs.Stat(r.w.files[name].fs, r.w.files[name].name)
+		return err == nil && test(info)
+	})
+}
