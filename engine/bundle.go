@@ -13,6 +13,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -107,8 +110,10 @@ func (b *Bundle) Size() int64 {
 	return total
 }
 
-// Len returns the number of the user's files.
-func (b *Bundle) Len() int { return len(b.items) }
+// Contents says in a phrase what the bundle holds.
+func (b *Bundle) Contents() string {
+	return fmt.Sprintf("%s (%s) and the manifest", english.Plural(len(b.items), "file", ""), humanize.Bytes(uint64(b.Size())))
+}
 
 // verify checks that every file is still there, and unchanged.
 func (b *Bundle) verify(ctx context.Context) error {

@@ -69,6 +69,14 @@ func (b *Bundle) Copy(ctx context.Context, to Destination) (skipped int, err err
 	return int(same.Load()), err
 }
 
+// Copied says in a sentence what Copy did.
+func (b *Bundle) Copied(folder string, skipped int) string {
+	if skipped > 0 {
+		return fmt.Sprintf("Copied %s to %s; %d were there already.", b.Contents(), folder, skipped)
+	}
+	return fmt.Sprintf("Copied %s to %s.", b.Contents(), folder)
+}
+
 func (b *Bundle) alreadyCopied(ctx context.Context, it *item, j *job, to Destination) (bool, error) {
 	there, err := (&file{fs: to, name: it.Name}).open()
 	if errors.Is(err, fs.ErrNotExist) {

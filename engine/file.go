@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -32,6 +33,13 @@ type file struct {
 	manifest *archive.Manifest
 	// failure says why it could not be read as a log.
 	failure string
+}
+
+// recognise sets the file's full name and its format, and reports whether it may be a log.
+func (f *file) recognise(fullName string) bool {
+	origin, isLog := parser.Recognise(fullName)
+	f.format, f.fullName = origin.Format, fullName
+	return isLog
 }
 
 type stamp struct {

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/podium-ml/podium/archive"
-	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/parser/table"
 	"github.com/podium-ml/podium/series"
 )
@@ -87,14 +86,13 @@ func readable(r *root) []*file {
 	tables := map[string]int{}
 	var found []*file
 	for name, f := range r.files {
-		origin, isLog := parser.Recognise(path.Join(r.name, name))
-		f.format, f.fullName = origin.Format, path.Join(r.name, name)
+		isLog := f.recognise(path.Join(r.name, name))
 		if archive.IsManifestName(path.Base(name)) {
 			found = append(found, f)
 		} else if isLog {
 			found = append(found, f)
-			if origin.Format == series.Table {
-				tables[origin.Dir]++
+			if f.format == series.Table {
+				tables[path.Dir(f.fullName)]++
 			}
 		}
 	}

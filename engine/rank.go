@@ -138,10 +138,10 @@ func (r *Result) holdBackRecent() bool {
 	return found
 }
 
-// All returns every entry: ranked, then aliases, then unscored.
+// All returns every entry: ranked, then unscored, then aliases.
 func (r *Result) All() []*selector.Entry {
 	all := make([]*selector.Entry, 0, len(r.Entries)+len(r.Aliases)+len(r.Unscored))
-	for _, list := range [][]selector.Entry{r.Entries, r.Aliases, r.Unscored} {
+	for _, list := range [][]selector.Entry{r.Entries, r.Unscored, r.Aliases} {
 		for i := range list {
 			all = append(all, &list[i])
 		}

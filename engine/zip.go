@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/podium-ml/podium/archive"
 )
@@ -73,6 +74,21 @@ func (b *Bundle) WriteZip(ctx context.Context, out io.WriterAt) error {
 	last := len(members) - 1
 	_, err = out.WriteAt(tail, offsets[last]+members[last].Size)
 	return err
+}
+
+// Unchecksummed returns the bundle if some of its CRCs are still unknown and it is no larger than limit, or else nil.
+func (r *Result) Unchecksummed(ctx context.Context, limit int64) (*Bundle, error) {
+	var total int64
+	unknown := false
+	for _, e := range r.Chosen() {
+		size, _ := r.Size(e)
+		total += size
+		unknown = unknown || slices.ContainsFunc(r.FilesOf(e), func(name string) bool { return r.w.files[name].checksum == nil })
+	}
+	if !unknown || total > limit || !r.w.Connected() {
+		return nil, nil
+	}
+	return r.Bundle(ctx)
 }
 
 // Checksum reads the files whose CRC is not known yet. Calling it early makes ZipParts quick.

@@ -51,15 +51,13 @@ type Verdict struct {
 
 // Outcome is the result for one tag.
 type Outcome struct {
-	Tag      string `json:"tag"`
-	Passed   bool   `json:"passed"`
-	Compared int    `json:"compared"`
-	Failing  int    `json:"failing"`
-	// Allowed is how many points may fail.
-	Allowed int         `json:"allowed"`
-	First   *Difference `json:"first,omitempty"`
-	Worst   *Difference `json:"worst,omitempty"`
-	Summary string      `json:"summary"`
+	Tag      string      `json:"tag"`
+	Passed   bool        `json:"passed"`
+	Compared int         `json:"compared"`
+	Failing  int         `json:"failing"`
+	First    *Difference `json:"first,omitempty"`
+	Worst    *Difference `json:"worst,omitempty"`
+	Summary  string      `json:"summary"`
 	// Band is the range that passes, at each step compared.
 	Band []Range `json:"-"`
 }
@@ -146,9 +144,7 @@ func (o *Outcome) check(e *Expected, points series.Points, options Options) {
 	case r.timing:
 		tolerance, pairs, median = r.keyed, medianOfWindow(pairs), true
 	default:
-		if tolerance = r.keyed; len(pairs) > 1 {
-			o.Allowed = min(max(len(pairs)/100, 1), 50)
-		}
+		tolerance = r.keyed
 	}
 	worst := -1.0
 	for _, p := range pairs {
@@ -174,7 +170,7 @@ func (o *Outcome) check(e *Expected, points series.Points, options Options) {
 			worst, o.Worst = excess, p.difference()
 		}
 	}
-	o.Passed = o.Failing <= o.Allowed && (o.Failing == 0 || o.Failing < o.Compared)
+	o.Passed = o.Failing == 0
 	o.summarise(median)
 }
 
@@ -237,8 +233,5 @@ func (o *Outcome) summarise(median bool) {
 		o.Summary = fmt.Sprintf("%d values agree", o.Compared)
 	default:
 		o.Summary = fmt.Sprintf("%d of %d values differ, first at %s, worst at %s", o.Failing, o.Compared, o.First, o.Worst)
-		if o.Passed {
-			o.Summary += fmt.Sprintf("; up to %d may", o.Allowed)
-		}
 	}
 }

@@ -62,7 +62,7 @@ func Describe(tag string) Meaning {
 	}
 	meaning.Quantity = strings.Join(words, " ")
 	meaning.Mode, meaning.Loss = direction(words)
-	meaning.Decoy = isDecoy(words, meaning.Mode)
+	meaning.Decoy = isDecoy(tag, words, meaning.Mode)
 	return meaning
 }
 
@@ -107,10 +107,12 @@ func isLossWord(word string) bool {
 	return lossWords.has(word) || strings.HasSuffix(word, "loss")
 }
 
-func isDecoy(words []string, mode Mode) bool {
+func isDecoy(tag string, words []string, mode Mode) bool {
 	if len(words) == 0 {
 		return false
 	}
+	// A section such as "time/" makes all its tags bookkeeping, but "per_step/" does not.
+	own := Words(tag[strings.LastIndex(tag, "/")+1:])
 	return decoyWords.any(words) || settingWords.has(words[len(words)-1]) ||
-		mode == "" && bookkeepingWords.any(words)
+		mode == "" && (bookkeepingWords.any(own) || bookkeepingWords.has(words[0]))
 }

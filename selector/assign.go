@@ -216,7 +216,9 @@ func (a *assigner) plausible(f *family, n neighbourhood) []*Training {
 		theirs := a.labelsBelow(t.Name, n.folder)
 		held, claimed := a.claims[t]
 		shared := sharedWords(n.own, theirs)
-		if conflict(n.own, theirs) || claimed && f.role == weightsRole && (held.depth > n.depth && len(n.own) > 0 || held.named && len(n.own) > 0 && len(theirs)+len(a.root) > 0 && n.hasName) {
+		beside := n.folder == f.dir && len(theirs) == 0
+		taken := claimed && f.role == weightsRole && !beside && (held.depth > n.depth && len(n.own) > 0 || held.named && n.hasName)
+		if taken || conflict(n.own, theirs) {
 			continue
 		}
 		score := 2 * shared
@@ -279,7 +281,7 @@ func narrowByContent(f *family, candidates []*Training) []*Training {
 func (a *assigner) decide(f *family, n neighbourhood, named, contested bool) assignment {
 	switch {
 	case len(a.below) == 0:
-		return assignment{problem: "there is no log, and its name holds no value"}
+		return assignment{problem: "there is no log with scalars, and its name holds no value"}
 	case len(n.candidates) == 0:
 		return assignment{problem: "no log was found for it; the nearby ones belong to other runs"}
 	case len(n.candidates) > 1:

@@ -81,9 +81,9 @@ func (t *fitter) bySimpleRule(a *axis, numbers numbering) (fit, tally) {
 			best = i
 		}
 	}
-	found := fit{tie: ties[best], axis: a, checked: -1, evidence: "the way the numbers fit the logged steps"}
+	found := fit{tie: ties[best], axis: a, checked: -1, evidence: "how the numbers fit the logged steps"}
 	if found.tie.Via == EpochTag {
-		found.evidence = "the epoch tag"
+		found.evidence = "the log's epoch tag"
 	}
 	for i, tie := range ties {
 		if !tallies[i].negative && tallies[i].exact == tallies[best].exact && tallies[i].exact > 0 &&

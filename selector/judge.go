@@ -27,14 +27,18 @@ const (
 // partWords mark one term of an objective, which says little about the model as a whole.
 var partWords = setOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux")
 
+var rewardWords = setOf("reward rewards rew return returns")
+
 // compareJudges orders series by how well they can judge a model.
 func compareJudges(a, b *Source) int {
 	return cmp.Or(
 		compareBool(a.Decoy, b.Decoy),
-		compareBool(a.isFact(), b.isFact()),
+		compareBool(a.IsFact(), b.IsFact()),
 		compareBool(a.Mode == "", b.Mode == ""),
-		cmp.Compare(a.Split, b.Split),
+		cmp.Compare(min(a.Split, metric.Unstated), min(b.Split, metric.Unstated)),
+		compareBool(!a.isReward(), !b.isReward()),
 		compareBool(a.isPart(), b.isPart()),
+		cmp.Compare(a.Split, b.Split),
 		compareBool(!a.Loss, !b.Loss),
 		compareBool(!a.isTotal(), !b.isTotal()),
 		cmp.Compare(strings.Count(a.Quantity, " "), strings.Count(b.Quantity, " ")),
@@ -42,8 +46,13 @@ func compareJudges(a, b *Source) int {
 	)
 }
 
-// isFact reports whether a series is a one-off value. A lone validation score may still be the start of a curve.
-func (s *Source) isFact() bool { return s.Len() == 1 && s.Split != metric.Validation }
+// IsFact reports whether a series is a one-off value. A lone validation score may still be the start of a curve.
+func (s *Source) IsFact() bool { return s.Len() == 1 && s.Split != metric.Validation }
+
+// isReward marks reinforcement learning, in which a training loss says nothing of how good the policy is.
+func (s *Source) isReward() bool {
+	return !s.Split.HeldOut() && !s.Loss && rewardWords.any(strings.Fields(s.Quantity))
+}
 
 func (s *Source) isPart() bool { return partWords.any(strings.Fields(s.Quantity)) }
 
@@ -62,9 +71,16 @@ func (t *Training) defaultMetric(trainer *Trainer) (choice, bool) {
 			continue
 		}
 		for _, d := range row.Metrics {
+			source := t.byName[t.firstTag(d.Tag)]
+			if source == nil || d.Mode == "" {
+				continue
+			}
+			if source.Split.HeldOut() || !source.Loss {
+				return choice{source.Name, d.Mode, conventional}, true
+			}
 			// A table's training loss does not beat an evaluation that the user added.
-			if name := t.firstTag(d.Tag); name != "" && d.Mode != "" && (d.Score != Mean || !best.Split.HeldOut() || row.NamedRun) {
-				return choice{name, d.Mode, conventional + 2*inferred*compareBool(d.Score == Mean, false)}, true
+			if !best.Split.HeldOut() || best.IsFact() {
+				return choice{source.Name, d.Mode, inferred + int(metric.Unstated)}, true
 			}
 		}
 	}

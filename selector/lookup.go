@@ -64,8 +64,17 @@ func (e *Entry) Reading(source *Source) (point series.Point, exact, ok bool) {
 	return point, false, ok && a.reaches(step)
 }
 
-// Matches reports whether a checkpoint's name fits a pattern in which * stands for anything.
-func (c *Checkpoint) Matches(pattern string) bool { return glob(pattern, path.Base(c.Path)) }
+// Matches reports whether a checkpoint is the one that an expected name stands for.
+// A * stands for anything, but the number that the name gives must be the checkpoint's own counter.
+func (c *Checkpoint) Matches(expected string) bool {
+	if base := path.Base(c.Path); base == expected || !glob(expected, base) {
+		return base == expected
+	}
+	f, given := c.family, parseName(expected, "").numbers
+	return f.role == weightsRole && slices.ContainsFunc([]int{f.step, f.epoch, f.counter}, func(slot int) bool {
+		return slot >= 0 && slices.ContainsFunc(given, func(num number) bool { return num.whole == c.name.numbers[slot].whole })
+	})
+}
 
 // Metrics returns the names that the trainings can be ranked by, the best judges first.
 func Metrics(trainings []*Training) []*Source {

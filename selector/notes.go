@@ -61,7 +61,7 @@ func (e *Entry) axis() *axis {
 
 // in names a training where there are several.
 func (r *ranker) in(t *Training) string {
-	if len(r.Ranking.Trainings) < 2 {
+	if len(r.Ranking.Trainings) < 2 || t.Name == "." {
 		return ""
 	}
 	return " in " + t.Name

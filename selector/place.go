@@ -60,6 +60,9 @@ func (r *ranker) place(f *family) []*placed {
 	if found.agreeing > 1 {
 		doubt = found.doubt
 	}
+	if middle, ok := found.axis.locate(found.tie, f.members[len(f.members)/2].name.numbers[found.tie.slot].whole); ok && found.agreeing == 0 && len(all) > 2 && middle > 2*(found.axis.curve.LastStep()+found.axis.spacing) {
+		doubt = cmp.Or(doubt, "most files lie far beyond the end of the log, so they may come from another training")
+	}
 	for _, p := range all {
 		if p.Source = source; r.placeByHistory(p, target) || !found.locate(p, f, target) || shared {
 			continue
@@ -175,7 +178,7 @@ func (r *ranker) explain(f *family, found *fit, all []*placed, doubt string) {
 	if example == nil {
 		return
 	}
-	rule := fmt.Sprintf("%s, by %s", found.tie, found.evidence)
+	rule := fmt.Sprintf("%s, going by %s", found.tie, found.evidence)
 	if example.Checkpoint.history != nil && found.evidence != "your setting" {
 		rule, doubt = "the step in the history that each checkpoint holds", ""
 	}

@@ -377,5 +377,7 @@ func (r *ranker) listOthers() {
 	}
 	byPath := func(a, b Entry) int { return NaturalCompare(a.Checkpoint.Path, b.Checkpoint.Path) }
 	slices.SortFunc(r.Unscored, byPath)
-	slices.SortFunc(r.Aliases, byPath)
+	slices.SortFunc(r.Aliases, func(a, b Entry) int {
+		return cmp.Or(compareBool(a.Checkpoint.family.role == stateRole, b.Checkpoint.family.role == stateRole), byPath(a, b))
+	})
 }

@@ -8,13 +8,15 @@ type Options struct {
 	Mode   metric.Mode `json:"mode,omitempty"`
 	Score  Rule        `json:"score,omitempty"`
 	// Smoothing is the weight for the Smoothed rule.
-	Smoothing float64 `json:"smoothing,omitempty"`
+	Smoothing float64 `json:"smoothing"`
 	// Top is how many of each group are chosen; 0 means all.
 	Top int `json:"top"`
 	// Runs keeps the logs at or below these folders, and their checkpoints.
 	Runs []string `json:"runs,omitempty"`
 	// Together ranks different models and folds as one group.
 	Together bool `json:"together,omitempty"`
+	// MostSteps, if not 0, bounds a ranking of steps whatever Top says.
+	MostSteps int `json:"-"`
 	// Unready holds files that are still being written. Their checkpoints are not offered.
 	Unready map[string]bool `json:"-"`
 	Override

@@ -2,6 +2,7 @@ package selector
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 
@@ -15,9 +16,9 @@ const minSteps = 20
 // rankSteps ranks logged steps, for when no checkpoint has a number.
 func (r *ranker) rankSteps() {
 	r.StepsOnly = true
-	limit := 0
+	limit := r.options.MostSteps
 	if r.options.Top > 0 {
-		limit = max(r.options.Top, minSteps)
+		limit = min(max(r.options.Top, minSteps), cmp.Or(limit, math.MaxInt32))
 	}
 	// Resume state shows at which steps the weights were saved.
 	saves := map[*Training][]int64{}
@@ -136,7 +137,7 @@ func (r *ranker) expectedName(e *Entry) string {
 	template, step := r.options.Template, *e.Step
 	tie := Tie{Number: Step}
 	if trainer := e.Training.trainer; trainer != nil && len(trainer.Names[0].Ties) > 0 && (!trainer.Names[0].Likely || template != "") {
-		template, tie = cmp.Or(template, trainer.Names[0].Template), trainer.Names[0].Ties[0]
+		template, tie = cmp.Or(template, trainer.Expect, trainer.Names[0].Template), trainer.Names[0].Ties[0]
 	}
 	if template == "" {
 		return ""
@@ -158,5 +159,9 @@ func (r *ranker) expectedName(e *Entry) string {
 	if _, known := numbers["step"]; !known && r.options.Template != "" {
 		numbers["step"] = step
 	}
-	return fillTemplate(template, r.modelName(e.Training), numbers)
+	model := r.modelName(e.Training)
+	if r.options.Template == "" && (!e.Training.trainer.NamedRun || len(distinctWords(model)) == 0) {
+		model = ""
+	}
+	return fillTemplate(template, model, numbers)
 }

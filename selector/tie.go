@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -53,10 +54,7 @@ type Tie struct {
 
 // String describes the rule in a few words.
 func (t Tie) String() string {
-	n := "the " + string(t.Number)
-	if t.Number == "" {
-		n = "the number"
-	}
+	n := "the " + cmp.Or(string(t.Number), "number") + " in its name"
 	n += signed(t.Shift)
 	switch {
 	case t.Scale > 1:
@@ -66,7 +64,7 @@ func (t Tie) String() string {
 	}
 	switch t.Via {
 	case EpochTag:
-		return "the last step at which the epoch tag is " + n
+		return "the end of " + n
 	case Count:
 		return "the n-th logged point, where n is " + n
 	case TrainCount:
@@ -164,8 +162,8 @@ func (a *axis) locate(t Tie, number int64) (int64, bool) {
 		}
 		return a.nth(n)
 	case NextLogged:
-		// A save far from the next summary is a stop or an interruption, not the end of that interval.
-		if next := line.Before(n); next < line.Len() && line.At(next).Step-n <= max(a.spacing, 1)/2 {
+		// A save long before the first summary is from a start that was interrupted.
+		if next := line.Before(n); next < line.Len() && line.At(next).Step-n <= a.spacing && (next > 0 || 2*n >= line.First().Step) {
 			return line.At(next).Step, true
 		}
 		return n, true

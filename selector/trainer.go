@@ -11,10 +11,14 @@ import (
 // Trainer is one row of the table of training programs.
 type Trainer struct {
 	Name string
+	// Also lists other programs that the row covers.
+	Also string
 	// Tags identify the trainer's log: one of them is enough.
 	Tags []string
 	// Names are tried in order. The first is the one to look for when only logs are present.
 	Names []Convention
+	// Expect is the name to look for instead, where the first says too much.
+	Expect string
 	// Metrics are in order of preference. A tag may hold a *.
 	Metrics []Default
 	// Companions are files, beside a checkpoint or its log, that are needed to use it.

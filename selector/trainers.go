@@ -43,7 +43,7 @@ var trainers = []Trainer{
 		Metrics: rvcMetrics, Companions: []string{"config.json"},
 	},
 	{
-		Name: "GPT-SoVITS, GPT half", Tags: []string{"top_3_acc_epoch"},
+		Name: "GPT-SoVITS", Also: "its GPT half", Tags: []string{"top_3_acc_epoch"},
 		Names: []Convention{
 			{Template: "{model}-e{epoch}.ckpt", Ties: []Tie{{Number: Epoch, Via: EpochTag, Shift: -1}}},
 			{Template: "epoch={epoch}-step=*.ckpt", Ties: byEpochTag},
@@ -51,7 +51,7 @@ var trainers = []Trainer{
 		Metrics: highest("top_3_acc_epoch"),
 	},
 	{
-		Name: "RVC, Applio, GPT-SoVITS", Tags: []string{"loss/g/total", "loss_avg_50/g/total"},
+		Name: "RVC", Also: "Mangio, Applio, the SoVITS half of GPT-SoVITS", Tags: []string{"loss/g/total", "loss_avg_50/g/total"},
 		Names: []Convention{
 			{Template: "{model}_e{epoch}_s{step}.pth", Ties: atStep},
 			{Template: "{model}_e{epoch}_s{step}_l*.pth", Ties: atStep},
@@ -72,7 +72,7 @@ var trainers = []Trainer{
 		}},
 	},
 	{
-		Name: "Lightning, Piper, NeMo", Tags: []string{"hp_metric", "trainer/global_step"},
+		Name: "Lightning", Also: "Piper, NeMo", Tags: []string{"hp_metric", "trainer/global_step"},
 		Names: []Convention{
 			{Template: "epoch={epoch}-step={step}.ckpt", Ties: lightningTies, Distinct: true},
 			{Template: "*epoch={epoch}*step={step}*.ckpt", Ties: lightningTies, Distinct: true},
@@ -82,9 +82,9 @@ var trainers = []Trainer{
 		Metrics: lowest("val_loss"),
 	},
 	{
-		Name: "Keras", Tags: []string{"epoch_loss", "epoch/loss"},
+		Name: "Keras", Tags: []string{"epoch_loss", "epoch/loss"}, Expect: "*{epoch:02d}*",
 		Names: []Convention{
-			{Template: "*{epoch:02d}*.keras", Ties: kerasTies},
+			{Template: "*{epoch}*.keras", Ties: kerasTies},
 			{Template: "*{epoch}*.h5", Ties: kerasTies},
 			{Template: "*{epoch}*.hdf5", Ties: kerasTies},
 			{Template: "*{epoch}*.index", Ties: kerasTies},
@@ -100,9 +100,9 @@ var trainers = []Trainer{
 		},
 	},
 	{
-		Name: "Hugging Face Trainer, diffusers", Tags: []string{"train/epoch", "train/global_step", "eval/samples_per_second", "eval_runtime"},
+		Name: "Hugging Face Trainer", Also: "diffusers", Tags: []string{"train/epoch", "train/global_step", "eval/samples_per_second", "eval_runtime"},
 		Names: []Convention{
-			{Template: "checkpoint-{step}/", Ties: atStep, Distinct: true},
+			{Template: "checkpoint-{step}/", Ties: atStep, Distinct: true, Likely: true},
 			{Template: "learned_embeds-steps-{step}.*", Ties: atStep, Distinct: true},
 		},
 		Metrics: lowest("eval/loss", "eval_loss"), Companions: tokenizer, ClosingEvaluation: true,
@@ -123,12 +123,12 @@ var trainers = []Trainer{
 		Metrics: append(lowest("validation_metrics/loss"), Default{"loss_metrics/global_avg_loss", metric.Min, Mean}),
 	},
 	{
-		Name: "kohya, by step", Tags: []string{"loss/current", "loss/average"},
+		Name: "kohya", Also: "saving by step", Tags: []string{"loss/current", "loss/average"},
 		Names:   []Convention{{Template: "{model}-step{step:08d}.*", Ties: atStep}},
 		Metrics: append(lowest("loss/validation/step_average"), Default{"loss/average", metric.Min, Mean}),
 	},
 	{
-		Name: "kohya, by epoch", Tags: []string{"loss/epoch", "loss/epoch_average"},
+		Name: "kohya", Also: "saving by epoch", Tags: []string{"loss/epoch", "loss/epoch_average"},
 		Names:   []Convention{{Template: "{model}-{epoch:06d}.*", Ties: []Tie{{Number: Epoch}, {Number: Epoch, Via: Count}}}},
 		Metrics: lowest("loss/validation/epoch_average", "loss/epoch_average", "loss/epoch"),
 	},
@@ -166,7 +166,7 @@ var trainers = []Trainer{
 		Metrics: highest("eval_top1"), Companions: []string{"args.yaml"},
 	},
 	{
-		Name: "fairseq", Tags: []string{"wps", "best_loss"},
+		Name: "fairseq", Tags: []string{"wps", "wpb", "gnorm", "best_loss"},
 		Names: []Convention{
 			{Template: "checkpoint_{epoch}_{step}.pt", Ties: atStep},
 			{Template: "checkpoint{epoch}.pt", Ties: []Tie{{Number: Epoch, Via: TrainCount}}},
@@ -174,7 +174,7 @@ var trainers = []Trainer{
 		Metrics: []Default{{Tag: "loss", Mode: metric.Min}},
 	},
 	{
-		Name: "BasicSR", Tags: []string{"losses/l_*"},
+		Name: "BasicSR", Also: "Real-ESRGAN", Tags: []string{"losses/l_*"},
 		Names:   []Convention{{Template: "net_g_{step}.pth", Ties: atStep, Distinct: true}},
 		Metrics: highest("metrics/*/psnr", "metrics/psnr"),
 	},
@@ -206,7 +206,7 @@ var trainers = []Trainer{
 		Names: []Convention{{Template: "ckpt-{step}.index", Counter: true, Distinct: true}},
 	},
 	{
-		Name:  "Orbax",
+		Name: "Orbax", Also: "Flax",
 		Names: []Convention{{Template: "*{step}/", Ties: atStep, Distinct: true, Likely: true, Marker: "_checkpoint_metadata"}},
 	},
 	{
@@ -214,7 +214,7 @@ var trainers = []Trainer{
 		Names: []Convention{{Template: "*_{step}_*={value}.pt", Distinct: true, Value: Default{Mode: metric.Max}}},
 	},
 	{
-		Name: "Keras, CSVLogger or before 2019", Tags: []string{"val_loss", "loss"},
+		Name: "Keras", Also: "with CSVLogger, or before 2019", Tags: []string{"val_loss", "loss"},
 		Names: []Convention{
 			{Template: "*{epoch}*.keras", Ties: kerasTies, Likely: true},
 			{Template: "*{epoch}*.h5", Ties: kerasTies, Likely: true},

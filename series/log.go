@@ -33,6 +33,8 @@ type Log struct {
 	Hyperparameters map[string]string
 	// Goals are the directions that the run declared for its tags.
 	Goals map[string]metric.Mode
+	// StepsAreEpochs says that the log has only epochs for an axis.
+	StepsAreEpochs bool
 	// State is set where the log was stored inside a checkpoint.
 	State *State
 	// Damage says, in a sentence each, what could not be read and where.
@@ -68,11 +70,11 @@ type State struct {
 
 // Sample locates a logged image, sound or text without holding it.
 type Sample struct {
-	Tag  string
-	Kind string
-	Step int64
+	Tag  string `json:"tag"`
+	Kind string `json:"kind"`
+	Step int64  `json:"step"`
 	// Offset is where its record starts in the file.
-	Offset int64
+	Offset int64 `json:"offset"`
 }
 
 // Lookup returns the column of a tag, or nil.

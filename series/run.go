@@ -46,6 +46,7 @@ type Run struct {
 	Hyperparameters map[string]string
 	Goals           map[string]metric.Mode
 	State           *State
+	StepsAreEpochs  bool
 	Samples         []FileSample
 	// Original is the more precise or more complete run that this one repeats. Link sets it.
 	Original *Run
@@ -56,7 +57,7 @@ type Run struct {
 // FileSample is a sample and the file that holds it.
 type FileSample struct {
 	Sample
-	Path string
+	Path string `json:"path"`
 }
 
 // Series is one tag of one run.
@@ -139,6 +140,7 @@ func NewRun(origin Origin, files ...File) *Run {
 func (r *Run) addDetails(path string, log *Log) {
 	maps.Copy(r.Hyperparameters, log.Hyperparameters)
 	maps.Copy(r.Goals, log.Goals)
+	r.StepsAreEpochs = r.StepsAreEpochs || log.StepsAreEpochs
 	if log.State != nil {
 		r.State = log.State
 	}

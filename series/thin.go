@@ -21,7 +21,8 @@ type Columns struct {
 	ByTime bool
 }
 
-func (c Columns) key(p Point) float64 {
+// Key returns what the edges are compared with.
+func (c Columns) Key(p Point) float64 {
 	if c.ByTime {
 		return p.Time
 	}
@@ -32,21 +33,21 @@ func (c Columns) key(p Point) float64 {
 // The moving average runs over every point, whatever is in view.
 func Thin(points Points, columns Columns, weight float64) Thinned {
 	edges := columns.Edges
-	from := max(0, points.Search(func(p Point) bool { return columns.key(p) >= edges[0] })-1)
-	to := min(points.Len(), points.Search(func(p Point) bool { return columns.key(p) > edges[len(edges)-1] })+1)
-	t := thinner{smoothing: weight > 0, smoother: warmUp(points, from, weight)}
+	from := max(0, points.Search(func(p Point) bool { return columns.Key(p) >= edges[0] })-1)
+	to := min(points.Len(), points.Search(func(p Point) bool { return columns.Key(p) > edges[len(edges)-1] })+1)
+	t := thinner{smoothing: weight > 0, smoother: WarmUp(points, from, weight)}
 	t.reset()
 	edge := 0
 	for _, block := range points.Slice(from, to).Blocks() {
 		for len(block) > 0 {
 			n := len(block)
-			if edge < len(edges) && columns.key(block[n-1]) >= edges[edge] {
-				n = sort.Search(n, func(i int) bool { return columns.key(block[i]) >= edges[edge] })
+			if edge < len(edges) && columns.Key(block[n-1]) >= edges[edge] {
+				n = sort.Search(n, func(i int) bool { return columns.Key(block[i]) >= edges[edge] })
 			}
 			t.scan(block[:n])
 			if block = block[n:]; len(block) > 0 {
 				t.flush()
-				for edge < len(edges) && columns.key(block[0]) >= edges[edge] {
+				for edge < len(edges) && columns.Key(block[0]) >= edges[edge] {
 					edge++
 				}
 			}
@@ -56,8 +57,8 @@ func Thin(points Points, columns Columns, weight float64) Thinned {
 	return t.Thinned
 }
 
-// warmUp returns a smoother that has seen enough of the points before index for older ones not to matter.
-func warmUp(points Points, index int, weight float64) Smoother {
+// WarmUp returns a smoother that has seen enough of the points before index for older ones not to matter.
+func WarmUp(points Points, index int, weight float64) Smoother {
 	smoother := NewSmoother(weight)
 	if weight > 0 {
 		for point := range points.Slice(max(0, index-int(40/(1-weight))), index).All() {
@@ -69,7 +70,7 @@ func warmUp(points Points, index int, weight float64) Smoother {
 
 // SmoothedAt returns the moving average at point i.
 func SmoothedAt(points Points, i int, weight float64) float64 {
-	smoother := warmUp(points, i, weight)
+	smoother := WarmUp(points, i, weight)
 	return smoother.Next(points.At(i).Value)
 }
 

@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/podium-ml/podium/engine"
@@ -88,10 +86,6 @@ func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, w
 	return err
 }
 
-func contents(bundle *engine.Bundle) string {
-	return fmt.Sprintf("%s, %s, and the manifest", english.Plural(bundle.Len(), "file", ""), humanize.Bytes(uint64(bundle.Size())))
-}
-
 func zipCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "zip PATH... -o FILE",
@@ -108,7 +102,7 @@ func zipCommand(c *console) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		return flags.handOver(cmd, c, paths, func(result *engine.Result, bundle *engine.Bundle) (string, error) {
 			err := flags.writeFile(result, func(file *os.File) error { return bundle.WriteZip(cmd.Context(), file) })
-			return fmt.Sprintf("Wrote %s: %s.", flags.output, contents(bundle)), err
+			return fmt.Sprintf("Wrote %s: %s.", flags.output, bundle.Contents()), err
 		})
 	}
 	return cmd
@@ -133,7 +127,7 @@ func copyCommand(c *console) *cobra.Command {
 				return "", err
 			}
 			skipped, err := bundle.Copy(cmd.Context(), folder)
-			return fmt.Sprintf("%s holds %s; %d were there already.", flags.output, contents(bundle), skipped), errors.Join(err, folder.Close())
+			return bundle.Copied(flags.output, skipped), errors.Join(err, folder.Close())
 		})
 	}
 	return cmd

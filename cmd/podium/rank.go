@@ -120,7 +120,6 @@ func (c *console) show(result *engine.Result, m *archive.Manifest, asJSON bool) 
 func (c *console) table(result *engine.Result, m *archive.Manifest) string {
 	var rows, out strings.Builder
 	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
-	severalRuns := slices.ContainsFunc(m.Checkpoints, func(e archive.Checkpoint) bool { return e.Run != m.Checkpoints[0].Run })
 	line := func(cells ...string) {
 		for i, cell := range cells {
 			cells[i] = plain(cell)
@@ -134,7 +133,7 @@ func (c *console) table(result *engine.Result, m *archive.Manifest) string {
 		}
 		size, remarks := humanize.Bytes(uint64(e.Size())), slices.Clone(e.Flags)
 		if e.Path == "" {
-			if size = "no file"; severalRuns {
+			if size = "no file"; len(result.Trainings) > 1 {
 				remarks = append(remarks, "in "+e.Run)
 			}
 		}

@@ -69,7 +69,7 @@ func readHistory(metadata any) *series.Log {
 	if !ok {
 		return nil
 	}
-	log := &series.Log{State: &series.State{Step: -1}}
+	log := &series.Log{StepsAreEpochs: true, State: &series.State{Step: -1}}
 	// A pickle can name one list many times over; reading it once keeps the work in step with the file.
 	seen := map[*types.List]bool{}
 	for _, entry := range *history {

@@ -183,7 +183,7 @@ func (t *collector) finish() ([]*series.Log, error) {
 	t.logs[0].Damage, t.logs[0].Unfinished = t.notes.Damage, t.notes.Unfinished
 	for _, log := range t.logs {
 		if epochs := log.Lookup([]byte("epoch")); epochs != nil && equalsSteps(epochs) {
-			epochs.Kind = series.Other
+			epochs.Kind, log.StepsAreEpochs = series.Other, true
 		}
 	}
 	return t.logs, nil

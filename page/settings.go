@@ -1,0 +1,114 @@
+package page
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/engine"
+)
+
+// Settings is everything that the user can set. All but the selection also stands in the URL's fragment.
+// Its JSON is stored in browsers, so a field's name and meaning must stay.
+type Settings struct {
+	engine.Query
+	// Workspace names the saved workspace that a reload brings back.
+	Workspace string `json:"workspace,omitempty"`
+	Tab       string `json:"tab,omitempty"`
+	Theme     string `json:"theme,omitempty"`
+
+	TagFilter string   `json:"tagFilter,omitempty"`
+	RunFilter string   `json:"runFilter,omitempty"`
+	Hidden    []string `json:"hidden,omitempty"`
+	Pins      []string `json:"pins,omitempty"`
+	// Weights holds the smoothing of single charts, by tag.
+	Weights      map[string]float64 `json:"weights,omitempty"`
+	Axis         chart.Axis         `json:"axis,omitempty"`
+	LogX         bool               `json:"logX,omitempty"`
+	LogY         bool               `json:"logY,omitempty"`
+	KeepOutliers bool               `json:"keepOutliers,omitempty"`
+	// Group is "", byHyperparameters or byPattern, which uses GroupPattern.
+	Group        string `json:"group,omitempty"`
+	GroupPattern string `json:"groupPattern,omitempty"`
+
+	// SortBy is the key of a column in the table of runs.
+	SortBy     string `json:"sortBy,omitempty"`
+	Descending bool   `json:"descending,omitempty"`
+}
+
+func defaultSettings() Settings { return Settings{Query: engine.NewQuery()} }
+
+// patched returns the settings with the fields of a JSON object replaced.
+func (s Settings) patched(patch []byte) (Settings, error) {
+	current, err := json.Marshal(s)
+	if err != nil {
+		return s, err
+	}
+	// Going through JSON makes a deep copy, so that a patch that is refused changes nothing.
+	var next Settings
+	next.Live = s.Live
+	for _, layer := range [][]byte{current, patch} {
+		if err := json.Unmarshal(layer, &next); err != nil {
+			return s, fmt.Errorf("that setting is not valid: %w", err)
+		}
+	}
+	for tag, weight := range next.Weights {
+		next.Weights[tag] = min(max(weight, 0), engine.MaxSmoothing)
+	}
+	if err := next.Validate(); err != nil {
+		return s, err
+	}
+	return next, nil
+}
+
+func fieldsOf(s Settings) map[string]json.RawMessage {
+	s.Picks, s.Manifest = nil, nil
+	var fields map[string]json.RawMessage
+	// Settings hold nothing that JSON cannot, and what was just encoded decodes.
+	text, _ := json.Marshal(s)
+	_ = json.Unmarshal(text, &fields)
+	return fields
+}
+
+// Fragment returns the settings that differ from the defaults, for a URL.
+func (s Settings) Fragment() string {
+	values, defaults := url.Values{}, fieldsOf(defaultSettings())
+	fields := fieldsOf(s)
+	for name, raw := range fields {
+		if bytes.Equal(raw, defaults[name]) {
+			continue
+		}
+		var text string
+		if json.Unmarshal(raw, &text) != nil {
+			text = string(raw)
+		}
+		values.Set(name, text)
+	}
+	return values.Encode()
+}
+
+// withFragment returns the settings with those of a URL applied. What makes no sense is left out.
+func (s Settings) withFragment(fragment string) Settings {
+	values, _ := url.ParseQuery(fragment)
+	delete(values, "picks")
+	delete(values, "manifest")
+	for name := range values {
+		asText, _ := json.Marshal(map[string]string{name: values.Get(name)})
+		asJSON, _ := json.Marshal(map[string]json.RawMessage{name: json.RawMessage(values.Get(name))})
+		var err error
+		if s, err = s.patched(asText); err != nil {
+			s, _ = s.patched(asJSON)
+		}
+	}
+	return s
+}
+
+func toggled(list []string, item string) []string {
+	if i := slices.Index(list, item); i >= 0 {
+		return slices.Delete(slices.Clone(list), i, i+1)
+	}
+	return append(slices.Clone(list), item)
+}

@@ -1,0 +1,181 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"syscall/js"
+	"time"
+)
+
+// source is a folder, or a list of loose files, that the page holds. It is the page's number for it.
+type source int
+
+func (s source) Open(name string) (fs.File, error) {
+	blob, err := await(host().Call("file", int(s), name))
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return openBlob(name, blob), nil
+}
+
+// ReadDir gets the names as one string, since each value that crosses over is dear. A folder's name ends in /.
+func (s source) ReadDir(name string) ([]fs.DirEntry, error) {
+	listing, err := await(host().Call("list", int(s), name))
+	if err != nil {
+		return nil, &fs.PathError{Op: "readdir", Path: name, Err: err}
+	}
+	var entries []fs.DirEntry
+	for entry := range strings.SplitSeq(listing.String(), "\x00") {
+		if base, isDir := strings.CutSuffix(entry, "/"); base != "" {
+			entries = append(entries, fs.FileInfoToDirEntry(&info{name: base, isDir: isDir}))
+		}
+	}
+	return entries, nil
+}
+
+type info struct {
+	name     string
+	size     int64
+	modified time.Time
+	isDir    bool
+}
+
+func (i *info) Name() string       { return i.name }
+func (i *info) Size() int64        { return i.size }
+func (i *info) ModTime() time.Time { return i.modified }
+func (i *info) IsDir() bool        { return i.isDir }
+func (i *info) Sys() any           { return nil }
+
+func (i *info) Mode() fs.FileMode {
+	if i.isDir {
+		return fs.ModeDir
+	}
+	return 0
+}
+
+// blobFile reads a File or a Blob through ui/reader.ts.
+type blobFile struct {
+	*io.SectionReader
+	info
+	blob js.Value
+	read *blobReader
+}
+
+func openBlob(name string, blob js.Value) *blobFile {
+	f := &blobFile{info: info{name: path.Base(name), size: int64(blob.Get("size").Float())}, blob: blob, read: &blobReader{blob: blob}}
+	if modified := blob.Get("lastModified"); modified.Truthy() {
+		f.modified = time.UnixMilli(int64(modified.Float()))
+	}
+	f.SectionReader = io.NewSectionReader(f.read, 0, f.size)
+	return f
+}
+
+func (f *blobFile) Stat() (fs.FileInfo, error) { return &f.info, nil }
+
+func (f *blobFile) Close() error {
+	if f.read.reader.Truthy() {
+		f.read.reader.Call("close")
+		f.read.reader = js.Undefined()
+	}
+	return nil
+}
+
+type blobReader struct{ blob, reader js.Value }
+
+// ReadAt crosses into JavaScript once a chunk, and waits only when the chunk is not there yet.
+func (r *blobReader) ReadAt(p []byte, offset int64) (int, error) {
+	if !r.reader.Truthy() {
+		r.reader = host().Call("reader", r.blob)
+	}
+	done := 0
+	for done < len(p) {
+		at, wanted := float64(offset+int64(done)), len(p)-done
+		chunk := r.reader.Call("held", at, wanted)
+		if !chunk.Truthy() {
+			var err error
+			if chunk, err = await(r.reader.Call("read", at, wanted)); err != nil {
+				return done, err
+			}
+		}
+		n := js.CopyBytesToGo(p[done:], chunk)
+		if n == 0 {
+			return done, io.ErrUnexpectedEOF
+		}
+		done += n
+	}
+	return done, nil
+}
+
+// directory is a folder that the user chose to save into.
+type directory struct{ handle js.Value }
+
+// locate returns the folder that holds a file, making it if create is set.
+func (d directory) locate(name string, create bool) (js.Value, error) {
+	folder := d.handle
+	for segment := range strings.SplitSeq(path.Dir(name), "/") {
+		if segment == "." {
+			continue
+		}
+		var err error
+		if folder, err = await(folder.Call("getDirectoryHandle", segment, map[string]any{"create": create})); err != nil {
+			return folder, err
+		}
+	}
+	return folder, nil
+}
+
+func (d directory) Open(name string) (fs.File, error) {
+	found, err := d.locate(name, false)
+	if err == nil {
+		found, err = await(found.Call("getFileHandle", path.Base(name)))
+	}
+	if err == nil {
+		found, err = await(found.Call("getFile"))
+	}
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return openBlob(name, found), nil
+}
+
+// Write relies on the browser, which writes to a swap file and moves it into place on close. Times cannot be set.
+func (d directory) Write(name string, _ time.Time, fill func(io.Writer) error) error {
+	_, err := d.Open(name)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	folder, err := d.locate(name, true)
+	if err != nil {
+		return &fs.PathError{Op: "write", Path: name, Err: err}
+	}
+	stream, err := await(folder.Call("getFileHandle", path.Base(name), map[string]any{"create": true}))
+	if err == nil {
+		stream, err = await(stream.Call("createWritable"))
+	}
+	if err == nil {
+		if err = fill(streamWriter{stream}); err == nil {
+			_, err = await(stream.Call("close"))
+		} else {
+			_, _ = await(stream.Call("abort")) // The first error is the one to report.
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	if isNew {
+		_, _ = await(folder.Call("removeEntry", path.Base(name)))
+	}
+	return &fs.PathError{Op: "write", Path: name, Err: err}
+}
+
+type streamWriter struct{ stream js.Value }
+
+func (w streamWriter) Write(data []byte) (int, error) {
+	if _, err := await(w.stream.Call("write", bytesToJS(data))); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}

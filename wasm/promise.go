@@ -1,0 +1,87 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall/js"
+)
+
+// host is what ui/worker.ts provides: the page's files, and a way to tell the page of progress.
+func host() js.Value { return js.Global().Get("podiumHost") }
+
+// await blocks the goroutine until a promise settles.
+func await(promise js.Value) (js.Value, error) {
+	var result js.Value
+	done := make(chan error, 1)
+	fulfil := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		result = args[0]
+		done <- nil
+		return nil
+	})
+	defer fulfil.Release()
+	reject := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		done <- errorOf(args[0])
+		return nil
+	})
+	defer reject.Release()
+	promise.Call("then", fulfil, reject)
+	err := <-done
+	return result, err
+}
+
+var errUnreadable = errors.New("the browser cannot read it, which happens when a file changes after it was chosen")
+
+func errorOf(reason js.Value) error {
+	if reason.Type() != js.TypeObject {
+		return errors.New(reason.String())
+	}
+	switch name := reason.Get("name").String(); name {
+	case "NotFoundError":
+		return fs.ErrNotExist
+	case "NotAllowedError", "SecurityError":
+		return fs.ErrPermission
+	case "NotReadableError", "TypeError":
+		return errUnreadable
+	default:
+		return fmt.Errorf("%s: %s", name, reason.Get("message").String())
+	}
+}
+
+// yield lets the worker take the page's messages, such as a cancel, in the middle of a long job.
+func yield() { _, _ = await(host().Call("pause")) }
+
+func bytesToJS(data []byte) js.Value {
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	return array
+}
+
+// blobWriter hands what is written to the browser piece by piece, so that none of it stays in Go's memory.
+type blobWriter struct {
+	parts  []any
+	buffer []byte
+}
+
+func (w *blobWriter) Write(data []byte) (int, error) {
+	if w.buffer = append(w.buffer, data...); len(w.buffer) >= 4<<20 {
+		w.flush()
+		yield()
+	}
+	return len(data), nil
+}
+
+func (w *blobWriter) flush() {
+	w.parts, w.buffer = append(w.parts, newBlob([]any{bytesToJS(w.buffer)}, "")), w.buffer[:0]
+}
+
+func (w *blobWriter) blob(mediaType string) js.Value {
+	w.flush()
+	return newBlob(w.parts, mediaType)
+}
+
+func newBlob(parts []any, mediaType string) js.Value {
+	return js.Global().Get("Blob").New(parts, map[string]any{"type": mediaType})
+}
