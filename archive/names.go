@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // The names of Podium's own files.
@@ -51,18 +49,17 @@ func SafeName(name string) string {
 	return strings.Join(segments, "/")
 }
 
-// Fold returns a name as macOS and Windows compare it.
-func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-
 // Clashes returns a caution for each pair of names that some systems take for one file.
-func Clashes(names []string) []string {
+// normalise puts text into Unicode's form C.
+func Clashes(names []string, normalise func(string) string) []string {
 	var notes []string
 	seen := map[string]string{}
 	for _, name := range names {
-		if other, ok := seen[Fold(name)]; ok && other != name {
+		folded := strings.ToLower(normalise(name))
+		if other, ok := seen[folded]; ok && other != name {
 			notes = append(notes, fmt.Sprintf("%s and %s differ only in letter case or Unicode form. Unpack them on Linux, or one replaces the other.", other, name))
 		}
-		seen[Fold(name)] = name
+		seen[folded] = name
 	}
 	return notes
 }

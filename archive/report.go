@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"html"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -63,7 +62,7 @@ func (m *Manifest) Report(curves [][]series.Point) []byte {
 	for _, c := range m.Checkpoints {
 		details := slices.DeleteFunc(append([]string{c.Group}, c.Flags...), func(text string) bool { return text == "" })
 		p.printf(`<tr><td class="n">%d<td>%s<small>%s</small><td class="n">%s<td class="n">%.6g<td class="n">%s`,
-			c.Rank, cmp.Or(c.Path, c.Name), strings.Join(details, "; "), c.StepText(), c.Value, humanize.Bytes(uint64(c.Size())))
+			c.Rank, cmp.Or(c.Path, c.Name), strings.Join(details, "; "), c.StepText(), c.Value, human.Bytes(c.Size()))
 	}
 	p.printf(`</table>`)
 
@@ -86,9 +85,9 @@ func (m *Manifest) Report(curves [][]series.Point) []byte {
 	p.list("How names were tied to steps", ties)
 	p.list("Notes", m.Notes)
 	p.list("Not scored", unscored)
-	for _, run := range slices.Sorted(maps.Keys(m.Hyperparameters)) {
+	for _, run := range order.Keys(m.Hyperparameters) {
 		var settings []string
-		for _, name := range slices.Sorted(maps.Keys(m.Hyperparameters[run])) {
+		for _, name := range order.Keys(m.Hyperparameters[run]) {
 			settings = append(settings, name+" = "+m.Hyperparameters[run][name])
 		}
 		p.list("Hyperparameters of "+run, settings)

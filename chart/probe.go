@@ -3,10 +3,9 @@ package chart
 import (
 	"cmp"
 	"math"
-	"slices"
-	"strconv"
-	"time"
 
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -35,38 +34,14 @@ func Probe(request Request, x float64) []Reading {
 		i = line.Through(line.At(i).Step) - 1
 		point := line.At(i)
 		t.Group = ""
-		readings[n] = Reading{KeyEntry: KeyEntry{p.label(t), t.Colour, t.dashed}, Step: point.Step, Value: Number(point.Value), value: point.Value}
+		readings[n] = Reading{KeyEntry: KeyEntry{p.label(t), t.Colour, t.dashed}, Step: point.Step, Value: human.Number(point.Value), value: point.Value}
 		if t.weight > 0 {
-			readings[n].Smoothed = Number(series.SmoothedAt(line, i, t.weight))
+			readings[n].Smoothed = human.Number(series.SmoothedAt(line, i, t.weight))
 		}
 		if start := line.First().Time; start > 0 {
-			readings[n].Elapsed = Duration(point.Time - start)
+			readings[n].Elapsed = human.Duration(point.Time - start)
 		}
 	}
-	slices.SortStableFunc(readings, func(a, b Reading) int { return cmp.Compare(b.value, a.value) })
+	order.Stable(readings, func(a, b Reading) int { return cmp.Compare(b.value, a.value) })
 	return readings
-}
-
-// Number formats a value to six significant digits. Trailing zeros stay, so that a column lines up.
-func Number(v float64) string {
-	switch size := math.Abs(v); {
-	case v == math.Trunc(v) && size < 1e9, !series.Finite(v):
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	case size < 1e-4 || size >= 1e9:
-		return strconv.FormatFloat(v, 'e', 4, 64)
-	default:
-		return strconv.FormatFloat(v, 'f', max(0, 5-int(math.Floor(math.Log10(size)))), 64)
-	}
-}
-
-// Duration formats seconds as 1h2m3s.
-func Duration(seconds float64) string {
-	if !(seconds >= 0 && seconds < 1e9) {
-		return ""
-	}
-	unit := time.Second
-	if seconds < 10 {
-		unit = 10 * time.Millisecond
-	}
-	return time.Duration(seconds * 1e9).Round(unit).String()
 }

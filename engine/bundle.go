@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"hash"
@@ -13,10 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -29,8 +26,8 @@ func (e *NothingError) Error() string { return e.Reason }
 // Bundle is the chosen files and the documents that explain them. Once made, it does not depend on the workspace.
 type Bundle struct {
 	Manifest *archive.Manifest
-	// SHA256 adds a SHA256SUMS file.
-	SHA256 bool
+	// SHA256, if set to sha256.New, adds a SHA256SUMS file. It is passed in to keep the crypto packages out of the page.
+	SHA256 func() hash.Hash
 
 	w      *Workspace
 	items  []*item
@@ -112,7 +109,7 @@ func (b *Bundle) Size() int64 {
 
 // Contents says in a phrase what the bundle holds.
 func (b *Bundle) Contents() string {
-	return fmt.Sprintf("%s (%s) and the manifest", english.Plural(len(b.items), "file", ""), humanize.Bytes(uint64(b.Size())))
+	return fmt.Sprintf("%s (%s) and the manifest", human.Count(len(b.items), "file"), human.Bytes(b.Size()))
 }
 
 // verify checks that every file is still there, and unchanged.
@@ -149,8 +146,8 @@ func (b *Bundle) stream(ctx context.Context, it *item, j *job, out io.Writer) er
 	chunk, _ := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(chunk)
 	var digest hash.Hash
-	if b.SHA256 {
-		digest = sha256.New()
+	if b.SHA256 != nil {
+		digest = b.SHA256()
 		out = io.MultiWriter(out, digest)
 	}
 	var crc uint32
@@ -179,7 +176,7 @@ func (b *Bundle) documents(taken func(name string, content []byte) bool) ([]docu
 	byPath, used := map[string]*item{}, map[string]bool{}
 	for _, it := range b.items {
 		top, _, _ := strings.Cut(it.Name, "/")
-		byPath[it.path], used[archive.Fold(top)] = it, true
+		byPath[it.path], used[strings.ToLower(top)] = it, true
 	}
 	for _, listed := range b.Manifest.Files() {
 		listed.Size, listed.CRC32 = byPath[listed.Path].Size, fmt.Sprintf("%08x", byPath[listed.Path].CRC32)
@@ -189,7 +186,7 @@ func (b *Bundle) documents(taken func(name string, content []byte) bool) ([]docu
 		return nil, err
 	}
 	documents := []document{{archive.ManifestName, manifest}, {archive.RankingName, b.Manifest.CSV()}, {archive.ReportName, b.Manifest.Report(b.curves)}}
-	if b.SHA256 {
+	if b.SHA256 != nil {
 		var sums []byte
 		for _, it := range b.items {
 			sums = fmt.Appendf(sums, "%x  %s\n", it.sha256, it.Name)
@@ -197,7 +194,7 @@ func (b *Bundle) documents(taken func(name string, content []byte) bool) ([]docu
 		documents = append(documents, document{archive.SumsName, sums})
 	}
 	for i := range documents {
-		documents[i].name = archive.FreeName(documents[i].name, func(name string) bool { return used[archive.Fold(name)] || taken(name, documents[i].content) })
+		documents[i].name = archive.FreeName(documents[i].name, func(name string) bool { return used[strings.ToLower(name)] || taken(name, documents[i].content) })
 	}
 	return documents, nil
 }

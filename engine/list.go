@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/parser/table"
 	"github.com/podium-ml/podium/series"
 )
@@ -99,6 +100,6 @@ func readable(r *root) []*file {
 	found = slices.DeleteFunc(found, func(f *file) bool {
 		return f.format == series.Table && tables[path.Dir(f.fullName)] > manyTables && !table.NamedAsLog(f.name) && !table.NamedAsLog(path.Dir(f.fullName))
 	})
-	slices.SortFunc(found, func(a, b *file) int { return strings.Compare(a.name, b.name) })
+	order.Stable(found, func(a, b *file) int { return strings.Compare(a.name, b.name) })
 	return found
 }

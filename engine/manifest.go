@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 )
@@ -75,7 +76,7 @@ func (r *Result) Manifest(ctx context.Context) (*archive.Manifest, error) {
 	for _, file := range m.Files() {
 		names = append(names, file.Path)
 	}
-	for _, note := range append(r.AllNotes(), archive.Clashes(names)...) {
+	for _, note := range append(r.AllNotes(), archive.Clashes(names, r.w.config.Normalise)...) {
 		m.Notes = append(m.Notes, redactor.Text(note))
 	}
 	return m, nil
@@ -104,7 +105,7 @@ func (r *Result) Companions() []string {
 			packed[name] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(companions)), func(name string) bool { return packed[name] })
+	return slices.DeleteFunc(order.Keys(companions), func(name string) bool { return packed[name] })
 }
 
 func (r *Result) unranked(entries []selector.Entry, redactor archive.Redactor) []archive.Unranked {
@@ -237,7 +238,7 @@ func (r *Result) promoteAdopted() {
 		return e.Rank > 0
 	}
 	r.Unscored, r.Aliases = slices.DeleteFunc(r.Unscored, promote), slices.DeleteFunc(r.Aliases, promote)
-	slices.SortStableFunc(r.Entries[ranked:], func(a, b selector.Entry) int {
+	order.Stable(r.Entries[ranked:], func(a, b selector.Entry) int {
 		return cmp.Or(strings.Compare(a.Group, b.Group), cmp.Compare(a.Rank, b.Rank))
 	})
 	r.StepsOnly = r.StepsOnly && len(r.Entries) == ranked

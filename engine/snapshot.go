@@ -10,13 +10,13 @@ import (
 	"hash/crc32"
 	"hash/fnv"
 	"io"
-	"maps"
 	"math"
 	"path"
 	"slices"
 	"time"
 
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -101,7 +101,7 @@ func (w *Workspace) Snapshot() *Snapshot {
 	s, id := &Snapshot{}, fnv.New64a()
 	for _, r := range w.roots {
 		root := storedRoot{Name: r.name, Problems: r.problems}
-		for _, name := range slices.Sorted(maps.Keys(r.files)) {
+		for _, name := range order.Keys(r.files) {
 			f := r.files[name]
 			stored := storedFile{Name: name, Pointer: f.pointer, Failure: f.failure, Manifest: f.manifest}
 			if f.stamp != nil {

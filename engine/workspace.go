@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -32,6 +33,8 @@ type Config struct {
 	SplitFiles bool
 	// MaxPoints refuses logs that would not fit in memory; 0 is no limit.
 	MaxPoints int64
+	// Normalise, if set, puts a name into Unicode's form C. A browser has the tables for that; the page has no room for them.
+	Normalise func(string) string
 	// Progress, if set, is called from any goroutine with the bytes done of the job in hand.
 	Progress func(job string, done, total int64)
 }
@@ -60,6 +63,9 @@ type root struct {
 // New returns an empty workspace.
 func New(config Config) *Workspace {
 	config.Readers = max(config.Readers, 1)
+	if config.Normalise == nil {
+		config.Normalise = strings.Clone
+	}
 	w := &Workspace{config: config}
 	w.index()
 	return w
@@ -132,7 +138,7 @@ func (w *Workspace) index() {
 			w.notes = append(w.notes, prefix+problem)
 		}
 	}
-	paths := w.withoutOwnCopies(slices.Sorted(maps.Keys(w.files)))
+	paths := w.withoutOwnCopies(order.Keys(w.files))
 
 	grouped := map[series.Origin][]series.File{}
 	var origins []series.Origin
@@ -180,7 +186,7 @@ func (w *Workspace) Name() string {
 	for _, r := range w.roots {
 		if r.name != "" {
 			names = append(names, r.name)
-		} else if loose := slices.Sorted(maps.Keys(r.files)); len(loose) == 1 {
+		} else if loose := order.Keys(r.files); len(loose) == 1 {
 			names = append(names, loose[0])
 		} else {
 			names = append(names, fmt.Sprintf("%d files", len(loose)))

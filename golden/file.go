@@ -11,9 +11,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/podium-ml/podium/internal/order"
+	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -36,42 +37,42 @@ type Expected struct {
 	Values []series.Point
 }
 
-// Parse reads either form of golden file. It uses gjson because Python writes bare NaN, which is not JSON.
+// Parse reads either form of golden file.
 func Parse(data []byte) (File, error) {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
+	document := pyjson.Parse(strings.TrimPrefix(string(data), "\ufeff"))
 	file := File{}
-	for tag, entry := range gjson.ParseBytes(data).ForEach {
-		values := entry.Get("values")
-		if tag.Type != gjson.String || !values.IsArray() && !values.IsObject() {
+	for tag, entry := range document.Members() {
+		values := entry.Field("values")
+		if !document.IsObject() || !values.IsArray() && !values.IsObject() {
 			continue
 		}
 		e := &Expected{
-			Start: entry.Get("start_step").Int(), End: entry.Get("end_step").Int(),
-			Interval: max(entry.Get("step_interval").Int(), 1), ByPosition: values.IsArray(),
+			Start: entry.Field("start_step").Int(), End: entry.Field("end_step").Int(),
+			Interval: max(entry.Field("step_interval").Int(), 1), ByPosition: values.IsArray(),
 		}
 		if e.Start < 0 || e.Start > math.MaxInt32 && e.ByPosition || e.Interval > math.MaxInt32 {
-			return nil, fmt.Errorf("%s: start_step or step_interval is out of range", tag.Str)
+			return nil, fmt.Errorf("%s: start_step or step_interval is out of range", tag)
 		}
-		for key, value := range values.ForEach {
+		for key, value := range values.Members() {
 			point := series.Point{Step: e.Start + int64(len(e.Values))*e.Interval, Value: math.Inf(1)}
 			if !e.ByPosition {
 				var err error
-				if point.Step, err = strconv.ParseInt(key.Str, 10, 64); err != nil {
-					return nil, fmt.Errorf("%s: the key %q is not a step", tag.Str, key.Str)
+				if point.Step, err = strconv.ParseInt(key, 10, 64); err != nil {
+					return nil, fmt.Errorf("%s: the key %q is not a step", tag, key)
 				}
 			}
-			if value.Type == gjson.Number {
-				point.Value = Round(value.Num)
+			if number, ok := value.Number(); ok {
+				point.Value = Round(number)
 			}
 			e.Values = append(e.Values, point)
 		}
-		slices.SortStableFunc(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
-		file[tag.Str] = e
+		order.Stable(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+		file[tag] = e
 	}
 	switch {
 	case len(file) == 0:
 		return nil, ErrNotGolden
-	case bytes.Count(data, []byte("{")) > bytes.Count(data, []byte("}")) || !bytes.HasSuffix(data, []byte("}")):
+	case !document.Whole():
 		return nil, errors.New("the golden file is cut off")
 	}
 	return file, nil

@@ -2,12 +2,9 @@ package page
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
-	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -84,8 +81,8 @@ func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) 
 		if !ok {
 			continue
 		}
-		if row.Cells[i].Value = chart.Number(point.Value); !exact {
-			row.Cells[i].Remark = "at " + humanize.Comma(point.Step)
+		if row.Cells[i].Value = human.Number(point.Value); !exact {
+			row.Cells[i].Remark = "at " + human.Comma(point.Step)
 		}
 		if series.Finite(point.Value) && (best < 0 || mode.Better(point.Value, bestValue)) {
 			best, bestValue = i, point.Value
@@ -116,7 +113,7 @@ func nearestSamples(finalists []*selector.Entry) []SampleRow {
 		}
 	}
 	rows := []SampleRow{}
-	for _, tag := range slices.SortedFunc(maps.Keys(byTag), selector.NaturalCompare) {
+	for _, tag := range naturalKeys(byTag) {
 		if len(rows) < mostTags {
 			rows = append(rows, SampleRow{tag, byTag[tag]})
 		}

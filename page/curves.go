@@ -3,13 +3,14 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -150,7 +151,7 @@ func differingHyperparameters(trainings []*selector.Training) []string {
 			differs[name] = differs[name] || value != first[name]
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(first)), func(name string) bool { return !differs[name] && count[name] == described })
+	return slices.DeleteFunc(order.Keys(first), func(name string) bool { return !differs[name] && count[name] == described })
 }
 
 func (s *Session) curves() *Curves {
@@ -167,7 +168,7 @@ func (s *Session) curves() *Curves {
 				groups[run.Group], grouped = true, grouped+1
 			}
 		}
-		view.Grouping = fmt.Sprintf("%s in %s. The band is one standard deviation.", count(int64(grouped), "run"), count(int64(len(groups)), "group"))
+		view.Grouping = fmt.Sprintf("%s in %s. The band is one standard deviation.", human.Count(grouped, "run"), human.Count(len(groups), "group"))
 		if _, err := regexp.Compile(s.Settings.GroupPattern); err != nil && s.Settings.Group == byPattern {
 			view.Grouping = "The pattern is not a regular expression."
 		}
@@ -196,7 +197,7 @@ func (s *Session) sections() []Section {
 		}
 	}
 	byPrefix := map[string][]string{}
-	for _, tag := range slices.SortedFunc(maps.Keys(charted), selector.NaturalCompare) {
+	for _, tag := range naturalKeys(charted) {
 		prefix, _, nested := strings.Cut(tag, "/")
 		if !nested {
 			prefix = ""
@@ -209,7 +210,7 @@ func (s *Session) sections() []Section {
 	if pinned = slices.DeleteFunc(pinned, func(tag string) bool { return !charted[tag] }); len(pinned) > 0 {
 		sections = append(sections, Section{"Pinned", pinned})
 	}
-	for _, prefix := range slices.SortedFunc(maps.Keys(byPrefix), selector.NaturalCompare) {
+	for _, prefix := range naturalKeys(byPrefix) {
 		sections = append(sections, Section{cmp.Or(prefix, "Scalars"), byPrefix[prefix]})
 	}
 	return sections
@@ -273,4 +274,10 @@ func (s *Session) Export(asJSON, filtered bool) engine.Export {
 		options.Run, options.Tag = func(run *series.Run) bool { return shown[run] }, engine.Filter(s.Settings.TagFilter)
 	}
 	return options
+}
+
+func naturalKeys[V any](m map[string]V) []string {
+	keys := order.Keys(m)
+	order.Stable(keys, selector.NaturalCompare)
+	return keys
 }

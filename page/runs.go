@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -73,7 +73,7 @@ func (s *Session) runTable() *RunTable {
 	for _, t := range trainings {
 		keys[t] = column.cell(t)
 	}
-	slices.SortStableFunc(runs, func(a, b chart.Run) int { return compareCells(keys[a.Training], keys[b.Training], descending) })
+	order.Stable(runs, func(a, b chart.Run) int { return compareCells(keys[a.Training], keys[b.Training], descending) })
 
 	runs, table.Rows = window[chart.Run, RunRow](s, "runs", runs)
 	for _, run := range runs {
@@ -127,8 +127,8 @@ func (s *Session) fixedColumns() []Column {
 			return cell{}
 		})
 	}
-	value := func(p series.Point) cell { return numberCell(chart.Number(p.Value), p.Value) }
-	step := func(p series.Point) cell { return numberCell(humanize.Comma(p.Step), float64(p.Step)) }
+	value := func(p series.Point) cell { return numberCell(human.Number(p.Value), p.Value) }
+	step := func(p series.Point) cell { return numberCell(human.Comma(p.Step), float64(p.Step)) }
 	return []Column{
 		{Key: "run", Title: "Run", cell: func(t *selector.Training) cell { return cell{text: s.label(t)} }},
 		{Key: "best", Title: "Best", Kind: tag, cell: ofBest(value)},
@@ -148,7 +148,7 @@ func duration(t *selector.Training) cell {
 	if first == 0 {
 		return cell{}
 	}
-	return numberCell(chart.Duration(last-first), last-first)
+	return numberCell(human.Duration(last-first), last-first)
 }
 
 func (table *RunTable) addFacts(trainings []*selector.Training) {
@@ -161,14 +161,14 @@ func (table *RunTable) addFacts(trainings []*selector.Training) {
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(names))[:min(len(names), mostColumns)] {
+	for _, name := range order.Keys(names)[:min(len(names), mostColumns)] {
 		table.Columns = append(table.Columns, Column{Key: "fact:" + name, Title: name, Kind: "logged once", cell: func(t *selector.Training) cell {
 			source := t.Find(name)
 			if source == nil || source.Name != name {
 				return cell{}
 			}
 			value := t.Line(source).Last().Value
-			return numberCell(chart.Number(value), value)
+			return numberCell(human.Number(value), value)
 		}})
 	}
 }
@@ -191,7 +191,7 @@ func (table *RunTable) addHyperparameters(trainings []*selector.Training) {
 			return cell{text: settings[t][name]}
 		}})
 	}
-	for _, name := range slices.Sorted(maps.Keys(shared))[:min(len(shared), mostChoices)] {
+	for _, name := range order.Keys(shared)[:min(len(shared), mostChoices)] {
 		table.Shared = append(table.Shared, [2]string{name, shared[name]})
 	}
 }

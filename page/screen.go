@@ -8,12 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
-	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/golden"
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -26,9 +23,9 @@ const (
 
 // Screen is all that the view draws, apart from charts and samples. ui/protocol.ts mirrors it.
 type Screen struct {
-	Settings Settings `json:"settings"`
-	Fragment string   `json:"fragment"`
-	Revision int      `json:"revision"`
+	Settings Settings          `json:"settings"`
+	Fragment map[string]string `json:"fragment"`
+	Revision int               `json:"revision"`
 	// Name is "" while nothing has been added.
 	Name      string `json:"name"`
 	Summary   string `json:"summary"`
@@ -142,10 +139,6 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	return screen, err
 }
 
-func count(n int64, noun string) string {
-	return humanize.Comma(n) + " " + english.PluralWord(int(min(n, 2)), noun, "")
-}
-
 func (s *Session) summary() string {
 	_, points := s.Workspace.Counts()
 	checkpoints := 0
@@ -155,7 +148,7 @@ func (s *Session) summary() string {
 		}
 	}
 	return strings.Join([]string{
-		count(int64(len(s.Workspace.Catalog().Trainings)), "run"), count(int64(checkpoints), "checkpoint"), count(points, "point"),
+		human.Count(len(s.Workspace.Catalog().Trainings), "run"), human.Count(checkpoints, "checkpoint"), human.Count(points, "point"),
 	}, " · ")
 }
 
@@ -219,9 +212,9 @@ func (s *Session) selection() (text string, canPack bool) {
 	}
 	switch {
 	case checkpoints > 0:
-		return fmt.Sprintf("%s, %s", count(checkpoints, "checkpoint"), humanize.Bytes(uint64(bytes))), true
+		return fmt.Sprintf("%s, %s", human.Count(checkpoints, "checkpoint"), human.Bytes(bytes)), true
 	case steps > 0:
-		return count(steps, "step") + ", no files yet", false
+		return human.Count(steps, "step") + ", no files yet", false
 	}
 	return "Nothing ticked", false
 }
@@ -252,18 +245,18 @@ func (s *Session) row(e *selector.Entry, colours map[string]int) Row {
 		row.Colour = colours[parts[len(parts)-1].Name]
 	}
 	if e.Step != nil {
-		row.Step = humanize.Comma(*e.Step)
+		row.Step = human.Comma(*e.Step)
 	}
 	if e.Rank > 0 {
-		row.Value = chart.Number(e.Value)
+		row.Value = human.Number(e.Value)
 	}
 	if size, known := s.Result.Size(e); known {
-		row.Size = humanize.Bytes(uint64(size))
+		row.Size = human.Bytes(size)
 	}
 	if e.Raw != nil && e.Points > 1 {
-		details = append(details, fmt.Sprintf("mean of %s, last %s", count(int64(e.Points), "point"), chart.Number(*e.Raw)))
+		details = append(details, fmt.Sprintf("mean of %s, last %s", human.Count(e.Points, "point"), human.Number(*e.Raw)))
 	} else if e.Raw != nil && e.Points == 0 {
-		details = append(details, "raw "+chart.Number(*e.Raw))
+		details = append(details, "raw "+human.Number(*e.Raw))
 	}
 	if e.Guess && e.Rank > 0 {
 		cautions = append(cautions, "step is a guess")

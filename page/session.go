@@ -45,14 +45,22 @@ type Session struct {
 }
 
 // NewSession starts an empty session with the settings of a URL's fragment.
-func NewSession(config engine.Config, fragment string) *Session {
+func NewSession(config engine.Config, fragment map[string]string) *Session {
 	return &Session{Settings: defaultSettings().withFragment(fragment), Workspace: engine.New(config), config: config, windows: map[string]int{}}
+}
+
+// Navigate takes the settings of another fragment, and keeps the workspace.
+func (s *Session) Navigate(fragment map[string]string) {
+	live := s.Settings.Live
+	s.Settings = defaultSettings().withFragment(fragment)
+	s.Settings.Live = live
+	s.revision++
 }
 
 // Close empties the session.
 func (s *Session) Close() {
 	theme, revision := s.Settings.Theme, s.revision
-	*s = *NewSession(s.config, "")
+	*s = *NewSession(s.config, nil)
 	s.Settings.Theme, s.revision = theme, revision+1
 }
 
@@ -151,16 +159,19 @@ func (s *Session) Refresh(ctx context.Context) (bool, error) {
 	return changed, err
 }
 
-// Open replaces the session with a saved workspace and its settings. Those of a URL's fragment come on top.
-func (s *Session) Open(ctx context.Context, snapshot *io.SectionReader, settings []byte, fragment string) error {
+// Open replaces the session with a saved workspace and its settings. A URL's fragment, if given, replaces all but the selection.
+func (s *Session) Open(ctx context.Context, snapshot *io.SectionReader, settings []byte, fragment map[string]string) error {
 	workspace, err := engine.Restore(ctx, s.config, snapshot)
 	if err != nil {
 		return err
 	}
 	s.Close()
 	// Settings that are damaged fall back to the defaults, and the curves still open.
-	s.Settings, _ = s.Settings.patched(settings)
-	s.Settings, s.Workspace = s.Settings.withFragment(fragment), workspace
+	stored, _ := s.Settings.patched(settings)
+	if s.Settings, s.Workspace = stored, workspace; fragment != nil {
+		s.Navigate(fragment)
+		s.Settings.Picks, s.Settings.Manifest = stored.Picks, stored.Manifest
+	}
 	s.dataChanged()
 	return nil
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
@@ -73,9 +73,9 @@ func fieldsOf(s Settings) map[string]json.RawMessage {
 	return fields
 }
 
-// Fragment returns the settings that differ from the defaults, for a URL.
-func (s Settings) Fragment() string {
-	values, defaults := url.Values{}, fieldsOf(defaultSettings())
+// Fragment returns the settings that differ from the defaults, as the fields of a URL's fragment.
+func (s Settings) Fragment() map[string]string {
+	values, defaults := map[string]string{}, fieldsOf(defaultSettings())
 	fields := fieldsOf(s)
 	for name, raw := range fields {
 		if bytes.Equal(raw, defaults[name]) {
@@ -85,19 +85,19 @@ func (s Settings) Fragment() string {
 		if json.Unmarshal(raw, &text) != nil {
 			text = string(raw)
 		}
-		values.Set(name, text)
+		values[name] = text
 	}
-	return values.Encode()
+	return values
 }
 
 // withFragment returns the settings with those of a URL applied. What makes no sense is left out.
-func (s Settings) withFragment(fragment string) Settings {
-	values, _ := url.ParseQuery(fragment)
-	delete(values, "picks")
-	delete(values, "manifest")
-	for name := range values {
-		asText, _ := json.Marshal(map[string]string{name: values.Get(name)})
-		asJSON, _ := json.Marshal(map[string]json.RawMessage{name: json.RawMessage(values.Get(name))})
+func (s Settings) withFragment(fragment map[string]string) Settings {
+	for name, value := range fragment {
+		if strings.EqualFold(name, "picks") || strings.EqualFold(name, "manifest") {
+			continue
+		}
+		asText, _ := json.Marshal(map[string]string{name: value})
+		asJSON, _ := json.Marshal(map[string]json.RawMessage{name: json.RawMessage(value)})
 		var err error
 		if s, err = s.patched(asText); err != nil {
 			s, _ = s.patched(asJSON)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -311,7 +312,7 @@ func namesItsRun(f *family, t *Training) bool {
 // among handles several logs that fit equally: one training restarted in new folders, or several that wrote to one place.
 func (a *assigner) among(candidates []*Training, contested bool) assignment {
 	ordered := slices.Clone(candidates)
-	slices.SortStableFunc(ordered, func(a, b *Training) int { return cmp.Compare(a.start, b.start) })
+	order.Stable(ordered, func(a, b *Training) int { return cmp.Compare(a.start, b.start) })
 	var key strings.Builder
 	for _, t := range ordered {
 		key.WriteString(t.Name + "\x00")

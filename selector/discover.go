@@ -1,12 +1,12 @@
 package selector
 
 import (
-	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -75,7 +75,7 @@ func buildTree(paths []string, runs []*series.Run) tree {
 // checkpoints returns every checkpoint at or below f.
 func (f *folder) checkpoints(found []*Checkpoint) []*Checkpoint {
 	found = append(found, f.fileCheckpoints()...)
-	for _, base := range slices.Sorted(maps.Keys(f.folders)) {
+	for _, base := range order.Keys(f.folders) {
 		child := f.folders[base]
 		if !child.hasWeights || strings.Contains(base, "checkpoint-tmp") || strings.HasPrefix(base, "tmp-checkpoint") {
 			continue
@@ -93,7 +93,7 @@ func (f *folder) allFiles(files []string) []string {
 	for _, base := range f.files {
 		files = append(files, path.Join(f.path, base))
 	}
-	for _, base := range slices.Sorted(maps.Keys(f.folders)) {
+	for _, base := range order.Keys(f.folders) {
 		files = f.folders[base].allFiles(files)
 	}
 	return files
@@ -178,7 +178,7 @@ func (f *folder) fileCheckpoints() []*Checkpoint {
 		}
 	}
 	var found []*Checkpoint
-	for _, stem := range slices.Sorted(maps.Keys(mains)) {
+	for _, stem := range order.Keys(mains) {
 		m := mains[stem]
 		if slices.Contains(parts[stem], stem+".index") && strings.HasPrefix(m.extension, ".data-") {
 			m.base, m.extension = stem+".index", ".index"

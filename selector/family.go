@@ -2,10 +2,11 @@ package selector
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/podium-ml/podium/internal/order"
 )
 
 // role is what a family's checkpoints are for.
@@ -88,17 +89,17 @@ func findFamilies(checkpoints []*Checkpoint, logNames map[string]bool) []*family
 		role          role
 	}
 	siblings := map[key][]*Checkpoint{}
-	var order []key
+	var keys []key
 	for _, c := range checkpoints {
 		k := key{path.Dir(c.Path), c.name.skeleton, roleOf(c)}
 		if siblings[k] == nil {
-			order = append(order, k)
+			keys = append(keys, k)
 		}
 		siblings[k] = append(siblings[k], c)
 	}
 	matched := map[string][]matchedConvention{}
 	var families []*family
-	for _, k := range order {
+	for _, k := range keys {
 		first := siblings[k][0]
 		if _, known := matched[first.name.full]; !known {
 			matched[first.name.full] = matchConventions(&first.name)
@@ -228,7 +229,7 @@ func splitByIdentity(siblings []*Checkpoint, identity []int) [][]*Checkpoint {
 		groups[key.String()] = append(groups[key.String()], c)
 	}
 	var found [][]*Checkpoint
-	for _, key := range slices.Sorted(maps.Keys(groups)) {
+	for _, key := range order.Keys(groups) {
 		found = append(found, groups[key])
 	}
 	return found
@@ -243,7 +244,7 @@ func (f *family) describe() {
 		}
 	}
 	if slot := f.main(); slot >= 0 {
-		slices.SortStableFunc(f.members, func(a, b *Checkpoint) int {
+		order.Stable(f.members, func(a, b *Checkpoint) int {
 			return cmp.Compare(a.name.numbers[slot].whole, b.name.numbers[slot].whole)
 		})
 	}

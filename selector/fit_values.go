@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -62,7 +63,7 @@ func (t *fitter) valueSources(slot int) []*Source {
 		return []*Source{source}
 	}
 	sources := slices.DeleteFunc(slices.Clone(t.training.Sources), func(s *Source) bool { return s.Decoy })
-	slices.SortStableFunc(sources, compareJudges)
+	order.Stable(sources, compareJudges)
 	return sources[:min(len(sources), maxValueSources)]
 }
 

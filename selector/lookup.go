@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -88,7 +89,7 @@ func Metrics(trainings []*Training) []*Source {
 			}
 		}
 	}
-	slices.SortStableFunc(sources, compareJudges)
+	order.Stable(sources, compareJudges)
 	return sources
 }
 

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -192,7 +193,7 @@ func (r *ranker) noteUnsaved() {
 			}
 		}
 	}
-	slices.SortStableFunc(unsaved, func(a, b Entry) int { return r.compare(&a, &b) })
+	order.Stable(unsaved, func(a, b Entry) int { return r.compare(&a, &b) })
 	if len(unsaved) > 0 && !r.StepsOnly && (len(r.Entries) == 0 || r.Mode.Better(unsaved[0].Value, r.Entries[0].Value)) {
 		best := unsaved[0]
 		r.Unsaved = &best

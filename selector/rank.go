@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -318,7 +319,7 @@ func (r *ranker) withoutDuplicates(all []*placed) []*placed {
 
 // order sorts entries best first, group by group, and numbers them.
 func (r *ranker) order() {
-	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return r.compare(&a, &b) })
+	order.Stable(r.Entries, func(a, b Entry) int { return r.compare(&a, &b) })
 	position := map[string]int{}
 	counts := map[string]int{}
 	for i := range r.Entries {
@@ -330,7 +331,7 @@ func (r *ranker) order() {
 		e.Chosen = r.options.Top == 0 || e.Rank <= r.options.Top
 	}
 	if len(counts) > 1 {
-		slices.SortStableFunc(r.Entries, func(a, b Entry) int { return cmp.Compare(position[a.Group], position[b.Group]) })
+		order.Stable(r.Entries, func(a, b Entry) int { return cmp.Compare(position[a.Group], position[b.Group]) })
 		return
 	}
 	for i := range r.Entries {
@@ -376,8 +377,8 @@ func (r *ranker) listOthers() {
 		}
 	}
 	byPath := func(a, b Entry) int { return NaturalCompare(a.Checkpoint.Path, b.Checkpoint.Path) }
-	slices.SortFunc(r.Unscored, byPath)
-	slices.SortFunc(r.Aliases, func(a, b Entry) int {
+	order.Stable(r.Unscored, byPath)
+	order.Stable(r.Aliases, func(a, b Entry) int {
 		return cmp.Or(compareBool(a.Checkpoint.family.role == stateRole, b.Checkpoint.family.role == stateRole), byPath(a, b))
 	})
 }

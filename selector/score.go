@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -59,7 +60,7 @@ type smoothingCursor struct {
 }
 
 func scoreAll(group []*placed, rule Rule, weight float64) {
-	slices.SortStableFunc(group, func(a, b *placed) int { return cmp.Compare(a.step, b.step) })
+	order.Stable(group, func(a, b *placed) int { return cmp.Compare(a.step, b.step) })
 	s := scorer{rule: rule, weight: weight}
 	for _, p := range group {
 		s.saves = append(s.saves, p.step)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -144,12 +145,12 @@ func findTrainings(runs []*series.Run) []*Training {
 		t.index(places, meanings)
 	}
 	trainings = slices.DeleteFunc(trainings, func(t *Training) bool { return len(t.Sources) == 0 })
-	slices.SortFunc(trainings, func(a, b *Training) int { return NaturalCompare(a.Name, b.Name) })
+	order.Stable(trainings, func(a, b *Training) int { return NaturalCompare(a.Name, b.Name) })
 	return trainings
 }
 
 func (t *Training) index(places map[*series.Run]placement, meanings map[string]metric.Meaning) {
-	slices.SortStableFunc(t.Runs, func(a, b *series.Run) int {
+	order.Stable(t.Runs, func(a, b *series.Run) int {
 		return cmp.Or(cmp.Compare(a.Format, b.Format), compareBool(a.Original != nil, b.Original != nil))
 	})
 	t.Name = t.Runs[0].Name()
@@ -184,13 +185,13 @@ func (t *Training) index(places map[*series.Run]placement, meanings map[string]m
 
 // setSources keeps one source for each tag, split and qualifier. Later ones are dropped, or chained to the first.
 func (t *Training) setSources(sources []*Source, chain bool) {
-	order := func(a, b *Source) int {
+	compare := func(a, b *Source) int {
 		return cmp.Or(strings.Compare(a.Tag, b.Tag), cmp.Compare(a.Split, b.Split), strings.Compare(a.qualifier, b.qualifier))
 	}
-	slices.SortStableFunc(sources, order)
+	order.Stable(sources, compare)
 	t.byName = make(map[string]*Source, len(sources))
 	for _, source := range sources {
-		if last := len(t.Sources) - 1; last >= 0 && order(t.Sources[last], source) == 0 {
+		if last := len(t.Sources) - 1; last >= 0 && compare(t.Sources[last], source) == 0 {
 			if chain {
 				t.Sources[last].Series = slices.Concat(t.Sources[last].Series, source.Series)
 			}

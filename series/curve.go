@@ -3,6 +3,8 @@ package series
 import (
 	"cmp"
 	"slices"
+
+	"github.com/podium-ml/podium/internal/order"
 )
 
 // maxRestarts bounds the branches of a curve. Steps that go back more often are unordered, and get sorted.
@@ -68,7 +70,7 @@ func (c *Curve) WithoutLast(n int) *Curve {
 func resolve(raw Points, fileStarts []int, cuts []cut) *Curve {
 	restarts, unordered := findRestarts(raw, fileStarts)
 	bounds := append(slices.Clone(cuts), restarts...)
-	slices.SortStableFunc(bounds, func(a, b cut) int { return cmp.Compare(a.index, b.index) })
+	order.Stable(bounds, func(a, b cut) int { return cmp.Compare(a.index, b.index) })
 
 	curve := &Curve{Branches: []Branch{{}}}
 	from := 0

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 )
 
@@ -21,7 +22,7 @@ func Link(runs []*Run) {
 	for i, run := range runs {
 		ordered[i] = index(run)
 	}
-	slices.SortStableFunc(ordered, func(a, b *indexedRun) int {
+	order.Stable(ordered, func(a, b *indexedRun) int {
 		return cmp.Or(cmp.Compare(a.Format, b.Format), cmp.Compare(b.points, a.points))
 	})
 	var originals []*indexedRun
@@ -87,7 +88,7 @@ func bestMatches(run *indexedRun, originals []*indexedRun) []*indexedRun {
 			found = append(found, match{other, evidence})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b match) int {
+	order.Stable(found, func(a, b match) int {
 		return cmp.Or(cmp.Compare(b.evidence, a.evidence),
 			cmp.Compare(SharedDepth(run.Dir, b.run.Dir), SharedDepth(run.Dir, a.run.Dir)))
 	})

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"math"
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 )
 
@@ -133,7 +133,7 @@ func NewRun(origin Origin, files ...File) *Run {
 		run.Series = append(run.Series, &d.Series)
 	}
 	abandonSilentTags(drafts)
-	slices.SortFunc(run.Series, func(a, b *Series) int { return strings.Compare(a.Tag, b.Tag) })
+	order.Stable(run.Series, func(a, b *Series) int { return strings.Compare(a.Tag, b.Tag) })
 	return run
 }
 

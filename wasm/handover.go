@@ -8,28 +8,15 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
 )
 
 // delivery names a download, and says what to tell the user of it.
 type delivery struct {
 	Name    string `json:"name"`
 	Message string `json:"message"`
-}
-
-type packOptions struct {
-	SHA256 bool `json:"sha256"`
-}
-
-func (w *worker) bundle(ctx context.Context, options packOptions) (*engine.Bundle, error) {
-	bundle, err := w.session.Result.Bundle(ctx)
-	if err == nil {
-		bundle.SHA256 = options.SHA256
-	}
-	return bundle, err
 }
 
 // fileName names a download after the dropped folder.
@@ -42,8 +29,8 @@ func (w *worker) fileName(suffix string) string {
 }
 
 // zip answers with a Blob made of headers and the user's own Files, which the browser copies from disk.
-func (w *worker) zip(ctx context.Context, options packOptions, _ js.Value) (reply, error) {
-	bundle, err := w.bundle(ctx, options)
+func (w *worker) zip(ctx context.Context, _ none, _ js.Value) (reply, error) {
+	bundle, err := w.session.Result.Bundle(ctx)
 	if err != nil {
 		return reply{}, err
 	}
@@ -65,7 +52,7 @@ func (w *worker) zip(ctx context.Context, options packOptions, _ js.Value) (repl
 	}
 	blob, name := newBlob(pieces, "application/zip"), w.fileName("best.zip")
 	// A page cannot see a download fail, so it does not claim that the file was saved.
-	message := fmt.Sprintf("%s (%s) was handed to the browser.", name, humanize.Bytes(uint64(blob.Get("size").Float())))
+	message := fmt.Sprintf("%s (%s) was handed to the browser.", name, human.Bytes(int64(blob.Get("size").Float())))
 	if changed := w.session.Result.ChangedLogs(); len(changed) > 0 && !w.session.Settings.Live {
 		message += fmt.Sprintf(" The log %s has changed since it was read; choose or drop the folder again to rank what is new.", changed[0])
 	}
@@ -81,8 +68,8 @@ func (w *worker) manifest(ctx context.Context, _ none, _ js.Value) (reply, error
 	return reply{delivery{Name: archive.ManifestName}, newBlob([]any{bytesToJS(text)}, "application/json")}, err
 }
 
-func (w *worker) copy(ctx context.Context, options packOptions, handles js.Value) (reply, error) {
-	bundle, err := w.bundle(ctx, options)
+func (w *worker) copy(ctx context.Context, _ none, handles js.Value) (reply, error) {
+	bundle, err := w.session.Result.Bundle(ctx)
 	if err != nil {
 		return reply{}, err
 	}
@@ -107,5 +94,5 @@ func (w *worker) export(ctx context.Context, params struct{ JSON, Filtered bool 
 	if params.JSON {
 		name, mediaType = w.fileName("scalars.json"), "application/json"
 	}
-	return reply{delivery{name, fmt.Sprintf("%s, with %s points, was handed to the browser.", name, humanize.Comma(count))}, out.blob(mediaType)}, err
+	return reply{delivery{name, fmt.Sprintf("%s, with %s points, was handed to the browser.", name, human.Comma(count))}, out.blob(mediaType)}, err
 }

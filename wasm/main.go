@@ -44,8 +44,8 @@ type worker struct {
 	sync.Mutex
 	session *page.Session
 	store   store
-	// handles are those of the workspace's folders, where the browser gives any.
-	handles js.Value
+	// handles are those of the workspace's folders, by name, where the browser gives any.
+	handles map[string]js.Value
 	// jobs is the context of everything that a cancel stops.
 	jobs   context.Context //nolint:containedctx // It outlives single calls by design.
 	cancel context.CancelFunc
@@ -61,9 +61,9 @@ type worker struct {
 func main() {
 	// WebAssembly memory never shrinks, so garbage must not get to be a large share of it.
 	debug.SetGCPercent(25)
-	w := &worker{stopBackground: func() {}, handles: js.Global().Get("Array").New()}
+	w := &worker{stopBackground: func() {}, handles: map[string]js.Value{}}
 	w.jobs, w.cancel = context.WithCancel(context.Background())
-	w.session = page.NewSession(w.config(), "")
+	w.session = page.NewSession(w.config(), nil)
 	methods := w.methods()
 	host().Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		id, name, c := args[0].Int(), args[1].String(), call{[]byte(args[2].String()), args[3]}
@@ -74,7 +74,8 @@ func main() {
 }
 
 func (w *worker) config() engine.Config {
-	return engine.Config{Readers: 8, MaxPoints: maxPoints, Progress: w.progress}
+	normalise := func(name string) string { return host().Call("normalise", name).String() }
+	return engine.Config{Readers: 8, MaxPoints: maxPoints, Normalise: normalise, Progress: w.progress}
 }
 
 func (w *worker) answer(id int, run method, c call) {

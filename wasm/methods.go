@@ -77,7 +77,10 @@ func (w *worker) add(ctx context.Context, params struct {
 	if err := w.session.Add(ctx, folders...); err != nil {
 		return reply{}, err
 	}
-	w.handles, w.notice = host().Call("mergeHandles", w.handles, handles), ""
+	for i := range handles.Length() {
+		w.handles[handles.Index(i).Get("name").String()] = handles.Index(i)
+	}
+	w.notice = ""
 	w.dataChanged()
 	return w.screen(ctx)
 }
@@ -85,7 +88,7 @@ func (w *worker) add(ctx context.Context, params struct {
 func (w *worker) close(ctx context.Context, _ none, _ js.Value) (reply, error) {
 	w.stopBackground()
 	w.session.Close()
-	w.handles, w.notice = js.Global().Get("Array").New(), ""
+	w.handles, w.notice = map[string]js.Value{}, ""
 	return w.screen(ctx)
 }
 

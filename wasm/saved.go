@@ -9,9 +9,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -82,7 +81,10 @@ func (w *worker) save() error {
 		return w.unlocked(func() error { return w.store.putSettings(id, string(settings)) })
 	}
 	// Taken again, it has the sizes that the ranking has looked up since.
-	snapshot, handles := w.session.Workspace.Snapshot(), w.handles
+	snapshot, handles := w.session.Workspace.Snapshot(), js.Global().Get("Array").New()
+	for _, handle := range w.handles {
+		handles.Call("push", handle)
+	}
 	entry := storedEntry{ID: id, Name: w.session.Workspace.Name(), Saved: time.Now().UnixMilli()}
 	s.pending, s.settings, s.last = nil, string(settings), time.Now()
 	return w.unlocked(func() error {
@@ -112,7 +114,11 @@ func (w *worker) checksumEarly() {
 }
 
 // start applies the URL's settings, and brings back the workspace that they name.
-func (w *worker) start(ctx context.Context, params struct{ Fragment string }, _ js.Value) (reply, error) {
+func (w *worker) start(ctx context.Context, params struct{ Fragment map[string]string }, _ js.Value) (reply, error) {
+	if w.session.Workspace.Name() != "" && params.Fragment["workspace"] == w.session.Settings.Workspace {
+		w.session.Navigate(params.Fragment)
+		return w.screen(ctx)
+	}
 	w.session = page.NewSession(w.config(), params.Fragment)
 	if id := w.session.Settings.Workspace; id != "" {
 		result, err := w.open(ctx, openParams{id, params.Fragment}, js.Undefined())
@@ -124,7 +130,10 @@ func (w *worker) start(ctx context.Context, params struct{ Fragment string }, _ 
 	return w.screen(ctx)
 }
 
-type openParams struct{ ID, Fragment string }
+type openParams struct {
+	ID       string
+	Fragment map[string]string
+}
 
 func (w *worker) open(ctx context.Context, params openParams, _ js.Value) (reply, error) {
 	blob, settings, handles, err := w.store.get(params.ID)
@@ -136,7 +145,7 @@ func (w *worker) open(ctx context.Context, params openParams, _ js.Value) (reply
 	if err := w.session.Open(ctx, file.SectionReader, []byte(settings), params.Fragment); err != nil {
 		return reply{}, err
 	}
-	w.session.Settings.Workspace, w.handles, w.notice, w.saving.pending = params.ID, handles, "", nil
+	w.session.Settings.Workspace, w.handles, w.notice, w.saving.pending = params.ID, map[string]js.Value{}, "", nil
 	result, err := w.screen(ctx)
 	result.object = handles
 	return result, err
@@ -159,7 +168,7 @@ func (w *worker) recent(context.Context, none, js.Value) (reply, error) {
 	})
 	entries := make([]recentEntry, len(stored))
 	for i, entry := range stored {
-		entries[i] = recentEntry{entry.ID, entry.Name, humanize.Bytes(uint64(entry.Size)), humanize.Time(time.UnixMilli(entry.Saved))}
+		entries[i] = recentEntry{entry.ID, entry.Name, human.Bytes(entry.Size), time.UnixMilli(entry.Saved).Format("2 Jan 2006, 15:04")}
 	}
 	return reply{value: entries}, nil
 }

@@ -7,11 +7,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"syscall/js"
 	"time"
 
 	"github.com/hack-pad/go-indexeddb/idb"
+
+	"github.com/podium-ml/podium/internal/order"
 )
 
 // Each store is keyed by a workspace's ID. The names and what they hold are part of the stored format.
@@ -48,8 +49,9 @@ func (s *store) connect() error {
 	if s.database != nil {
 		return nil
 	}
-	factory, err := idb.WrapFactory(host().Call("storage"))
-	if err != nil || !host().Call("storage").Truthy() {
+	storage := js.Global().Get("indexedDB")
+	factory, err := idb.WrapFactory(storage)
+	if err != nil || !storage.Truthy() {
 		return cmp.Or(err, errNotSaved)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), openTimeout)
@@ -165,7 +167,7 @@ func (s *store) list() ([]storedEntry, error) {
 		}
 		entries[i].ID = keys[i].String()
 	}
-	slices.SortFunc(entries, func(a, b storedEntry) int { return cmp.Compare(b.Saved, a.Saved) })
+	order.Stable(entries, func(a, b storedEntry) int { return cmp.Compare(b.Saved, a.Saved) })
 	return entries, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"runtime"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
@@ -95,7 +96,7 @@ func load(ctx context.Context, c *console, paths []string) (*engine.Workspace, e
 	if err != nil {
 		return nil, err
 	}
-	workspace := engine.New(engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Progress: c.progress})
+	workspace := engine.New(engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Normalise: norm.NFC.String, Progress: c.progress})
 	defer c.endProgress()
 	return workspace, workspace.Add(ctx, folders...)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -76,7 +77,9 @@ func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, w
 		}
 		return err
 	}
-	bundle.SHA256 = f.sha256
+	if f.sha256 {
+		bundle.SHA256 = sha256.New
+	}
 	done, err := write(result, bundle)
 	if err != nil {
 		return err

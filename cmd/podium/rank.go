@@ -12,11 +12,11 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
 )
 
 const watchInterval = 2 * time.Second
@@ -131,7 +131,7 @@ func (c *console) table(result *engine.Result, m *archive.Manifest) string {
 		if e.Group != "" && (i == 0 || e.Group != m.Checkpoints[i-1].Group) {
 			line("", "["+e.Group+"]", "", "", "", "")
 		}
-		size, remarks := humanize.Bytes(uint64(e.Size())), slices.Clone(e.Flags)
+		size, remarks := human.Bytes(e.Size()), slices.Clone(e.Flags)
 		if e.Path == "" {
 			if size = "no file"; len(result.Trainings) > 1 {
 				remarks = append(remarks, "in "+e.Run)

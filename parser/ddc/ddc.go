@@ -10,8 +10,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/nlpodyssey/gopickle/types"
-
 	"github.com/podium-ml/podium/series"
 )
 
@@ -59,32 +57,41 @@ func parseEntry(entry *zip.File) (*series.Log, error) {
 	return readHistory(metadata), nil
 }
 
-func readHistory(metadata any) *series.Log {
-	fields, ok := metadata.(*types.Dict)
-	if !ok {
-		return nil
+// entries yields the text keys of a dictionary whose values are containers.
+func entries(dictionary any, visit func(key string, value *container)) {
+	pairs, _ := dictionary.(*container)
+	for i := 0; pairs != nil && i+1 < len(pairs.items); i += 2 {
+		key, isText := pairs.items[i].(string)
+		if value, ok := pairs.items[i+1].(*container); ok && isText {
+			visit(key, value)
+		}
 	}
-	found, _ := fields.Get("_DDC__h")
-	history, ok := found.(*types.Dict)
-	if !ok {
+}
+
+func readHistory(metadata any) *series.Log {
+	var history *container
+	entries(metadata, func(key string, value *container) {
+		if key == "_DDC__h" {
+			history = value
+		}
+	})
+	if history == nil {
 		return nil
 	}
 	log := &series.Log{StepsAreEpochs: true, State: &series.State{Step: -1}}
 	// A pickle can name one list many times over; reading it once keeps the work in step with the file.
-	seen := map[*types.List]bool{}
-	for _, entry := range *history {
-		tag, isText := entry.Key.(string)
-		values, isList := entry.Value.(*types.List)
-		if !isText || !isList || seen[values] {
-			continue
+	seen := map[*container]bool{}
+	entries(history, func(tag string, values *container) {
+		if seen[values] || len(log.Columns) == series.MaxTags {
+			return
 		}
 		seen[values] = true
-		for epoch, item := range *values {
+		for epoch, item := range values.items {
 			if value, ok := item.(float64); ok {
 				log.Column(tag).Add(series.Point{Step: int64(epoch), Value: value})
 				log.State.Step = max(log.State.Step, int64(epoch))
 			}
 		}
-	}
+	})
 	return log
 }

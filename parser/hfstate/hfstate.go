@@ -8,10 +8,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -21,7 +21,7 @@ const maxSize = 256 << 20
 // Match reports whether a path names a state file.
 func Match(name string) bool { return strings.EqualFold(path.Base(name), "trainer_state.json") }
 
-// Parse reads a state file. It uses gjson because the Trainer writes bare NaN, which is not JSON.
+// Parse reads a state file.
 func Parse(file *io.SectionReader) (*series.Log, error) {
 	if file.Size() > maxSize {
 		return nil, fmt.Errorf("it is larger than %d MiB, the limit for a state file", maxSize>>20)
@@ -33,14 +33,14 @@ func Parse(file *io.SectionReader) (*series.Log, error) {
 	}
 	log := &series.Log{State: &series.State{Step: -1}}
 	hasHistory := false
-	for key, value := range gjson.Parse(text.String()).ForEach {
-		switch {
-		case key.Str == "global_step":
+	document := pyjson.Parse(text.String())
+	for key, value := range document.Members() {
+		switch number, numeric := value.Number(); {
+		case key == "global_step" && numeric:
 			log.State.Step = value.Int()
-		case key.Str == "best_metric" && value.Type == gjson.Number:
-			best := value.Num
-			log.State.Best = &best
-		case key.Str == "log_history" && value.IsArray():
+		case key == "best_metric" && numeric:
+			log.State.Best = &number
+		case key == "log_history" && value.IsArray():
 			hasHistory = true
 			readHistory(value, log)
 		}
@@ -50,29 +50,29 @@ func Parse(file *io.SectionReader) (*series.Log, error) {
 		return nil, errors.New("it has no log_history")
 	case len(log.Columns) > series.MaxTags:
 		return nil, series.ErrTooManyTags
-	case !strings.HasSuffix(strings.TrimSpace(text.String()), "}"):
+	case !document.Whole():
 		log.Unfinished = fmt.Sprintf("it is cut off at byte %d; the whole rows before that were kept", file.Size())
 	}
 	return log, nil
 }
 
-func readHistory(history gjson.Result, log *series.Log) {
-	for _, row := range history.ForEach {
-		step := row.Get("step")
-		// A cut-off row could end in the middle of a number.
-		if step.Type != gjson.Number || !strings.HasSuffix(row.Raw, "}") || len(log.Columns) > series.MaxTags {
+func readHistory(history pyjson.Value, log *series.Log) {
+	for _, row := range history.Members() {
+		step := row.Field("step")
+		if _, numeric := step.Number(); !numeric || len(log.Columns) > series.MaxTags {
 			continue
 		}
-		for key, value := range row.ForEach {
-			if value.Type != gjson.Number || key.Str == "step" {
+		for key, value := range row.Members() {
+			number, numeric := value.Number()
+			if !numeric || key == "step" {
 				continue
 			}
-			column := log.Lookup([]byte(key.Str))
+			column := log.Lookup([]byte(key))
 			if column == nil {
 				// A copy, or the tag would keep the whole file in memory.
-				column = log.Column(strings.Clone(key.Str))
+				column = log.Column(strings.Clone(key))
 			}
-			column.Add(series.Point{Step: step.Int(), Value: value.Num})
+			column.Add(series.Point{Step: step.Int(), Value: number})
 		}
 	}
 }

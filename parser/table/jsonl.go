@@ -6,15 +6,14 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/series"
 )
 
 // maxDepth is how far nested objects are flattened into tags.
 const maxDepth = 4
 
-// jsonRows turns JSON objects into cells. It uses gjson because Python writes bare NaN, which is not JSON.
+// jsonRows turns JSON objects into cells.
 type jsonRows struct {
 	columns map[string]*column
 	cells   []cell
@@ -53,26 +52,25 @@ func readJSONLines(text io.Reader, head string, rows *collector) error {
 	})
 }
 
-func isObject(line string) bool { return strings.HasPrefix(line, "{") && strings.HasSuffix(line, "}") }
+func isObject(line string) bool { return pyjson.Value(line).IsObject() && pyjson.Value(line).Whole() }
 
 // read returns a line's cells, valid until the next call.
 func (j *jsonRows) read(line string) []cell {
 	j.cells = j.cells[:0]
-	j.flatten("", gjson.Parse(line), 0)
+	j.flatten("", pyjson.Value(line), 0)
 	return j.cells
 }
 
-func (j *jsonRows) flatten(prefix string, object gjson.Result, depth int) {
-	for key, value := range object.ForEach {
-		name := prefix + key.Str
-		switch {
-		case value.IsObject() && depth < maxDepth:
+func (j *jsonRows) flatten(prefix string, object pyjson.Value, depth int) {
+	for key, value := range object.Members() {
+		name := prefix + key
+		if number, ok := value.Number(); ok {
+			j.cells = append(j.cells, cell{column: j.column(name), numeric: true, number: number})
+		} else if text, ok := value.Text(); ok {
+			number, err := pointDecimals.parse(text)
+			j.cells = append(j.cells, cell{column: j.column(name), numeric: err == nil, number: number, text: text})
+		} else if value.IsObject() && depth < maxDepth {
 			j.flatten(name+"/", value, depth+1)
-		case value.Type == gjson.Number:
-			j.cells = append(j.cells, cell{column: j.column(name), numeric: true, number: value.Num})
-		case value.Type == gjson.String:
-			number, err := pointDecimals.parse(value.Str)
-			j.cells = append(j.cells, cell{column: j.column(name), numeric: err == nil, number: number, text: value.Str})
 		}
 	}
 }

@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/wire"
 	"github.com/podium-ml/podium/series"
@@ -126,7 +125,7 @@ func (d *decoder) history(message []byte) {
 			continue
 		}
 		if value[0] == '{' {
-			d.nested(string(key), gjson.ParseBytes(value), 0)
+			d.nested(string(key), pyjson.Value(value), 0)
 			continue
 		}
 		// ParseFloat also reads the bare NaN and Infinity that Python writes.
@@ -152,15 +151,15 @@ func (d *decoder) history(message []byte) {
 }
 
 // nested reads a logged dictionary, which older clients store as one item. Media objects have a _type.
-func (d *decoder) nested(prefix string, object gjson.Result, depth int) {
-	if object.Get("_type").Exists() || prefix[0] == '_' || depth > maxConfigDepth {
+func (d *decoder) nested(prefix string, object pyjson.Value, depth int) {
+	if object.Field("_type") != "" || prefix[0] == '_' || depth > maxConfigDepth {
 		return
 	}
-	for key, value := range object.ForEach {
-		if name := prefix + "." + key.Str; value.IsObject() {
+	for key, value := range object.Members() {
+		if name := prefix + "." + key; value.IsObject() {
 			d.nested(name, value, depth+1)
-		} else if value.Type == gjson.Number {
-			d.cells = append(d.cells, cell{d.log.Column(name), value.Num})
+		} else if number, ok := value.Number(); ok {
+			d.cells = append(d.cells, cell{d.log.Column(name), number})
 		}
 	}
 }
@@ -169,22 +168,22 @@ func (d *decoder) config(message []byte) {
 	for r := wire.Read(message); r.Next(); {
 		if r.Is(listItem) {
 			if key, value := d.item(r.Bytes); !strings.HasPrefix(string(key), "_wandb") {
-				d.setting(string(key), gjson.ParseBytes(value), 0)
+				d.setting(string(key), pyjson.Value(value), 0)
 			}
 		}
 	}
 }
 
-func (d *decoder) setting(name string, value gjson.Result, depth int) {
-	switch {
+func (d *decoder) setting(name string, value pyjson.Value, depth int) {
+	switch text, isText := value.Text(); {
 	case value.IsObject() && depth < maxConfigDepth:
-		for key, inner := range value.ForEach {
-			d.setting(name+"."+key.Str, inner, depth+1)
+		for key, inner := range value.Members() {
+			d.setting(name+"."+key, inner, depth+1)
 		}
-	case value.Type == gjson.String:
-		d.log.SetHyperparameter(name, value.Str)
-	case value.Type != gjson.Null:
-		d.log.SetHyperparameter(name, value.Raw)
+	case isText:
+		d.log.SetHyperparameter(name, text)
+	case value != "null":
+		d.log.SetHyperparameter(name, string(value))
 	}
 }
 

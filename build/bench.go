@@ -1,0 +1,3 @@
+package main
+
+func bench(string) error { return nil }

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/podium-ml/podium/internal/synth"
+)
+
+const (
+	distDir = "dist"
+	module  = "github.com/podium-ml/podium"
+	// maxCodeSize is the budget for the page's code, gzipped.
+	maxCodeSize = 1_800_000
+)
+
+var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
+
+// hotPackages run once for each point or byte. Only they are compiled with inlining, which adds a tenth to the size.
+var hotPackages = []string{
+	"encoding/binary", "hash/crc32", "math", "math/bits", "internal/byteorder", "internal/runtime/...", "runtime",
+	"google.golang.org/protobuf/encoding/protowire", "github.com/x448/float16",
+	module + "/series", module + "/parser/tfevents", module + "/parser/wire", module + "/average",
+}
+
+// site maps the names of files to their contents.
+type site map[string][]byte
+
+// add stores a file under a name that changes with its contents, so that no cache can mix two releases.
+func (s site) add(name string, content []byte) string {
+	sum := sha256.Sum256(content)
+	hashed := fmt.Sprintf("%s-%x%s", strings.TrimSuffix(name, path.Ext(name)), sum[:5], path.Ext(name))
+	s[hashed] = content
+	return hashed
+}
+
+func buildSite() error {
+	if err := installNodeModules(); err != nil {
+		return err
+	}
+	files := site{}
+	if err := files.build(); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(distDir); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := writeFile(filepath.Join(distDir, name), content); err != nil {
+			return err
+		}
+	}
+	size, err := files.codeSize()
+	fmt.Printf("The page's code is %.3f MB gzipped; the limit is %.1f MB.\n", float64(size)/1e6, maxCodeSize/1e6)
+	if size > maxCodeSize {
+		return errors.New("the page's code is too large")
+	}
+	return err
+}
+
+func writeFile(name string, content []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, content, 0o666))
+}
+
+func (s site) build() error {
+	wasm, wasmErr := buildWasm()
+	worker, workerErr := buildWorker()
+	example, exampleErr := json.Marshal(synth.Example())
+	shell, shellErr := os.ReadFile("index.html")
+	icon, iconErr := os.ReadFile("ui/icon.svg")
+	notices, noticesErr := siteNotices()
+	if err := errors.Join(wasmErr, workerErr, exampleErr, shellErr, iconErr, noticesErr); err != nil {
+		return err
+	}
+	view, err := bundle("ui/main.tsx", map[string]any{
+		"WASM_FILE": s.add("podium.wasm", wasm), "EXAMPLE_FILE": s.add("example.json", example), "WORKER_SOURCE": worker,
+	})
+	if err != nil {
+		return err
+	}
+	iconName := s.add("icon.svg", icon)
+	styles := bytes.ReplaceAll(view[".css"], []byte("../icon.svg"), []byte(iconName))
+	page := strings.NewReplacer("main.js", s.add("main.js", view[".js"]), "main.css", s.add("main.css", styles), "icon.svg", iconName).Replace(string(shell))
+	offline, err := bundle("ui/worker/offline.ts", map[string]any{"SITE": map[string]any{
+		"version": site{}.add("page", []byte(page)), "page": page, "files": slices.Sorted(maps.Keys(s)),
+	}})
+	s["index.html"], s["offline.js"], s["notices.txt"] = []byte(page), offline[".js"], notices
+	return err
+}
+
+func buildWasm() ([]byte, error) {
+	out := filepath.Join(cacheDir, "podium.wasm")
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "-gcflags=all=-l"}
+	for _, pkg := range hotPackages {
+		args = append(args, "-gcflags="+pkg+"=")
+	}
+	if err := run(wasmEnv, "go", append(args, "./wasm")...); err != nil {
+		return nil, err
+	}
+	wasm, err := os.ReadFile(out)
+	if err != nil {
+		return nil, err
+	}
+	return shrink(wasm)
+}
+
+// buildWorker puts Go's own JavaScript support, from the toolchain that built the module, before the worker.
+func buildWorker() (string, error) {
+	root, err := output(nil, "go", "env", "GOROOT")
+	if err != nil {
+		return "", err
+	}
+	support, err := bundle(filepath.Join(root, "lib", "wasm", "wasm_exec.js"), nil)
+	if err != nil {
+		return "", err
+	}
+	worker, err := bundle("ui/worker/worker.ts", nil)
+	return string(support[".js"]) + string(worker[".js"]), err
+}
+
+// bundle returns the outputs for an entry point, by extension. constants replace global names.
+func bundle(entry string, constants map[string]any) (map[string][]byte, error) {
+	defines := map[string]string{}
+	for name, value := range constants {
+		text, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		defines[name] = string(text)
+	}
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{entry}, Outdir: distDir, Bundle: true, Format: api.FormatIIFE, Target: api.ES2022,
+		Define: defines, External: []string{"*.svg"}, LogLevel: api.LogLevelWarning,
+		MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
+	})
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("%s could not be bundled", entry)
+	}
+	outputs := map[string][]byte{}
+	for _, file := range result.OutputFiles {
+		outputs[filepath.Ext(file.Path)] = file.Contents
+	}
+	return outputs, nil
+}
+
+// codeSize adds up all but the example and the notices, at gzip's default level.
+func (s site) codeSize() (int, error) {
+	var compressed bytes.Buffer
+	for name, content := range s {
+		if extension := path.Ext(name); extension == ".json" || extension == ".txt" {
+			continue
+		}
+		writer := gzip.NewWriter(&compressed)
+		if _, err := writer.Write(content); errors.Join(err, writer.Close()) != nil {
+			return 0, fmt.Errorf("compressing %s: %w", name, err)
+		}
+	}
+	return compressed.Len(), nil
+}

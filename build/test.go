@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// corePackages are tested under WebAssembly too.
+var corePackages = []string{"./series", "./parser/...", "./average", "./chart"}
+
+func test() error {
+	browsers, err := needTools(chromium, firefox, unzip)
+	if err != nil {
+		return err
+	}
+	for _, step := range []struct {
+		name string
+		run  func() error
+	}{
+		{"Site", buildSite},
+		{"Linters and type check", lint},
+		{"Go tests", func() error { return run(browsers, "go", "test", "./...") }},
+		{"Go tests under WebAssembly", testUnderWasm},
+		{"Browser tests", func() error { return testInBrowsers(browsers) }},
+	} {
+		fmt.Println("==", step.name)
+		if err := step.run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func lint() error {
+	golangci, err := goTool("github.com/golangci/golangci-lint/v2/cmd/golangci-lint", "v2.15.0")
+	if err != nil {
+		return err
+	}
+	actionlint, err := goTool("github.com/rhysd/actionlint/cmd/actionlint", "v1.7.12")
+	if err != nil {
+		return err
+	}
+	return cmp.Or(
+		run(nil, golangci, "run", "./..."),
+		run(wasmEnv, golangci, "run", "./wasm/..."),
+		run(nil, "npx", "--no", "--", "biome", "ci", "--error-on-warnings", "."),
+		run(nil, "npx", "--no", "--", "tsc"),
+		run(nil, actionlint),
+	)
+}
+
+func testUnderWasm() error {
+	root, err := output(nil, "go", "env", "GOROOT")
+	if err != nil {
+		return err
+	}
+	return run(wasmEnv, "go", append([]string{"test", "-exec", filepath.Join(root, "lib", "wasm", "go_js_wasm_exec")}, corePackages...)...)
+}
+
+func testInBrowsers(env []string) error {
+	tests, err := filepath.Glob("e2e/*.test.js")
+	if err != nil {
+		return err
+	}
+	if err := buildCLI(); err != nil {
+		return err
+	}
+	return run(env, "node", append([]string{"--test", "--test-concurrency=1", "--test-reporter=spec"}, tests...)...)
+}
+
+// cli is where the browser tests and the benchmarks find the command-line tool.
+var cli = filepath.Join(cacheDir, "podium")
+
+func buildCLI() error { return run(nil, "go", "build", "-o", cli, "./cmd/podium") }
+
+func fuzz(duration string) error {
+	listing, err := output(nil, "go", "test", "-list", "^Fuzz", "./...")
+	if err != nil {
+		return err
+	}
+	// The listing gives a package's targets, and then "ok" and the package.
+	var targets []string
+	for line := range strings.Lines(listing) {
+		fields := strings.Fields(line)
+		if strings.HasPrefix(line, "Fuzz") {
+			targets = append(targets, fields[0])
+		}
+		for ; fields[0] == "ok" && len(targets) > 0; targets = targets[1:] {
+			if err := run(nil, "go", "test", "-run", "^$", "-fuzz", "^"+targets[0]+"$", "-fuzztime", cmp.Or(duration, "1m"), "-fuzzminimizetime", "2s", fields[1]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+// Drives the built site in a real browser. `go run ./build test` says where the browsers are.
+
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { extname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import puppeteer from "puppeteer-core";
+
+export const root = resolve(import.meta.dirname, "..");
+export const cli = join(root, ".cache", "podium");
+export const corpus = (name, ...rest) => join(root, "testdata", "corpus", name, ...(rest.length ? rest : ["run"]));
+
+const scratchRoot = mkdtempSync(join(tmpdir(), "podium-"));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+export const scratch = () => mkdtempSync(join(scratchRoot, "t"));
+
+// The module is served with the wrong type on purpose, as some hosts do.
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+/** Serves a folder under a sub-path, as GitHub Pages does, and records what is asked for. */
+export async function serve(folder = join(root, "dist")) {
+  const site = { folder, requests: [], intercept: () => false };
+  const server = createServer((request, response) => {
+    site.requests.push(`${request.method} ${request.url}`);
+    if (site.intercept(request, response)) return;
+    const name = request.url.match(/^\/podium\/([\w.-]*)$/)?.[1];
+    try {
+      const content = readFileSync(join(site.folder, name === "" ? "index.html" : name));
+      response
+        .writeHead(200, { "Content-Type": TYPES[extname(name) || ".html"] ?? "application/octet-stream" })
+        .end(content);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  site.url = `http://127.0.0.1:${server.address().port}/podium/`;
+  site.close = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return site;
+}
+
+export async function launch(name = "chromium", extraArguments = []) {
+  const downloads = scratch();
+  const variable = name.toUpperCase();
+  if (!process.env[variable]) throw new Error(`Set ${variable} to the browser's path, or use "go run ./build test".`);
+  const options = {
+    chromium: {
+      args: [
+        ...["--disable-gpu", "--disable-quic", "--disable-component-update", ...extraArguments],
+        ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      ],
+      downloadBehavior: { policy: "allow", downloadPath: downloads },
+    },
+    firefox: {
+      browser: "firefox",
+      extraPrefsFirefox: {
+        "browser.download.dir": downloads,
+        "browser.download.folderList": 2,
+        "browser.download.alwaysOpenPanel": false,
+        "browser.download.always_ask_before_handling_new_types": false,
+      },
+    },
+  }[name];
+  const browser = await puppeteer.launch({
+    executablePath: process.env[variable],
+    userDataDir: scratch(),
+    defaultViewport: { width: 1280, height: 900 },
+    protocolTimeout: 600_000,
+    ...options,
+  });
+  return { name, browser, downloads, open: (url, before) => openTab({ name, browser, downloads }, url, before) };
+}
+
+/** Polls until check stops throwing, and gives its result. */
+export async function eventually(check, timeout = 30_000) {
+  for (const deadline = Date.now() + timeout; ; await sleep(20)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+async function openTab(browser, url, before) {
+  const page = await browser.browser.newPage();
+  const tab = new Tab(browser, page);
+  page.on("pageerror", (error) => tab.errors.push(String(error)));
+  await before?.(page);
+  await page.goto(url);
+  return tab;
+}
+
+class Tab {
+  errors = [];
+
+  constructor(browser, page) {
+    Object.assign(this, { browser, page });
+  }
+
+  /** A real drop in Chromium. Firefox cannot be sent one, so there the same paths go through the pickers. */
+  async drop(...paths) {
+    if (this.browser.name !== "chromium") return this.pick(...paths);
+    this.session ??= await this.page.createCDPSession();
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await this.session.send("Input.dispatchDragEvent", { type, x: 300, y: 20, data });
+    }
+  }
+
+  async pick(...paths) {
+    const folder = statSync(paths[0]).isDirectory();
+    const input = await this.page.waitForSelector(
+      folder ? "input[webkitdirectory]" : "input[type=file]:not([webkitdirectory])",
+    );
+    await input.uploadFile(...paths);
+  }
+
+  /** Finds a visible control by its label or its text. */
+  control(name, within = "body") {
+    return eventually(async () => {
+      const handle = await this.page.evaluateHandle(
+        (name, within) =>
+          [...document.querySelectorAll(`${within} :is(button, summary, select, input)`)].find(
+            (element) =>
+              element.checkVisibility() &&
+              (element.ariaLabel ?? (element.labels?.[0] ?? element).textContent.trim()) === name,
+          ),
+        name,
+        within,
+      );
+      if (!handle.asElement()) throw new Error(`No control is named ${name}`);
+      return handle;
+    });
+  }
+
+  async click(...names) {
+    for (const name of names) await (await this.control(name)).click();
+  }
+
+  /** Sets a select, a text field or a slider. */
+  async fill(name, value, within) {
+    await (await this.control(name, within)).evaluate((element, value) => {
+      element.value = value;
+      element.dispatchEvent(new Event("input", { bubbles: true }));
+      element.dispatchEvent(new Event("change", { bubbles: true }));
+    }, String(value));
+  }
+
+  texts = (selector) => this.page.$$eval(selector, (all) => all.map((element) => element.textContent));
+
+  paths = (table = "Ranking", filter = "") =>
+    this.page.$$eval(`table[aria-label="${table}"] tbody tr${filter}`, (rows) => rows.map((row) => row.dataset.path));
+
+  ticked = (table) => this.paths(table, ":has(input:checked)");
+
+  /** Waits until the page, or a part of it, says something. */
+  says(pattern, selector = "body") {
+    return eventually(async () => {
+      const text = (await this.texts(selector)).join("\n");
+      if (!pattern.test(text)) throw new Error(`Expected ${pattern} in: ${text.slice(0, 2000)}`);
+      return text;
+    });
+  }
+
+  /** Clicks, and returns the path of the file that the browser then saves. */
+  async download(...names) {
+    const { downloads } = this.browser;
+    for (const old of readdirSync(downloads)) rmSync(join(downloads, old));
+    await this.click(...names);
+    return eventually(() => {
+      const files = readdirSync(downloads);
+      const path = join(downloads, files[0] ?? "");
+      if (files.length !== 1 || /\.(crdownload|part)$|^\./.test(files[0]) || statSync(path).size === 0) {
+        throw new Error(`No finished download: ${files}`);
+      }
+      return path;
+    }, 300_000);
+  }
+}

@@ -1,0 +1,62 @@
+// Package human formats numbers for people. The usual library for this links math/big, which the page has no room for.
+package human
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+)
+
+// Comma groups digits in threes.
+func Comma(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for at := len(text) - 3; at > 0 && text[at-1] != '-'; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
+}
+
+// Count puts a number before a noun that takes an s.
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Comma(int64(n)) + " " + noun
+}
+
+// Bytes formats a size in decimal units.
+func Bytes(n int64) string {
+	size, units := float64(n), []string{"B", "kB", "MB", "GB", "TB", "PB", "EB"}
+	for ; size >= 999.5; units = units[1:] {
+		size /= 1000
+	}
+	if n >= 1000 && size < 9.95 {
+		return fmt.Sprintf("%.1f %s", size, units[0])
+	}
+	return fmt.Sprintf("%.0f %s", size, units[0])
+}
+
+// Number formats a value to six significant digits. Trailing zeros stay, so that a column lines up.
+func Number(v float64) string {
+	switch size := math.Abs(v); {
+	case v == math.Trunc(v) && size < 1e9, math.IsNaN(v), math.IsInf(v, 0):
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case size < 1e-4 || size >= 1e9:
+		return strconv.FormatFloat(v, 'e', 4, 64)
+	default:
+		return strconv.FormatFloat(v, 'f', max(0, 5-int(math.Floor(math.Log10(size)))), 64)
+	}
+}
+
+// Duration formats seconds as 1h2m3s, or as "" if they are no duration.
+func Duration(seconds float64) string {
+	if !(seconds >= 0 && seconds < 1e9) {
+		return ""
+	}
+	unit := time.Second
+	if seconds < 10 {
+		unit = 10 * time.Millisecond
+	}
+	return time.Duration(seconds * 1e9).Round(unit).String()
+}

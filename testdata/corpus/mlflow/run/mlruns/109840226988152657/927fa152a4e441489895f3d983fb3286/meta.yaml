@@ -1,0 +1,14 @@
+artifact_uri: /example/mlflow/mlruns/109840226988152657/927fa152a4e441489895f3d983fb3286/artifacts
+end_time: 1798844590937
+entry_point_name: ''
+experiment_id: '109840226988152657'
+lifecycle_stage: active
+run_id: 927fa152a4e441489895f3d983fb3286
+run_name: baseline
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798844590864
+status: 3
+tags: []
+user_id: unknown

@@ -1,0 +1,87 @@
+import type { FromWorker, Methods, Progress, ToWorker } from "./protocol";
+import type { Source } from "./sources";
+
+export interface Listener {
+  progress(progress: Progress): void;
+  notice(text: string): void;
+  crash(cause: string): void;
+}
+
+export interface Answer<M extends keyof Methods> {
+  value: Methods[M][1];
+  object: Methods[M][2];
+}
+
+/** The page's end of the line to the Go worker. Calls made before it has loaded wait for it. */
+export class Engine {
+  readonly sources: Source[] = [];
+  private readonly worker: Worker;
+  private readonly waiting = new Map<number, { resolve(answer: never): void; reject(error: Error): void }>();
+  private nextCall = 0;
+  private crashed = false;
+
+  constructor(private readonly listener: Listener) {
+    // A worker that starts from a blob is bound by the page's Content-Security-Policy; one from a URL is not.
+    this.worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
+    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
+    this.worker.onerror = (event) => this.crash(event.message ?? "The worker could not start.");
+    this.boot().catch((error) => this.crash(`The engine could not be loaded: ${error}`));
+  }
+
+  /** Rejects with an empty message if the call was cancelled, or the engine is gone. */
+  call<M extends keyof Methods>(
+    method: M,
+    params: Methods[M][0],
+    handles: FileSystemDirectoryHandle[] = [],
+  ): Promise<Answer<M>> {
+    return new Promise((resolve, reject) => {
+      if (this.crashed) return reject(new Error());
+      this.waiting.set(this.nextCall, { resolve, reject });
+      this.post({ type: "call", id: this.nextCall++, method, params: JSON.stringify(params), handles });
+    });
+  }
+
+  private async boot(): Promise<void> {
+    const response = await fetch(WASM_FILE);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    // Streaming insists on this type, which not every server gives.
+    const typed = new Response(response.body, { headers: { "Content-Type": "application/wasm" } });
+    this.post({ type: "boot", module: await WebAssembly.compileStreaming(typed) });
+  }
+
+  private post(message: ToWorker): void {
+    this.worker.postMessage(message);
+  }
+
+  private receive(message: FromWorker): void {
+    if (message.type === "progress") this.listener.progress(message);
+    else if (message.type === "notice") this.listener.notice(message.text);
+    else if (message.type === "crash") this.crash(message.log);
+    else if (message.type === "ask") void this.answer(message);
+    else {
+      const call = this.waiting.get(message.id);
+      this.waiting.delete(message.id);
+      if (message.type === "fail") call?.reject(new Error(message.message));
+      else call?.resolve({ value: JSON.parse(message.json), object: message.object } as never);
+    }
+  }
+
+  private async answer({ id, want, source, path }: FromWorker & { type: "ask" }): Promise<void> {
+    try {
+      const from = this.sources[source];
+      const result = want === "file" ? await from?.file(path) : (await from?.list(path))?.join("\0");
+      this.post({ type: "answer", id, result });
+    } catch (error) {
+      const { name, message } = error as DOMException;
+      this.post({ type: "answer", id, error: { name, message } });
+    }
+  }
+
+  private crash(cause: string): void {
+    if (this.crashed) return;
+    this.crashed = true;
+    this.worker.terminate();
+    for (const call of this.waiting.values()) call.reject(new Error());
+    this.listener.crash(cause);
+  }
+}

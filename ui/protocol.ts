@@ -1,0 +1,237 @@
+// The messages between the view and the Go worker. The shapes mirror the page and chart packages.
+
+export type Tab = "" | "curves" | "runs" | "compare";
+export type Axis = "step" | "epoch" | "relative" | "wall";
+export type Range = [number, number];
+
+export interface Settings {
+  metric?: string;
+  mode?: string;
+  score?: string;
+  smoothing: number;
+  top: number;
+  runs?: string[];
+  together?: boolean;
+  weightsOnly?: boolean;
+  number?: number;
+  unit?: string;
+  offset?: number | null;
+  template?: string;
+  tab?: Tab;
+  theme?: string;
+  tagFilter?: string;
+  runFilter?: string;
+  hidden?: string[];
+  pins?: string[];
+  weights?: Record<string, number> | null;
+  axis?: string;
+  logX?: boolean;
+  logY?: boolean;
+  keepOutliers?: boolean;
+  group?: string;
+  groupPattern?: string;
+}
+
+export interface Screen {
+  settings: Settings;
+  fragment: Record<string, string>;
+  revision: number;
+  name: string;
+  summary: string;
+  connected: boolean;
+  following: boolean;
+  notice: string;
+  verdict: Verdict | null;
+  ranking: Ranking | null;
+  curves: Curves | null;
+  runs: RunTable | null;
+  compare: Comparison | null;
+}
+
+export interface Verdict {
+  passed: boolean;
+  problem?: string;
+  note: string;
+  tags: { tag: string; passed: boolean; summary: string }[];
+}
+
+export interface Rows<T> {
+  total: number;
+  first: number;
+  rows: T[];
+}
+
+export interface Row {
+  id: string;
+  path: string;
+  folder: string;
+  name: string;
+  rank: number;
+  colour: number;
+  step: string;
+  value: string;
+  size: string;
+  chosen: boolean;
+  detail: string;
+  caution: string;
+}
+
+export interface Ranking {
+  metric: string;
+  metrics: string[];
+  mode: string;
+  modeGuessed: boolean;
+  score: string;
+  runs: string[];
+  hasCurve: boolean;
+  hasGroups: boolean;
+  stepsOnly: boolean;
+  problem: string;
+  ranked: Rows<Row>;
+  others: Rows<Row>;
+  ties: { sentence: string; sure: boolean }[];
+  numbers: string[];
+  notes: string[];
+  selection: string;
+  canPack: boolean;
+  cannotAverage: string;
+}
+
+export interface Curves {
+  sections: { title: string; tags: string[] }[];
+  runs: Rows<{ name: string; label: string; colour: number; shown: boolean }>;
+  grouping: string;
+}
+
+export interface RunTable {
+  columns: { key: string; title: string; kind: string; sorted: "" | "ascending" | "descending" }[];
+  rows: Rows<{ name: string; colour: number; cells: string[] }>;
+  shared: [string, string][];
+}
+
+export interface Sample {
+  tag: string;
+  kind: "image" | "audio" | "text";
+  step: number;
+  offset: number;
+  path: string;
+}
+
+export interface Comparison {
+  finalists: Row[];
+  metrics: Rows<{ tag: string; cells: { value: string; remark: string; best: boolean }[] }>;
+  samples: { tag: string; cells: (Sample | null)[] }[];
+  note: string;
+}
+
+export interface ChartQuery {
+  tag: string;
+  width: number;
+  zoom: Range | null;
+  marked: boolean;
+}
+
+export interface Key {
+  label: string;
+  colour: number;
+  dashed: boolean;
+}
+
+export interface Line {
+  style: "golden" | "spread" | "abandoned" | "raw" | "main";
+  colour: number;
+  dashed: boolean;
+  from: number;
+  count: number;
+}
+
+export interface Marker {
+  id: string;
+  kind: "ranked" | "unscored" | "unsaved";
+  x: number;
+  y: number;
+  colour: number;
+  number: number;
+  chosen: boolean;
+  label: string;
+}
+
+export interface Chart {
+  axis: Axis;
+  x: Range;
+  y: Range;
+  logX: boolean;
+  logY: boolean;
+  smoothing: number;
+  lines: Line[];
+  markers: Marker[];
+  restarts: number[];
+  outliers: { x: number; kind: "above" | "below" | "nan"; colour: number }[];
+  legend: Key[];
+}
+
+export interface Reading extends Key {
+  step: number;
+  value: string;
+  smoothed: string;
+  elapsed: string;
+}
+
+export interface Recent {
+  id: string;
+  name: string;
+  size: string;
+  when: string;
+}
+
+export interface Delivery {
+  name: string;
+  message: string;
+}
+
+export type Toggle = "pick" | "pin" | "run" | "runs" | "column";
+export type Table = "ranked" | "others" | "boxes" | "runs" | "metrics";
+type Handles = FileSystemDirectoryHandle[];
+
+/** Each method's parameters, the value that it answers with, and the object that comes beside that. */
+export interface Methods {
+  start: [{ fragment: Record<string, string> }, Screen, Handles | undefined];
+  add: [{ sources: { id: number; name: string }[] }, Screen, undefined];
+  open: [{ id: string }, Screen, Handles];
+  close: [null, Screen, undefined];
+  recent: [null, Recent[], undefined];
+  forget: [{ id: string }, Recent[], undefined];
+  update: [Partial<Settings>, Screen, undefined];
+  toggle: [{ kind: Toggle; id: string }, Screen, undefined];
+  scroll: [{ table: Table; first: number }, Screen, undefined];
+  follow: [{ on: boolean }, Screen, undefined];
+  refresh: [null, Screen | null, undefined];
+  chart: [ChartQuery, Chart, ArrayBuffer];
+  probe: [ChartQuery & { x: number }, Reading[], undefined];
+  sample: [Sample, null, Blob];
+  zip: [null, Delivery, Blob];
+  manifest: [null, Delivery, Blob];
+  average: [null, Delivery, Blob];
+  export: [{ json: boolean; filtered: boolean }, Delivery, Blob];
+  copy: [null, Delivery, undefined];
+  cancel: [null, null, undefined];
+}
+
+export interface Progress {
+  job: string;
+  done: number;
+  total: number;
+}
+
+export type ToWorker =
+  | { type: "boot"; module: WebAssembly.Module }
+  | { type: "call"; id: number; method: string; params: string; handles: Handles }
+  | { type: "answer"; id: number; result?: File | string; error?: { name: string; message: string } };
+
+export type FromWorker =
+  | { type: "reply"; id: number; json: string; object: unknown }
+  | { type: "fail"; id: number; message: string }
+  | { type: "ask"; id: number; want: "file" | "list"; source: number; path: string }
+  | ({ type: "progress" } & Progress)
+  | { type: "notice"; text: string }
+  | { type: "crash"; log: string };

@@ -1,0 +1,44 @@
+// What the view knows: the last screen that Go sent, and what is going on at the moment.
+
+import { useLayoutEffect, useReducer } from "preact/hooks";
+import { Engine } from "./engine";
+import type { Progress, Recent, Screen } from "./protocol";
+
+export interface State {
+  screen?: Screen;
+  recent: Recent[];
+  /** The saved workspace's folders, which the browser can open again with the user's leave. */
+  handles: FileSystemDirectoryHandle[];
+  /** Whether every folder can be read again as it changes. */
+  live: boolean;
+  progress?: Progress;
+  message?: { text: string; failed: boolean };
+  crash?: string;
+  dragging: boolean;
+  dark: boolean;
+}
+
+export const state: State = { recent: [], handles: [], live: true, dragging: false, dark: false };
+
+let redraw = (): void => {};
+
+export function set(change: Partial<State>): void {
+  Object.assign(state, change);
+  redraw();
+}
+
+/** Makes the calling component, which is the root, draw again on every change. */
+export function useRoot(): State {
+  const [, bump] = useReducer((count: number, _: null) => count + 1, 0);
+  useLayoutEffect(() => {
+    redraw = () => bump(null);
+    redraw();
+  }, []);
+  return state;
+}
+
+export const engine = new Engine({
+  progress: (progress) => state.progress && set({ progress }),
+  notice: (notice) => state.screen && set({ screen: { ...state.screen, notice } }),
+  crash: (crash) => set({ crash, progress: undefined }),
+});

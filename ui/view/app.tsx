@@ -1,0 +1,190 @@
+import type { JSX } from "preact";
+import { cancel, canPickHandles, close, follow, reconnect, update } from "../actions";
+import type { Progress, Screen, Tab, Verdict } from "../protocol";
+import { set, state, useRoot } from "../store";
+import { CompareTab } from "./compare";
+import { CurvesTab } from "./curves";
+import { Menu, Middle, Picker } from "./parts";
+import { RankingTab } from "./ranking";
+import { RunsTab } from "./runs";
+import { Welcome } from "./welcome";
+
+const TABS: [Tab, string][] = [
+  ["", "Ranking"],
+  ["curves", "Curves"],
+  ["runs", "Runs"],
+  ["compare", "Compare"],
+];
+
+export function App(): JSX.Element {
+  const { screen, crash, progress, message, dragging } = useRoot();
+  const loaded = screen?.name && !crash ? screen : undefined;
+  return (
+    <>
+      <Header screen={loaded} />
+      <main>
+        {screen?.notice && <p class="banner">{screen.notice}</p>}
+        {crash ? <Crash cause={crash} /> : loaded ? <Workspace screen={loaded} /> : <Welcome />}
+      </main>
+      <div class="toasts">
+        {progress && <Working progress={progress} />}
+        <div role="status">{message && !message.failed && <Toast {...message} />}</div>
+        {message?.failed && (
+          <div role="alert">
+            <Toast {...message} />
+          </div>
+        )}
+      </div>
+      {dragging && <div class="drop-veil">Drop to add</div>}
+    </>
+  );
+}
+
+function Header({ screen }: { screen?: Screen }): JSX.Element {
+  const canFollow = screen?.connected && (state.live || canPickHandles);
+  return (
+    <header>
+      <div class="bar">
+        <span class="brand">Podium</span>
+        <div class="workspace">
+          {screen && (
+            <>
+              <h1>
+                <Middle text={screen.name} />
+              </h1>
+              <span>{screen.summary}</span>
+            </>
+          )}
+        </div>
+        <div class="buttons">
+          {screen && (
+            <>
+              <Menu label="Add">
+                <Picker folder>Add a folder</Picker>
+                <Picker>Add files</Picker>
+              </Menu>
+              <button
+                type="button"
+                aria-pressed={screen.following}
+                disabled={!canFollow}
+                title={
+                  canFollow ? "Pick up new points and checkpoints as they are written" : "Drop the folder to follow it"
+                }
+                onClick={() => follow(!screen.following)}
+              >
+                Follow
+              </button>
+              <button type="button" onClick={close}>
+                Close
+              </button>
+            </>
+          )}
+          <button type="button" onClick={() => update({ theme: state.dark ? "light" : "dark" })}>
+            {state.dark ? "Light" : "Dark"}
+          </button>
+        </div>
+      </div>
+      {screen && (
+        <nav aria-label="Views">
+          {TABS.map(([tab, name]) => (
+            <button
+              key={tab}
+              type="button"
+              aria-current={(screen.settings.tab ?? "") === tab}
+              onClick={() => update({ tab })}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
+      )}
+    </header>
+  );
+}
+
+function Workspace({ screen }: { screen: Screen }): JSX.Element {
+  const { settings } = screen;
+  return (
+    <>
+      {!screen.connected && (
+        <div class="banner">
+          <span>This workspace was saved without its weights. Connect the folder to pack them.</span>
+          {state.handles.length > 0 ? (
+            <button type="button" onClick={reconnect}>
+              Reconnect folder
+            </button>
+          ) : (
+            <Picker folder>Choose the folder again</Picker>
+          )}
+        </div>
+      )}
+      {screen.verdict && <GoldenVerdict verdict={screen.verdict} />}
+      {screen.ranking && <RankingTab ranking={screen.ranking} settings={settings} />}
+      {screen.curves && <CurvesTab curves={screen.curves} settings={settings} />}
+      {screen.runs && <RunsTab table={screen.runs} settings={settings} />}
+      {screen.compare && <CompareTab comparison={screen.compare} />}
+    </>
+  );
+}
+
+function GoldenVerdict({ verdict }: { verdict: Verdict }): JSX.Element {
+  return (
+    <section class={verdict.passed ? "verdict passed" : "verdict"} aria-label="Golden check">
+      <h2>The golden check {verdict.passed ? "passed" : "failed"}</h2>
+      <ul>
+        {verdict.tags.map(({ tag, passed, summary }) => (
+          <li key={tag}>
+            <b>{passed ? "Pass" : "Fail"}</b> {tag}: {summary}
+          </li>
+        ))}
+      </ul>
+      <p>
+        {verdict.problem} {verdict.note}
+      </p>
+    </section>
+  );
+}
+
+function Working({ progress }: { progress: Progress }): JSX.Element {
+  const { job, done, total } = progress;
+  return (
+    <div class="toast working">
+      <span id="job">{job}…</span>
+      {total > 0 ? (
+        <progress aria-labelledby="job" value={done} max={total} />
+      ) : (
+        <progress aria-labelledby="job" key="unknown" />
+      )}
+      <button type="button" onClick={cancel}>
+        Cancel
+      </button>
+    </div>
+  );
+}
+
+function Toast({ text, failed }: { text: string; failed: boolean }): JSX.Element {
+  return (
+    <div class={failed ? "toast failed" : "toast"}>
+      <span>{text}</span>
+      <button type="button" onClick={() => set({ message: undefined })}>
+        Dismiss
+      </button>
+    </div>
+  );
+}
+
+function Crash({ cause }: { cause: string }): JSX.Element {
+  return (
+    <section class="card crash" role="alert">
+      <h1>Podium's engine has stopped</h1>
+      <p>
+        Your files are untouched. If the logs are very large, the browser may have run out of memory: drop fewer runs,
+        or use the podium command-line tool.
+      </p>
+      <pre>{cause}</pre>
+      <button type="button" class="primary" onClick={() => location.assign(location.pathname)}>
+        Start again
+      </button>
+    </section>
+  );
+}

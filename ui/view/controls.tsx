@@ -1,0 +1,166 @@
+import type { JSX } from "preact";
+import { canPickHandles, download, saveToFolder, update } from "../actions";
+import type { Ranking, Settings } from "../protocol";
+import { Check, Input, Menu, Select } from "./parts";
+import { AXIS_NAMES } from "./plot";
+
+interface Props {
+  ranking: Ranking;
+  settings: Settings;
+}
+
+export function Question({ ranking, settings }: Props): JSX.Element {
+  const guess = ranking.modeGuessed ? " (a guess)" : "";
+  return (
+    <div class="fields">
+      <Select
+        class="wide"
+        label="Metric"
+        value={ranking.metric}
+        options={ranking.metrics}
+        onChange={(metric) => update({ metric })}
+      />
+      <Select
+        label="Direction"
+        value={ranking.mode}
+        options={[
+          ["min", `Lower is better${ranking.mode === "min" ? guess : ""}`],
+          ["max", `Higher is better${ranking.mode === "max" ? guess : ""}`],
+        ]}
+        onChange={(mode) => update({ mode })}
+      />
+      <Select
+        label="Scoring rule"
+        value={ranking.score}
+        options={[
+          ["exact", "Exact step"],
+          ["mean", "Mean since last save"],
+          ["smoothed", "Smoothed"],
+          ["nearest", "Nearest before"],
+        ]}
+        onChange={(score) => update({ score })}
+      />
+      <Input
+        class="narrow"
+        label="Keep"
+        type="number"
+        min={0}
+        value={settings.top}
+        onInput={(top) => top && update({ top: Number(top) })}
+      />
+      {ranking.runs.length > 1 && (
+        <Select
+          label="Runs"
+          value={settings.runs?.[0] ?? ""}
+          options={[["", "All"], ...ranking.runs]}
+          onChange={(run) => update({ runs: run ? [run] : [] })}
+        />
+      )}
+      {ranking.hasGroups && (
+        <Check label="Rank groups together" checked={settings.together} onChange={(together) => update({ together })} />
+      )}
+    </div>
+  );
+}
+
+export function HandOver({ ranking, settings }: Props): JSX.Element {
+  return (
+    <div class="buttons">
+      <Check label="Weights only" checked={settings.weightsOnly} onChange={(weightsOnly) => update({ weightsOnly })} />
+      {ranking.canPack ? (
+        <Menu label="More">
+          <button type="button" onClick={() => download("manifest", null)}>
+            Download manifest
+          </button>
+          {canPickHandles && (
+            <button type="button" onClick={saveToFolder}>
+              Save to folder
+            </button>
+          )}
+          <button type="button" disabled={ranking.cannotAverage !== ""} onClick={() => download("average", null)}>
+            Download average
+          </button>
+          {ranking.cannotAverage && <small>{ranking.cannotAverage}</small>}
+        </Menu>
+      ) : (
+        <button type="button" disabled={ranking.ranked.total === 0} onClick={() => download("manifest", null)}>
+          Download manifest
+        </button>
+      )}
+      <button type="button" class="primary" disabled={!ranking.canPack} onClick={() => download("zip", null)}>
+        Download zip
+      </button>
+    </div>
+  );
+}
+
+export function NameTemplate({ settings }: { settings: Settings }): JSX.Element {
+  return (
+    <Input
+      class="wide"
+      label="Name template"
+      placeholder="{model}_s{step}.pth"
+      value={settings.template ?? ""}
+      onInput={(template) => update({ template })}
+    />
+  );
+}
+
+export function Correction({ ranking, settings }: Props): JSX.Element {
+  return (
+    <details class="correction">
+      <summary>Correct how names are tied to steps</summary>
+      <div class="fields">
+        <Select
+          label="Number in the name"
+          value={String(settings.number ?? 0)}
+          options={[
+            ["0", "Automatic"],
+            ...ranking.numbers.map((text, i): [string, string] => [String(i + 1), `No. ${i + 1}, as in ${text}`]),
+          ]}
+          onChange={(number) => update({ number: Number(number) })}
+        />
+        <Select
+          label="It counts"
+          value={settings.unit ?? ""}
+          options={[
+            ["", "Automatic"],
+            ["step", "Steps"],
+            ["epoch", "Epochs"],
+          ]}
+          onChange={(unit) => update({ unit })}
+        />
+        <Input
+          label="Offset"
+          type="number"
+          placeholder="Automatic"
+          value={settings.offset ?? ""}
+          onInput={(offset) => update({ offset: offset === "" ? null : Number(offset) })}
+        />
+        <NameTemplate settings={settings} />
+      </div>
+    </details>
+  );
+}
+
+export function Scales({ settings }: { settings: Settings }): JSX.Element {
+  return (
+    <>
+      <Select
+        label="X axis"
+        value={settings.axis || "step"}
+        options={Object.entries(AXIS_NAMES)}
+        onChange={(axis) => update({ axis })}
+      />
+      <div class="checks">
+        <Check label="Log x" checked={settings.logX} onChange={(logX) => update({ logX })} />
+        <Check label="Log y" checked={settings.logY} onChange={(logY) => update({ logY })} />
+        <Check
+          label="Ignore outliers"
+          checked={!settings.keepOutliers}
+          onChange={(ignore) => update({ keepOutliers: !ignore })}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,157 @@
+import type { ComponentChildren, JSX, RefObject } from "preact";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { add } from "../actions";
+import { fromFiles } from "../sources";
+import { PALETTE_SIZE } from "./paint";
+
+export function Swatch({ colour, dashed }: { colour: number; dashed?: boolean }): JSX.Element | null {
+  if (colour < 0) return null;
+  return <span class={dashed ? "swatch dashed" : "swatch"} style={{ color: `var(--run-${colour % PALETTE_SIZE})` }} />;
+}
+
+/** Text that is shortened in the middle where it does not fit. */
+export function Middle({ text, tail = 14 }: { text: string; tail?: number }): JSX.Element {
+  const letters = [...text];
+  const cut = Math.max(0, letters.length - tail);
+  return (
+    <span class="middle" title={text}>
+      <span>{letters.slice(0, cut).join("")}</span>
+      <span>{letters.slice(cut).join("")}</span>
+    </span>
+  );
+}
+
+export function Select(props: {
+  label: string;
+  value: string;
+  options: (string | [value: string, text: string])[];
+  onChange(value: string): void;
+  class?: string;
+}): JSX.Element {
+  const id = useId();
+  return (
+    <div class={`field ${props.class ?? ""}`}>
+      <label for={id}>{props.label}</label>
+      <select id={id} value={props.value} onChange={(event) => props.onChange(event.currentTarget.value)}>
+        {props.options.map((option) => {
+          const [value, text] = typeof option === "string" ? [option, option] : option;
+          return (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          );
+        })}
+      </select>
+    </div>
+  );
+}
+
+/** An input that keeps what the user is typing or dragging, while Go's answers catch up. */
+export function Input(props: {
+  label: string;
+  value: string | number;
+  onInput(value: string): void;
+  type?: "text" | "search" | "number" | "range";
+  placeholder?: string;
+  min?: number;
+  max?: number;
+  step?: number;
+  class?: string;
+  /** Shown beside the label. */
+  reading?: string;
+}): JSX.Element {
+  const { label, value, onInput, reading, class: extra, type = "text", ...rest } = props;
+  const id = useId();
+  const input = useRef<HTMLInputElement>(null);
+  const sync = (): void => {
+    if (input.current && input.current !== document.activeElement) input.current.value = String(value);
+  };
+  useLayoutEffect(sync);
+  return (
+    <div class={`field ${extra ?? ""}`}>
+      <span>
+        <label for={id}>{label}</label> {reading && <b>{reading}</b>}
+      </span>
+      <input
+        {...rest}
+        id={id}
+        ref={input}
+        type={type as "text"}
+        spellcheck={false}
+        onBlur={sync}
+        onInput={(event) => event.currentTarget.validity.valid && onInput(event.currentTarget.value)}
+      />
+    </div>
+  );
+}
+
+export function Check(props: { label: string; checked?: boolean; onChange(checked: boolean): void }): JSX.Element {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={props.checked ?? false}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      {props.label}
+    </label>
+  );
+}
+
+export function Picker(props: { folder?: boolean; class?: string; children: ComponentChildren }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  const take = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+    const files = [...(currentTarget.files ?? [])];
+    currentTarget.value = "";
+    if (files.length > 0) void add(fromFiles(files));
+  };
+  return (
+    <>
+      <button type="button" class={props.class} onClick={() => input.current?.click()}>
+        {props.children}
+      </button>
+      <input ref={input} type="file" hidden multiple onChange={take} {...(props.folder && { webkitdirectory: true })} />
+    </>
+  );
+}
+
+export function Menu({ label, children }: { label: string; children: ComponentChildren }): JSX.Element {
+  const menu = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    const dismiss = (event: MouseEvent | KeyboardEvent): void => {
+      const target = event.target as Element;
+      const done = event instanceof KeyboardEvent ? event.key === "Escape" : true;
+      if (!menu.current?.open || !done) return;
+      const inside = menu.current.contains(target);
+      if (event instanceof MouseEvent && inside && !target.closest("button")) return;
+      menu.current.open = false;
+      if (inside) menu.current.querySelector("summary")?.focus();
+    };
+    addEventListener("click", dismiss);
+    addEventListener("keydown", dismiss);
+    return () => {
+      removeEventListener("click", dismiss);
+      removeEventListener("keydown", dismiss);
+    };
+  }, []);
+  return (
+    <details class="menu" ref={menu}>
+      <summary>{label}</summary>
+      <div>{children}</div>
+    </details>
+  );
+}
+
+/** Tells whether an element is in view, or nearly so. */
+export function useNear<T extends Element>(margin = 300): [RefObject<T | null>, boolean] {
+  const element = useRef<T>(null);
+  const [near, setNear] = useState(false);
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => setNear(entries.at(-1)?.isIntersecting ?? false), {
+      rootMargin: `${margin}px`,
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [margin]);
+  return [element, near];
+}

@@ -1,0 +1,195 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { toggle } from "../actions";
+import type { Ranking, Row, Settings } from "../protocol";
+import { ChartView } from "./chart";
+import { Correction, HandOver, NameTemplate, Question, Scales } from "./controls";
+import { Menu, Middle, Picker, Swatch } from "./parts";
+import { ScrollTable } from "./table";
+
+const ROW_HEIGHT = 44;
+
+export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: Settings }): JSX.Element {
+  const [highlight, setHighlight] = useState("");
+  const row = (item: Row, index: number): JSX.Element => (
+    <CheckpointRow key={item.id} row={item} index={index} lit={item.id === highlight} onHighlight={setHighlight} />
+  );
+  const hasMetrics = ranking.metrics.some((name) => name !== "");
+  return (
+    <div class="stack">
+      {hasMetrics && (
+        <section class="card" aria-label="Metric and curve">
+          <Question ranking={ranking} settings={settings} />
+          {ranking.hasCurve && (
+            <div class="main-chart">
+              <ChartView tag={ranking.metric} marked highlight={highlight} onHighlight={setHighlight}>
+                <Menu label="Axes">
+                  <Scales settings={settings} />
+                </Menu>
+              </ChartView>
+            </div>
+          )}
+        </section>
+      )}
+      {ranking.problem && (
+        <p class="banner caution" role="alert">
+          {ranking.problem}
+        </p>
+      )}
+      <div class="columns">
+        <div class="stack">
+          <section class="card flush">
+            <div class="card-head">
+              <div>
+                <h2>{ranking.stepsOnly && ranking.ranked.total > 0 ? "Best steps" : "Best checkpoints"}</h2>
+                <span class="muted">{ranking.selection}</span>
+              </div>
+              <HandOver ranking={ranking} settings={settings} />
+            </div>
+            {ranking.ranked.total > 0 && (
+              <ScrollTable
+                label="Ranking"
+                table="ranked"
+                class="checkpoints"
+                rows={ranking.ranked}
+                rowHeight={ROW_HEIGHT}
+                head={<Head name={ranking.stepsOnly ? "Name to look for" : "Checkpoint"} ranked />}
+                row={row}
+              />
+            )}
+          </section>
+          {ranking.others.total > 0 && (
+            <section class="card flush">
+              <div class="card-head">
+                <div>
+                  <h2>Not ranked</h2>
+                  <span class="muted">Tick one to add it by hand</span>
+                </div>
+              </div>
+              <ScrollTable
+                label="Not ranked"
+                table="others"
+                class="checkpoints short"
+                rows={ranking.others}
+                rowHeight={ROW_HEIGHT}
+                head={<Head name="Checkpoint" />}
+                row={row}
+              />
+            </section>
+          )}
+        </div>
+        <Remarks ranking={ranking} settings={settings} />
+      </div>
+    </div>
+  );
+}
+
+function Head({ name, ranked }: { name: string; ranked?: boolean }): JSX.Element {
+  return (
+    <>
+      <th class="tick">
+        <span class="unseen">Include</span>
+      </th>
+      {ranked && <th class="rank">Rank</th>}
+      <th>{name}</th>
+      <th class="number step">Step</th>
+      {ranked && <th class="number value">Value</th>}
+      <th class="number size">Size</th>
+    </>
+  );
+}
+
+function CheckpointRow(props: { row: Row; index: number; lit: boolean; onHighlight(id: string): void }): JSX.Element {
+  const { row, onHighlight } = props;
+  const remarks = [row.caution, row.detail].filter(Boolean).join(" · ");
+  return (
+    <tr
+      data-path={row.path || undefined}
+      aria-rowindex={props.index}
+      class={`${row.chosen ? "chosen" : ""} ${props.lit ? "lit" : ""}`}
+      onMouseEnter={() => onHighlight(row.id)}
+      onMouseLeave={() => onHighlight("")}
+      onFocusIn={() => onHighlight(row.id)}
+      onFocusOut={() => onHighlight("")}
+    >
+      <td class="tick">
+        <input
+          type="checkbox"
+          aria-label={`Include ${row.path || row.name}`}
+          checked={row.chosen}
+          onChange={() => toggle("pick", row.id)}
+        />
+      </td>
+      {row.rank > 0 && (
+        <td class="rank">
+          <span>{row.rank}</span>
+        </td>
+      )}
+      <td>
+        <span class="named">
+          <Swatch colour={row.colour} />
+          <Path row={row} />
+        </span>
+        {remarks && (
+          <small title={remarks}>
+            {row.caution && <em>{row.caution}</em>}
+            {row.caution && row.detail && " · "}
+            {row.detail}
+          </small>
+        )}
+      </td>
+      <td class="number step">{row.step}</td>
+      {row.rank > 0 && <td class="number value">{row.value}</td>}
+      <td class="number size">{row.size || "–"}</td>
+    </tr>
+  );
+}
+
+export function Path({ row }: { row: Row }): JSX.Element {
+  return (
+    <span class="path" title={row.folder + row.name}>
+      <span class="folder">{row.folder}</span>
+      <Middle text={row.name} tail={12} />
+    </span>
+  );
+}
+
+function Remarks({ ranking, settings }: { ranking: Ranking; settings: Settings }): JSX.Element {
+  const hasFiles = !ranking.stepsOnly && ranking.ranked.total + ranking.others.total > 0;
+  return (
+    <aside class="stack" aria-label="About this ranking">
+      {ranking.stepsOnly && ranking.ranked.total > 0 && (
+        <section class="card">
+          <h2>Now add the weights</h2>
+          <p>
+            No numbered checkpoints were found, so these are the best logged steps. Drop the weights folder to rank its
+            files.
+          </p>
+          <Picker folder>Choose the weights folder</Picker>
+          <NameTemplate settings={settings} />
+        </section>
+      )}
+      {hasFiles && (
+        <section class="card">
+          <h2>How names were tied to steps</h2>
+          {ranking.ties.map(({ sentence, sure }) => (
+            <p key={sentence}>
+              <b class={sure ? "pill" : "pill guess"}>{sure ? "Sure" : "Guess"}</b> {sentence}
+            </p>
+          ))}
+          <Correction ranking={ranking} settings={settings} />
+        </section>
+      )}
+      {ranking.notes.length > 0 && (
+        <section class="card">
+          <h2>Notes</h2>
+          <ul class="notes">
+            {ranking.notes.map((note) => (
+              <li key={note}>{note}</li>
+            ))}
+          </ul>
+        </section>
+      )}
+    </aside>
+  );
+}

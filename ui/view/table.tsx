@@ -1,0 +1,56 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { scroll } from "../actions";
+import type { Rows, Table } from "../protocol";
+
+/** Rows kept above the view, and the step in which the window moves. */
+const MARGIN = 12;
+
+/** A table of which Go sends only the rows around those in view. They all have one height. */
+export function ScrollTable<T>(props: {
+  label: string;
+  table: Table;
+  rows: Rows<T>;
+  rowHeight: number;
+  head?: ComponentChildren;
+  row(item: T, index: number): JSX.Element;
+  class?: string;
+}): JSX.Element {
+  const { rows, rowHeight } = props;
+  const box = useRef<HTMLElement>(null);
+  const asked = useRef(rows.first);
+  const askForRows = (): void => {
+    const first = Math.max(0, Math.floor((box.current?.scrollTop ?? 0) / rowHeight / MARGIN) - 1) * MARGIN;
+    if (rows.rows.length === rows.total || first === asked.current) return;
+    asked.current = first;
+    void scroll(props.table, first);
+  };
+  // Go goes back to the top for a new question.
+  useLayoutEffect(() => {
+    if (rows.first === 0 && asked.current > MARGIN) box.current?.scrollTo(0, 0);
+    else askForRows();
+  }, [rows.first]);
+  const height = (count: number): { height: string } => ({ height: `${count * rowHeight}px` });
+  return (
+    <section
+      ref={box}
+      class={`scroller ${props.class ?? ""}`}
+      style={{ "--row": `${rowHeight}px` }}
+      aria-label={`${props.label}, scrollable`}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+      tabIndex={0}
+      onScroll={askForRows}
+    >
+      <div style={height(rows.first)} />
+      <table aria-label={props.label} aria-rowcount={rows.total + 1}>
+        {props.head && (
+          <thead>
+            <tr aria-rowindex={1}>{props.head}</tr>
+          </thead>
+        )}
+        <tbody>{rows.rows.map((item, i) => props.row(item, rows.first + i + 2))}</tbody>
+      </table>
+      <div style={height(rows.total - rows.first - rows.rows.length)} />
+    </section>
+  );
+}

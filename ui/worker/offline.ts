@@ -1,0 +1,42 @@
+// The service worker. Every file but the page has its content's hash in its name, so a page can only
+// ever load the files of its own release. The page comes from the network when there is one.
+
+interface WorkerEvent extends Event {
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+
+declare const registration: ServiceWorkerRegistration;
+declare function skipWaiting(): Promise<void>;
+
+// Sites on GitHub Pages share an origin, so the cache's name holds this site's path.
+const prefix = `podium ${registration.scope} `;
+const cacheName = prefix + SITE.version;
+
+function on(type: string, handle: (event: WorkerEvent) => void): void {
+  self.addEventListener(type, (event) => handle(event as WorkerEvent));
+}
+
+async function install(): Promise<void> {
+  await (await caches.open(cacheName)).addAll(SITE.files);
+  await skipWaiting();
+}
+
+async function dropOldReleases(): Promise<void> {
+  const old = (await caches.keys()).filter((name) => name.startsWith(prefix) && name !== cacheName);
+  await Promise.all(old.map((name) => caches.delete(name)));
+}
+
+async function respond(request: Request): Promise<Response> {
+  const cached = await caches.match(request, { cacheName });
+  if (cached || request.mode !== "navigate") return cached ?? fetch(request);
+  const offlinePage = (): Response => new Response(SITE.page, { headers: { "Content-Type": "text/html" } });
+  return fetch(request, { cache: "no-cache" }).catch(offlinePage);
+}
+
+on("install", (event) => event.waitUntil(install()));
+on("activate", (event) => event.waitUntil(dropOldReleases()));
+on("fetch", (event) => event.respondWith(respond(event.request)));
+
+export {};

@@ -1,0 +1,76 @@
+// Starts the Go module, and gives it what only JavaScript can reach. The build puts Go's wasm_exec.js in front.
+
+import type { FromWorker, ToWorker } from "../protocol";
+import { BlobReader } from "./reader";
+
+declare class Go {
+  importObject: WebAssembly.Imports;
+  exit: (code: number) => void;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+type Handles = FileSystemDirectoryHandle[];
+type Dispatch = (id: number, method: string, params: string, handles: Handles) => void;
+
+const post = (message: FromWorker, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
+
+const asked = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>();
+let nextQuestion = 0;
+
+function ask(want: "file" | "list", source: number, path: string): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    asked.set(nextQuestion, { resolve, reject });
+    post({ type: "ask", id: nextQuestion++, want, source, path });
+  });
+}
+
+// Unlike a timer, a message to oneself is not delayed.
+const pauses: (() => void)[] = [];
+const loop = new MessageChannel();
+loop.port1.onmessage = () => pauses.shift()?.();
+
+const log: string[] = [];
+console.log = (line: string) => log.push(line);
+const crash = (error?: unknown): void => post({ type: "crash", log: log.slice(0, 6).join("\n") || String(error) });
+
+const dispatcher = new Promise<Dispatch>((ready) => {
+  const podiumHost = {
+    ready,
+    reply: (id: number, json: string, object: unknown) =>
+      post({ type: "reply", id, json, object }, object instanceof ArrayBuffer ? [object] : []),
+    fail: (id: number, message: string) => post({ type: "fail", id, message }),
+    progress: (job: string, done: number, total: number) => post({ type: "progress", job, done, total }),
+    notice: (text: string) => post({ type: "notice", text }),
+    list: (source: number, path: string) => ask("list", source, path),
+    file: (source: number, path: string) => ask("file", source, path),
+    reader: (blob: Blob) => new BlobReader(blob),
+    pause: () =>
+      new Promise<void>((resume) => {
+        pauses.push(resume);
+        loop.port2.postMessage(null);
+      }),
+    normalise: (name: string) => name.normalize(),
+  };
+  Object.assign(self, { podiumHost });
+});
+
+async function boot(module: WebAssembly.Module): Promise<void> {
+  const go = new Go();
+  go.exit = crash;
+  await go.run(await WebAssembly.instantiate(module, go.importObject));
+}
+
+self.addEventListener("error", (event) => crash(event.message));
+self.addEventListener("unhandledrejection", (event) => crash(event.reason));
+self.addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
+  if (data.type === "boot") {
+    await boot(data.module);
+  } else if (data.type === "call") {
+    (await dispatcher)(data.id, data.method, data.params, data.handles);
+  } else {
+    const question = asked.get(data.id);
+    asked.delete(data.id);
+    if (data.error) question?.reject(data.error);
+    else question?.resolve(data.result);
+  }
+});
