@@ -16,14 +16,14 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/example"
 )
 
 const (
 	distDir = "dist"
 	module  = "github.com/podium-ml/podium"
 	// maxCodeSize is the budget for the page's code, gzipped.
-	maxCodeSize = 1_800_000
+	maxCodeSize = 1_900_000
 )
 
 var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
@@ -77,7 +77,7 @@ func writeFile(name string, content []byte) error {
 func (s site) build() error {
 	wasm, wasmErr := buildWasm()
 	worker, workerErr := buildWorker()
-	example, exampleErr := json.Marshal(synth.Example())
+	sample, exampleErr := json.Marshal(example.Files())
 	shell, shellErr := os.ReadFile("index.html")
 	icon, iconErr := os.ReadFile("ui/icon.svg")
 	notices, noticesErr := siteNotices()
@@ -85,7 +85,7 @@ func (s site) build() error {
 		return err
 	}
 	view, err := bundle("ui/main.tsx", map[string]any{
-		"WASM_FILE": s.add("podium.wasm", wasm), "EXAMPLE_FILE": s.add("example.json", example), "WORKER_SOURCE": worker,
+		"WASM_FILE": s.add("podium.wasm", wasm), "EXAMPLE_FILE": s.add("example.json", sample), "WORKER_SOURCE": worker,
 	})
 	if err != nil {
 		return err

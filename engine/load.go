@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/podium-ml/podium/archive"
@@ -16,8 +16,8 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// partSize is how much of an event file is one piece of work.
-const partSize = 32 << 20
+// An event file is read in parts: small ones to share among readers, or else ones just small enough to keep count of memory.
+const sharedPart, solePart = 32 << 20, 128 << 20
 
 // TooManyPointsError is returned when logs pass Config.MaxPoints.
 type TooManyPointsError struct{ Limit int64 }
@@ -30,25 +30,20 @@ type loader struct {
 	*Workspace
 	job    *job
 	points atomic.Int64
+	// opened of files have been opened, and hold bytes. Asking for all sizes first would be slow in a browser.
+	files         int64
+	opened, bytes atomic.Int64
+	// large lets one large file at a time be read, so that the limit on points is not overshot by much.
+	large sync.Mutex
 }
 
 // load parses files that belong to roots. A file that cannot be read gets a note, and stops nothing.
 func (w *Workspace) load(ctx context.Context, files []*file, roots []*root) error {
-	l := &loader{Workspace: w, job: &job{w: w, name: "Reading logs"}}
+	l := &loader{Workspace: w, job: &job{w: w, name: "Reading logs"}, files: int64(len(files))}
 	for _, r := range roots {
 		for _, f := range r.files {
 			l.points.Add(f.points())
 		}
-	}
-	sizes := make([]int64, len(files))
-	if err := w.each(ctx, len(files), func(_ context.Context, i int) error {
-		if info, err := fs.Stat(files[i].fs, files[i].name); err == nil {
-			sizes[i] = info.Size()
-			l.job.total.Add(sizes[i])
-		}
-		return nil
-	}); err != nil {
-		return err
 	}
 	return w.each(ctx, len(files), func(ctx context.Context, i int) error {
 		f := files[i]
@@ -72,6 +67,7 @@ func (l *loader) read(ctx context.Context, f *file) error {
 		return err
 	}
 	defer o.release()
+	l.job.total.Store(int64(float64(l.bytes.Add(o.Size())) * float64(l.files) / float64(l.opened.Add(1))))
 	grown := f.stamp != nil && f.logs != nil && o.stamp.size > f.stamp.size
 	f.stamp, f.failure = &o.stamp, ""
 	switch {
@@ -83,7 +79,7 @@ func (l *loader) read(ctx context.Context, f *file) error {
 		return nil
 	case f.format == series.Events && grown:
 		return l.readOn(ctx, f, o)
-	case f.format == series.Events && o.Size() > partSize:
+	case f.format == series.Events && o.Size() > sharedPart:
 		f.logs, err = l.readEvents(ctx, o, 0)
 		return err
 	}
@@ -111,6 +107,9 @@ func (l *loader) readOn(ctx context.Context, f *file, o *opened) error {
 
 func (l *loader) count(logs ...*series.Log) error {
 	for _, log := range logs {
+		for _, column := range log.Columns {
+			column.Trim()
+		}
 		if total := l.points.Add(int64(log.Len())); l.config.MaxPoints > 0 && total > l.config.MaxPoints {
 			return &TooManyPointsError{l.config.MaxPoints}
 		}
@@ -126,6 +125,12 @@ type part struct {
 
 // readEvents reads from an offset to the end, part by part.
 func (l *loader) readEvents(ctx context.Context, o *opened, from int64) ([]*series.Log, error) {
+	partSize := int64(sharedPart)
+	if !l.config.SplitFiles {
+		partSize = solePart
+		l.large.Lock()
+		defer l.large.Unlock()
+	}
 	var parts []part
 	for at := from; at < o.Size(); at += partSize {
 		parts = append(parts, part{from: at, to: min(at+partSize, o.Size())})

@@ -89,16 +89,13 @@ type storedState struct {
 
 // Snapshot is a workspace's parsed contents at one moment. It can be written while the workspace is in use.
 type Snapshot struct {
-	// ID is the same for the same logs, also after they have grown.
-	ID string
-
 	roots   []storedRoot
 	columns []series.Points
 }
 
 // Snapshot takes one, without copying any point.
 func (w *Workspace) Snapshot() *Snapshot {
-	s, id := &Snapshot{}, fnv.New64a()
+	s := &Snapshot{}
 	for _, r := range w.roots {
 		root := storedRoot{Name: r.name, Problems: r.problems}
 		for _, name := range order.Keys(r.files) {
@@ -107,20 +104,30 @@ func (w *Workspace) Snapshot() *Snapshot {
 			if f.stamp != nil {
 				stored.Size, stored.Modified = new(f.stamp.size), f.stamp.modified.UnixMilli()
 			}
-			first := len(s.columns)
 			for _, log := range f.logs {
 				stored.Logs = append(stored.Logs, s.store(log))
 			}
-			if root.Files = append(root.Files, stored); first < len(s.columns) && s.columns[first].Len() > 0 {
-				_, _ = fmt.Fprint(id, r.name, name, s.columns[first].First()) // A hash takes any write.
-			} else if len(w.runs) == 0 {
-				_, _ = fmt.Fprint(id, r.name, name)
-			}
+			root.Files = append(root.Files, stored)
 		}
 		s.roots = append(s.roots, root)
 	}
-	s.ID = fmt.Sprintf("%016x", id.Sum64())
 	return s
+}
+
+// ID names the workspace by how its logs begin, so that it stays the same as they grow.
+func (w *Workspace) ID() string {
+	id := fmt.Append(nil, w.Name())
+	for _, run := range w.runs {
+		if len(run.Series) > 0 {
+			id = fmt.Append(id, run.Name(), run.Series[0].Raw.First())
+		}
+	}
+	if len(w.runs) == 0 {
+		id = fmt.Append(id, order.Keys(w.files))
+	}
+	hash := fnv.New64a()
+	_, _ = hash.Write(id) // A hash takes any write.
+	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 func (s *Snapshot) store(log *series.Log) storedLog {

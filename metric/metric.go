@@ -47,6 +47,8 @@ type Meaning struct {
 	Decoy bool
 	// PerEpoch marks a value that is already averaged over an epoch.
 	PerEpoch bool
+	// Reward marks the return of reinforcement learning; Part marks one term of an objective, such as a value loss.
+	Reward, Part bool
 	// Quantity is the tag without its split and punctuation: "loss" for both eval/loss and val_loss.
 	Quantity string
 }
@@ -62,6 +64,7 @@ func Describe(tag string) Meaning {
 	}
 	meaning.Quantity = strings.Join(words, " ")
 	meaning.Mode, meaning.Loss = direction(words)
+	meaning.Reward, meaning.Part = rewardWords.any(words) && !meaning.Loss, partWords.any(words)
 	meaning.Decoy = isDecoy(tag, words, meaning.Mode)
 	return meaning
 }

@@ -80,6 +80,9 @@ var (
 		winrate top r2 pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
 		hit hits hr likelihood loglik elbo fitness pck pq elo similarity pass aacc macc mdice`)
 
+	rewardWords = setOf("reward rewards rew return returns")
+	partWords   = setOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux")
+
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
 	decoyWords = setOf("vs hp hparam hparams lr runtime best")
 	// settingWords end the name of a setting or a spread: loss_scale, reward_std.

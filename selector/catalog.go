@@ -33,7 +33,7 @@ func NewCatalog(root string, paths []string, runs []*series.Run) *Catalog {
 	for key := range c.assigner.named {
 		logNames[key] = true
 	}
-	checkpoints := c.tree["."].checkpoints(nil)
+	checkpoints := c.tree["."].checkpoints(nameParser{}, nil)
 	c.families = findFamilies(checkpoints, logNames)
 	c.assigner.assign(c.separateByHistory())
 	return c

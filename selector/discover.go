@@ -73,17 +73,17 @@ func buildTree(paths []string, runs []*series.Run) tree {
 }
 
 // checkpoints returns every checkpoint at or below f.
-func (f *folder) checkpoints(found []*Checkpoint) []*Checkpoint {
-	found = append(found, f.fileCheckpoints()...)
+func (f *folder) checkpoints(names nameParser, found []*Checkpoint) []*Checkpoint {
+	found = append(found, f.fileCheckpoints(names)...)
 	for _, base := range order.Keys(f.folders) {
 		child := f.folders[base]
 		if !child.hasWeights || strings.Contains(base, "checkpoint-tmp") || strings.HasPrefix(base, "tmp-checkpoint") {
 			continue
 		}
-		if n := parseName(base, "/"); child.isCheckpoint(&n) {
+		if n := names.parse(base, "/"); child.isCheckpoint(&n) {
 			found = append(found, &Checkpoint{Path: child.path, Files: child.allFiles(nil), name: n, folder: true})
 		} else {
-			found = child.checkpoints(found)
+			found = child.checkpoints(names, found)
 		}
 	}
 	return found
@@ -152,7 +152,7 @@ func (f *folder) holdsCounted(outer *name) bool {
 }
 
 // fileCheckpoints groups the files directly in f by stem.
-func (f *folder) fileCheckpoints() []*Checkpoint {
+func (f *folder) fileCheckpoints(names nameParser) []*Checkpoint {
 	type main struct {
 		base, extension string
 		preference      int
@@ -183,7 +183,7 @@ func (f *folder) fileCheckpoints() []*Checkpoint {
 		if slices.Contains(parts[stem], stem+".index") && strings.HasPrefix(m.extension, ".data-") {
 			m.base, m.extension = stem+".index", ".index"
 		}
-		c := &Checkpoint{Path: path.Join(f.path, m.base), name: parseName(stem, m.extension)}
+		c := &Checkpoint{Path: path.Join(f.path, m.base), name: names.parse(stem, m.extension)}
 		// Only a numbered stem is specific enough to claim other files, such as a .json beside the weights.
 		for _, base := range slices.Concat(parts[stem], shardIndex(parts, stem, m.extension)) {
 			if len(c.name.numbers) > 0 || HoldsWeights(base) || strings.Contains(base, ".index") && m.extension != ".pth" || strings.HasSuffix(base, ".meta") {

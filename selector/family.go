@@ -27,6 +27,8 @@ type family struct {
 	role role
 	// model is the name that is left without counters, values and settings.
 	model string
+	// nicknamed says that the names have a word such as "best".
+	nicknamed bool
 	// fold names the cross-validation fold, if there is one.
 	fold string
 	// versions holds the highest -v suffix of each name that has one.
@@ -69,14 +71,16 @@ func (s *slots) main() int {
 // placeholderSteps stand in RVC's names for "the newest".
 var placeholderSteps = []int64{2333333, 233333333333}
 
+// isPlaceholder reports whether a name's number is not a step: it stands for the newest save, or for the start.
+func isPlaceholder(n *name) bool {
+	return n.stem == "G_0" || slices.ContainsFunc(n.numbers, func(num number) bool { return slices.Contains(placeholderSteps, num.whole) })
+}
+
 func roleOf(c *Checkpoint) role {
-	n := &c.name
-	switch words := nameWords(n.stem); {
-	case isResumeState(n, c.folder):
+	switch words := nameWords(c.name.stem); {
+	case isResumeState(&c.name, c.folder):
 		return stateRole
-	case slices.ContainsFunc(n.numbers, func(num number) bool { return slices.Contains(placeholderSteps, num.whole) }),
-		slices.Contains(words, "last") && (words[0] != "last" || len(words) > 1 && words[1] == "v"),
-		n.stem == "G_0":
+	case isPlaceholder(&c.name), slices.Contains(words, "last") && (words[0] != "last" || len(words) > 1 && words[1] == "v"):
 		return aliasRole
 	}
 	return weightsRole
@@ -86,12 +90,12 @@ func roleOf(c *Checkpoint) role {
 func findFamilies(checkpoints []*Checkpoint, logNames map[string]bool) []*family {
 	type key struct {
 		dir, skeleton string
-		role          role
+		placeholder   bool
 	}
 	siblings := map[key][]*Checkpoint{}
 	var keys []key
 	for _, c := range checkpoints {
-		k := key{path.Dir(c.Path), c.name.skeleton, roleOf(c)}
+		k := key{path.Dir(c.Path), c.name.skeleton, isPlaceholder(&c.name)}
 		if siblings[k] == nil {
 			keys = append(keys, k)
 		}
@@ -110,7 +114,7 @@ func findFamilies(checkpoints []*Checkpoint, logNames map[string]bool) []*family
 		})
 		found := readSlots(siblings[k], conventions, logNames)
 		for _, members := range splitByIdentity(siblings[k], found.identity) {
-			f := &family{members: members, dir: k.dir, slots: found, role: k.role, conventions: conventions, versions: map[string]int{}}
+			f := &family{members: members, dir: k.dir, slots: found, role: roleOf(first), conventions: conventions, versions: map[string]int{}}
 			f.describe()
 			families = append(families, f)
 		}
@@ -250,7 +254,8 @@ func (f *family) describe() {
 	}
 	f.model = f.nameWithout(settingKind, foldKind, timeKind)
 	f.fold = foldIn(f.dir + "/" + f.first().stem)
-	if f.role == weightsRole && !f.counts() && len(f.values) == 0 && aliasWords.any(nameWords(f.first().stem)) {
+	f.nicknamed = aliasWords.any(nameWords(f.first().stem))
+	if f.role == weightsRole && !f.counts() && len(f.values) == 0 && f.nicknamed {
 		f.role = aliasRole
 	}
 }

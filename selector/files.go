@@ -50,11 +50,12 @@ func HoldsWeights(base string) bool {
 	if extension == "" {
 		return strings.Contains(base, "-of-") && tensorFlowPart.MatchString(base) || path.Ext(base) == "" && bareCheckpoint.MatchString(base)
 	}
-	words := nameWords(stem)
 	if dataExtensions[strings.ToLower(extension)] {
+		words := nameWords(stem)
 		return !dataWords.any(words) && (strings.ContainsAny(stem, "0123456789") || saveWords.any(words) || aliasWords.any(words))
 	}
-	return len(words) == 0 || !dataWords[words[0]] || saveWords.any(words)
+	first, _, _ := strings.Cut(strings.ToLower(stem), "_")
+	return !dataWords[strings.TrimRight(first, "-0123456789")] || saveWords.any(nameWords(stem))
 }
 
 // isResumeState reports whether a checkpoint's own name says that it is no use for inference.

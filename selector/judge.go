@@ -24,41 +24,25 @@ const (
 	inferred
 )
 
-// partWords mark one term of an objective, which says little about the model as a whole.
-var partWords = setOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux")
-
-var rewardWords = setOf("reward rewards rew return returns")
-
 // compareJudges orders series by how well they can judge a model.
-func compareJudges(a, b *Source) int {
-	return cmp.Or(
-		compareBool(a.Decoy, b.Decoy),
-		compareBool(a.IsFact(), b.IsFact()),
-		compareBool(a.Mode == "", b.Mode == ""),
-		cmp.Compare(min(a.Split, metric.Unstated), min(b.Split, metric.Unstated)),
-		compareBool(!a.isReward(), !b.isReward()),
-		compareBool(a.isPart(), b.isPart()),
-		cmp.Compare(a.Split, b.Split),
-		compareBool(!a.Loss, !b.Loss),
-		compareBool(!a.isTotal(), !b.isTotal()),
-		cmp.Compare(strings.Count(a.Quantity, " "), strings.Count(b.Quantity, " ")),
-		compareBool(!a.PerEpoch, !b.PerEpoch),
-	)
+func compareJudges(a, b *Source) int { return slices.Compare(a.demerits[:], b.demerits[:]) }
+
+// assess lists what counts against a source as a judge, the gravest first.
+func (s *Source) assess() {
+	flag := func(against bool) byte { return byte(compareBool(against, false)) }
+	words := strings.Count(s.Quantity, " ")
+	s.demerits = [...]byte{
+		flag(s.Decoy), flag(s.IsFact()), flag(s.Mode == ""),
+		byte(min(s.Split, metric.Unstated)),
+		// In reinforcement learning, a training loss says nothing of how good the policy is.
+		flag(!s.Reward || s.Split.HeldOut()), flag(s.Part),
+		byte(s.Split), flag(!s.Loss),
+		flag(words > 0 && !strings.Contains(s.Quantity, "total")), byte(min(words, 255)), flag(!s.PerEpoch),
+	}
 }
 
 // IsFact reports whether a series is a one-off value. A lone validation score may still be the start of a curve.
 func (s *Source) IsFact() bool { return s.Len() == 1 && s.Split != metric.Validation }
-
-// isReward marks reinforcement learning, in which a training loss says nothing of how good the policy is.
-func (s *Source) isReward() bool {
-	return !s.Split.HeldOut() && !s.Loss && rewardWords.any(strings.Fields(s.Quantity))
-}
-
-func (s *Source) isPart() bool { return partWords.any(strings.Fields(s.Quantity)) }
-
-func (s *Source) isTotal() bool {
-	return !strings.Contains(s.Quantity, " ") || strings.Contains(s.Quantity, "total")
-}
 
 // defaultMetric returns what a training would be ranked by. The trainer may be nil.
 func (t *Training) defaultMetric(trainer *Trainer) (choice, bool) {

@@ -53,10 +53,14 @@ type number struct {
 var (
 	clashSuffix = regexp.MustCompile(`-v(\d+)$`)
 	timestamp   = regexp.MustCompile(`20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T ]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?`)
-	dottedRun   = regexp.MustCompile(`\d+(?:\.\d+)*(?:[eE][-+]\d+)?`)
 )
 
-func parseName(stem, extension string) name {
+// nameParser remembers what the words of each skeleton say, since thousands of siblings share one. It may be nil.
+type nameParser map[string]*name
+
+func parseName(stem, extension string) name { return nameParser(nil).parse(stem, extension) }
+
+func (known nameParser) parse(stem, extension string) name {
 	n := name{stem: stem}
 	if strings.EqualFold(extension, ".ckpt") && strings.Contains(stem, "=") {
 		if clash := clashSuffix.FindStringSubmatch(stem); clash != nil {
@@ -68,6 +72,7 @@ func parseName(stem, extension string) name {
 	n.findNumbers()
 
 	var skeleton strings.Builder
+	var kinds []byte
 	done := 0
 	for i := range n.numbers {
 		num := &n.numbers[i]
@@ -75,17 +80,26 @@ func parseName(stem, extension string) name {
 		if num.kind == valueKind && (strings.HasSuffix(num.label, "=-") || strings.HasSuffix(num.label, "_-")) {
 			num.label, num.value = strings.TrimSuffix(num.label, "-"), -num.value
 		}
-		skeleton.WriteString(num.label + "#")
+		skeleton.WriteString(num.label)
+		skeleton.WriteByte('#')
+		kinds = append(kinds, byte(num.kind))
 		done = num.end
 	}
 	n.skeleton = skeleton.String() + n.stem[done:] + extension
-	n.labelNumbers()
+	key := n.skeleton + string(kinds)
+	if sibling := known[key]; sibling != nil && len(sibling.numbers) == len(n.numbers) {
+		for i, num := range sibling.numbers {
+			n.numbers[i].kind, n.numbers[i].word, n.numbers[i].glued = num.kind, num.word, num.glued
+		}
+	} else if n.labelNumbers(); known != nil {
+		known[key] = new(n)
+	}
 	return n
 }
 
 func (n *name) findNumbers() {
 	var times [][]int
-	if strings.Contains(n.stem, "20") || len(n.stem) >= 10 && strings.Contains(n.stem, "1") {
+	if countDigits(n.stem) >= len("20240101") {
 		times = slices.DeleteFunc(timestamp.FindAllStringIndex(n.stem, -1), func(at []int) bool {
 			before, _ := lastWord(n.stem[:at[0]])
 			return digitAt(n.stem, at[0]-1) || digitAt(n.stem, at[1]) || at[0] > 1 && n.stem[at[0]-1] == '.' && digitAt(n.stem, at[0]-2) ||
@@ -94,13 +108,39 @@ func (n *name) findNumbers() {
 	}
 	done := 0
 	for _, at := range append(times, []int{len(n.stem), len(n.stem)}) {
-		for _, run := range dottedRun.FindAllStringIndex(n.stem[done:at[0]], -1) {
-			n.addRun(done+run[0], done+run[1])
+		for start := done; start < at[0]; start++ {
+			if digitAt(n.stem, start) {
+				end := endOfNumber(n.stem[:at[0]], start)
+				n.addRun(start, end)
+				start = end
+			}
 		}
 		if done = at[1]; at[0] < at[1] {
 			n.numbers = append(n.numbers, number{start: at[0], end: at[1], kind: timeKind})
 		}
 	}
+}
+
+// endOfNumber returns the end of digits that are joined by dots, and of an exponent such as e-4.
+func endOfNumber(text string, at int) int {
+	for digitAt(text, at) || digitAt(text, at+1) && text[at] == '.' {
+		at++
+	}
+	if digitAt(text, at+2) && text[at]|0x20 == 'e' && (text[at+1] == '-' || text[at+1] == '+') {
+		for at += 2; digitAt(text, at); at++ {
+		}
+	}
+	return at
+}
+
+func countDigits(text string) int {
+	count := 0
+	for i := range len(text) {
+		if digitAt(text, i) {
+			count++
+		}
+	}
+	return count
 }
 
 func digitAt(text string, i int) bool {
@@ -111,9 +151,11 @@ func digitAt(text string, i int) bool {
 func (n *name) addRun(start, end int) {
 	text := n.stem[start:end]
 	head, rest, dotted := strings.Cut(text, ".")
-	word, glued := lastWord(n.stem[:start])
-	endsAName := glued && head != "0" && !settingWords[word] && metric.Describe(word).Mode == ""
-	if dotted && (strings.Contains(rest, ".") || len(head) > 1 && head[0] == '0' || endsAName) {
+	endsAName := func() bool {
+		word, glued := lastWord(n.stem[:start])
+		return glued && head != "0" && !settingWords[word] && metric.Describe(word).Mode == ""
+	}
+	if dotted && (strings.Contains(rest, ".") || len(head) > 1 && head[0] == '0' || endsAName()) {
 		n.addRun(start, start+len(head))
 		n.addRun(start+len(head)+1, end)
 		return

@@ -193,7 +193,7 @@ func (r *ranker) noteUnsaved() {
 			}
 		}
 	}
-	order.Stable(unsaved, func(a, b Entry) int { return r.compare(&a, &b) })
+	order.StableLarge(unsaved, r.compare)
 	if len(unsaved) > 0 && !r.StepsOnly && (len(r.Entries) == 0 || r.Mode.Better(unsaved[0].Value, r.Entries[0].Value)) {
 		best := unsaved[0]
 		r.Unsaved = &best

@@ -270,6 +270,7 @@ func (r *ranker) rankCheckpoints() {
 	for _, group := range curves {
 		scoreAll(group, r.Score, r.options.Smoothing)
 	}
+	r.Entries = make([]Entry, 0, len(all))
 	for _, p := range r.withoutDuplicates(all) {
 		if len(r.options.Unready) > 0 && slices.ContainsFunc(p.Checkpoint.Files, func(file string) bool { return r.options.Unready[file] }) {
 			p.problem = "it is still being written"
@@ -294,19 +295,17 @@ func (r *ranker) withoutDuplicates(all []*placed) []*placed {
 		step     int64
 		value    float64
 	}
-	isCopy := func(p *placed) bool { return aliasWords.any(nameWords(p.Checkpoint.family.first().skeleton)) }
-	copies := map[*family]bool{}
+	if !slices.ContainsFunc(r.families, func(f *family) bool { return f.nicknamed && r.competes(f) }) {
+		return all
+	}
 	originals := map[key]*placed{}
 	for _, p := range all {
-		if _, known := copies[p.Checkpoint.family]; !known {
-			copies[p.Checkpoint.family] = isCopy(p)
-		}
-		if p.problem == "" && p.Step != nil && !copies[p.Checkpoint.family] {
+		if p.problem == "" && p.Step != nil && !p.Checkpoint.family.nicknamed {
 			originals[key{p.Training, p.Group, *p.Step, p.Value}] = p
 		}
 	}
 	return slices.DeleteFunc(all, func(p *placed) bool {
-		if p.problem != "" || p.Step == nil || !copies[p.Checkpoint.family] {
+		if p.problem != "" || p.Step == nil || !p.Checkpoint.family.nicknamed {
 			return false
 		}
 		original := originals[key{p.Training, p.Group, *p.Step, p.Value}]
@@ -319,7 +318,7 @@ func (r *ranker) withoutDuplicates(all []*placed) []*placed {
 
 // order sorts entries best first, group by group, and numbers them.
 func (r *ranker) order() {
-	order.Stable(r.Entries, func(a, b Entry) int { return r.compare(&a, &b) })
+	order.StableLarge(r.Entries, r.compare)
 	position := map[string]int{}
 	counts := map[string]int{}
 	for i := range r.Entries {
@@ -331,7 +330,7 @@ func (r *ranker) order() {
 		e.Chosen = r.options.Top == 0 || e.Rank <= r.options.Top
 	}
 	if len(counts) > 1 {
-		order.Stable(r.Entries, func(a, b Entry) int { return cmp.Compare(position[a.Group], position[b.Group]) })
+		order.StableLarge(r.Entries, func(a, b *Entry) int { return cmp.Compare(position[a.Group], position[b.Group]) })
 		return
 	}
 	for i := range r.Entries {
@@ -376,9 +375,9 @@ func (r *ranker) listOthers() {
 			r.Aliases = append(r.Aliases, entry)
 		}
 	}
-	byPath := func(a, b Entry) int { return NaturalCompare(a.Checkpoint.Path, b.Checkpoint.Path) }
-	order.Stable(r.Unscored, byPath)
-	order.Stable(r.Aliases, func(a, b Entry) int {
+	byPath := func(a, b *Entry) int { return NaturalCompare(a.Checkpoint.Path, b.Checkpoint.Path) }
+	order.StableLarge(r.Unscored, byPath)
+	order.StableLarge(r.Aliases, func(a, b *Entry) int {
 		return cmp.Or(compareBool(a.Checkpoint.family.role == stateRole, b.Checkpoint.family.role == stateRole), byPath(a, b))
 	})
 }

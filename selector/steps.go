@@ -25,7 +25,7 @@ func (r *ranker) rankSteps() {
 	for _, f := range r.families {
 		if found := r.fits[f]; found != nil && f.convention != nil && f.convention.State {
 			for _, c := range f.members {
-				if step, ok := found.axis.locate(found.tie, c.name.numbers[found.tie.slot].whole); ok && roleOf(c) != aliasRole {
+				if step, ok := found.axis.locate(found.tie, c.name.numbers[found.tie.slot].whole); ok && !isPlaceholder(&c.name) {
 					saves[f.training] = append(saves[f.training], step)
 				}
 			}

@@ -44,6 +44,7 @@ type Source struct {
 	// qualifier tells apart series of one tag and split, such as two evaluation sets.
 	qualifier string
 	curve     *series.Curve
+	demerits  [11]byte
 }
 
 // Curve returns the source's points with restarts resolved.
@@ -209,6 +210,9 @@ func (t *Training) setSources(sources []*Source, chain bool) {
 			t.epochs = source
 		}
 	}
+	for _, source := range t.Sources {
+		source.assess()
+	}
 	for i := range trainers {
 		if trainers[i].wrote(t) {
 			t.trainer = &trainers[i]
@@ -314,7 +318,8 @@ func NaturalCompare(a, b string) int {
 	for digitAt(b, digitsB) {
 		digitsB++
 	}
-	if inNumber := digitAt(a, shared-1) || digitsA > shared && digitsB > shared; inNumber && digitsA != digitsB {
+	inNumber := digitAt(a, shared-1) || digitsA > shared && digitsB > shared
+	if fraction := strings.HasSuffix(strings.TrimRight(a[:shared], "0123456789"), "0."); inNumber && !fraction && digitsA != digitsB {
 		return cmp.Compare(digitsA, digitsB)
 	}
 	return strings.Compare(a, b)

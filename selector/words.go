@@ -1,7 +1,7 @@
 package selector
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,22 +45,16 @@ var (
 		metrics history csv tsv json jsonl txt progress tf trained trainer files inner`)
 )
 
-var letterOrDigitRun = regexp.MustCompile(`\d+|\D+`)
-
 // nameWords splits text into words and numbers, so that fold1 and Fold_01 read the same.
 func nameWords(text string) []string {
 	var words []string
 	for _, word := range metric.Words(text) {
-		if !strings.ContainsAny(word, "0123456789") {
-			words = append(words, word)
-			continue
-		}
-		for _, part := range letterOrDigitRun.FindAllString(word, -1) {
-			if trimmed := strings.TrimLeft(part, "0"); trimmed != "" {
-				words = append(words, trimmed)
-			} else {
-				words = append(words, "0")
+		for word != "" {
+			end := 1
+			for end < len(word) && digitAt(word, end) == digitAt(word, 0) {
+				end++
 			}
+			words, word = append(words, cmp.Or(strings.TrimLeft(word[:end], "0"), "0")), word[end:]
 		}
 	}
 	return words

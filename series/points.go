@@ -29,7 +29,7 @@ type Points struct {
 
 // PointsOf wraps blocks without copying them.
 func PointsOf(blocks ...[]Point) Points {
-	var p Points
+	p := Points{make([][]Point, 0, len(blocks)), make([]int, 0, len(blocks))}
 	for _, block := range blocks {
 		if len(block) > 0 {
 			p.ends = append(p.ends, p.Len()+len(block))
@@ -42,6 +42,9 @@ func PointsOf(blocks ...[]Point) Points {
 // Concat joins sequences.
 func Concat(parts ...Points) Points {
 	var blocks [][]Point
+	if parts = slices.DeleteFunc(slices.Clone(parts), func(part Points) bool { return part.Len() == 0 }); len(parts) == 1 {
+		return parts[0]
+	}
 	for _, part := range parts {
 		blocks = append(blocks, part.blocks...)
 	}
@@ -207,12 +210,20 @@ func (b *Builder) Add(point Point) {
 	b.used++
 }
 
-// grow adds a fifth at most, which keeps a point under 32 bytes with nothing to copy.
+// grow adds a block, so that no point is ever moved to make room.
 func (b *Builder) grow() {
-	const smallest, largest = 8, 1 << 14
-	b.full = append(b.full, b.open)
-	b.sealed += b.used
-	b.open, b.used = make([]Point, min(max(b.sealed/5, smallest), largest)), 0
+	const smallest, largest = 16, 1 << 13
+	if b.used > 0 {
+		b.full, b.sealed = append(b.full, b.open), b.sealed+b.used
+	}
+	b.open, b.used = make([]Point, min(max(b.sealed/4, smallest), largest)), 0
+}
+
+// Trim gives back unused room, where there is enough of it to take a point past 27 bytes.
+func (b *Builder) Trim() {
+	if len(b.open)-b.used > b.Len()/8 {
+		b.open = slices.Clone(b.open[:b.used])[:b.used]
+	}
 }
 
 // Len returns the number of points added.

@@ -10,13 +10,14 @@ import (
 	"strings"
 	"syscall/js"
 	"time"
+	"unsafe"
 )
 
 // source is a folder, or a list of loose files, that the page holds. It is the page's number for it.
 type source int
 
 func (s source) Open(name string) (fs.File, error) {
-	blob, err := await(host().Call("file", int(s), name))
+	blob, err := await(host.Call("file", int(s), name))
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
@@ -25,7 +26,7 @@ func (s source) Open(name string) (fs.File, error) {
 
 // ReadDir gets the names as one string, since each value that crosses over is dear. A folder's name ends in /.
 func (s source) ReadDir(name string) ([]fs.DirEntry, error) {
-	listing, err := await(host().Call("list", int(s), name))
+	listing, err := await(host.Call("list", int(s), name))
 	if err != nil {
 		return nil, &fs.PathError{Op: "readdir", Path: name, Err: err}
 	}
@@ -78,37 +79,49 @@ func openBlob(name string, blob js.Value) *blobFile {
 func (f *blobFile) Stat() (fs.FileInfo, error) { return &f.info, nil }
 
 func (f *blobFile) Close() error {
-	if f.read.reader.Truthy() {
-		f.read.reader.Call("close")
-		f.read.reader = js.Undefined()
+	if f.read.id != 0 {
+		closeReader(f.read.id)
+		f.read.id = 0
 	}
 	return nil
 }
 
-type blobReader struct{ blob, reader js.Value }
+// These are plain imports, which cost a hundredth of a call through syscall/js.
 
-// ReadAt crosses into JavaScript once a chunk, and waits only when the chunk is not there yet.
+// copyHeld copies what the reader has in memory at offset, up to length bytes, and returns how many.
+//
+//go:wasmimport podium copyHeld
+func copyHeld(reader int32, offset float64, to unsafe.Pointer, length int32) int32
+
+//go:wasmimport podium closeReader
+func closeReader(reader int32)
+
+type blobReader struct {
+	blob js.Value
+	// id is the host's number for the reader, or 0 before the first read.
+	id int32
+}
+
+// ReadAt waits for the browser once a chunk.
 func (r *blobReader) ReadAt(p []byte, offset int64) (int, error) {
-	if !r.reader.Truthy() {
-		r.reader = host().Call("reader", r.blob)
+	if r.id == 0 {
+		r.id = int32(host.Call("openReader", r.blob).Int())
 	}
-	done := 0
-	for done < len(p) {
-		at, wanted := float64(offset+int64(done)), len(p)-done
-		chunk := r.reader.Call("held", at, wanted)
-		if !chunk.Truthy() {
-			var err error
-			if chunk, err = await(r.reader.Call("read", at, wanted)); err != nil {
-				return done, err
-			}
+	for done, waited := 0, false; done < len(p); {
+		at, wanted := float64(offset+int64(done)), int32(min(len(p)-done, 1<<30))
+		if n := copyHeld(r.id, at, unsafe.Pointer(&p[done]), wanted); n > 0 {
+			done, waited = done+int(n), false
+			continue
 		}
-		n := js.CopyBytesToGo(p[done:], chunk)
-		if n == 0 {
+		if waited {
 			return done, io.ErrUnexpectedEOF
 		}
-		done += n
+		if _, err := await(host.Call("fill", r.id, at, wanted)); err != nil {
+			return done, err
+		}
+		waited = true
 	}
-	return done, nil
+	return len(p), nil
 }
 
 // directory is a folder that the user chose to save into.

@@ -65,16 +65,17 @@ func main() {
 	w.jobs, w.cancel = context.WithCancel(context.Background())
 	w.session = page.NewSession(w.config(), nil)
 	methods := w.methods()
-	host().Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
+	host.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		id, name, c := args[0].Int(), args[1].String(), call{[]byte(args[2].String()), args[3]}
 		go w.answer(id, methods[name], c)
 		return nil
 	}))
+	warmUp()
 	select {}
 }
 
 func (w *worker) config() engine.Config {
-	normalise := func(name string) string { return host().Call("normalise", name).String() }
+	normalise := func(name string) string { return host.Call("normalise", name).String() }
 	return engine.Config{Readers: 8, MaxPoints: maxPoints, Normalise: normalise, Progress: w.progress}
 }
 
@@ -86,20 +87,20 @@ func (w *worker) answer(id int, run method, c call) {
 	}
 	switch _, changed := errors.AsType[*engine.ChangedError](err); {
 	case errors.Is(err, context.Canceled):
-		host().Call("fail", id, "")
+		host.Call("fail", id, "")
 	case changed:
-		host().Call("fail", id, fmt.Sprintf("%v, so nothing was handed over. Choose or drop the folder again.", err))
+		host.Call("fail", id, fmt.Sprintf("%v, so nothing was handed over. Choose or drop the folder again.", err))
 	case err != nil:
-		host().Call("fail", id, err.Error())
+		host.Call("fail", id, err.Error())
 	default:
-		host().Call("reply", id, string(text), result.object)
+		host.Call("reply", id, string(text), result.object)
 	}
 }
 
 func (w *worker) progress(job string, done, total int64) {
 	if now := time.Now(); w.busy > 0 && now.Sub(w.lastProgress) > 50*time.Millisecond {
 		w.lastProgress = now
-		host().Call("progress", job, float64(done), float64(total))
+		host.Call("progress", job, float64(done), float64(total))
 		yield()
 	}
 }

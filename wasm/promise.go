@@ -10,26 +10,35 @@ import (
 )
 
 // host is what ui/worker.ts provides: the page's files, and a way to tell the page of progress.
-func host() js.Value { return js.Global().Get("podiumHost") }
+var host = js.Global().Get("podiumHost")
+
+type settled struct {
+	value js.Value
+	ok    bool
+}
+
+var (
+	waiting  = map[int]chan settled{}
+	lastWait int
+	// settle serves every promise, since making a function for JavaScript is dear.
+	settle = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		waiting[args[0].Int()] <- settled{args[2], args[1].Bool()}
+		return nil
+	})
+)
 
 // await blocks the goroutine until a promise settles.
 func await(promise js.Value) (js.Value, error) {
-	var result js.Value
-	done := make(chan error, 1)
-	fulfil := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		result = args[0]
-		done <- nil
-		return nil
-	})
-	defer fulfil.Release()
-	reject := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		done <- errorOf(args[0])
-		return nil
-	})
-	defer reject.Release()
-	promise.Call("then", fulfil, reject)
-	err := <-done
-	return result, err
+	lastWait++
+	id, done := lastWait, make(chan settled, 1)
+	waiting[id] = done
+	defer delete(waiting, id)
+	host.Call("watch", promise, id, settle)
+	result := <-done
+	if !result.ok {
+		return js.Undefined(), errorOf(result.value)
+	}
+	return result.value, nil
 }
 
 var errUnreadable = errors.New("the browser cannot read it, which happens when a file changes after it was chosen")
@@ -51,7 +60,7 @@ func errorOf(reason js.Value) error {
 }
 
 // yield lets the worker take the page's messages, such as a cancel, in the middle of a long job.
-func yield() { _, _ = await(host().Call("pause")) }
+func yield() { _, _ = await(host.Call("pause")) }
 
 func bytesToJS(data []byte) js.Value {
 	array := js.Global().Get("Uint8Array").New(len(data))

@@ -9,7 +9,6 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/page"
 )
@@ -27,8 +26,8 @@ const (
 
 // saver tracks what has yet to be stored.
 type saver struct {
-	// pending is the data to store, or nil if only settings may have changed.
-	pending  *engine.Snapshot
+	// pending says that the data has changed, not only the settings.
+	pending  bool
 	settings string
 	last     time.Time
 	// scheduled says that a goroutine is on its way.
@@ -37,12 +36,11 @@ type saver struct {
 
 // dataChanged notes new data to store, and the name under which a reload will find it.
 func (w *worker) dataChanged() {
-	w.saving.pending, w.session.Settings.Workspace = nil, ""
+	w.saving.pending, w.session.Settings.Workspace = false, ""
 	if _, points := w.session.Workspace.Counts(); points > maxSavedPoints {
 		w.notice = fmt.Sprintf("With more than %d million points, this workspace is not kept for a reload.", maxSavedPoints/1_000_000)
 	} else if w.session.Workspace.Name() != "" {
-		w.saving.pending = w.session.Workspace.Snapshot()
-		w.session.Settings.Workspace = w.saving.pending.ID
+		w.saving.pending, w.session.Settings.Workspace = true, w.session.Workspace.ID()
 	}
 }
 
@@ -61,7 +59,7 @@ func (w *worker) saveSoon() {
 		w.saving.scheduled = false
 		if err := w.save(); err != nil {
 			w.notice = "This workspace could not be kept for a reload, because the browser's storage is full or switched off. Everything else works."
-			host().Call("notice", w.notice)
+			host.Call("notice", w.notice)
 		}
 		w.checksumEarly()
 	}()
@@ -73,20 +71,19 @@ func (w *worker) save() error {
 	if id == "" || err != nil {
 		return err
 	}
-	if s.pending == nil || w.session.Settings.Live && time.Since(s.last) < liveSaveGap && s.settings == string(settings) {
+	if !s.pending || w.session.Settings.Live && time.Since(s.last) < liveSaveGap && s.settings == string(settings) {
 		if s.settings == string(settings) {
 			return nil
 		}
 		s.settings = string(settings)
 		return w.unlocked(func() error { return w.store.putSettings(id, string(settings)) })
 	}
-	// Taken again, it has the sizes that the ranking has looked up since.
 	snapshot, handles := w.session.Workspace.Snapshot(), js.Global().Get("Array").New()
 	for _, handle := range w.handles {
 		handles.Call("push", handle)
 	}
 	entry := storedEntry{ID: id, Name: w.session.Workspace.Name(), Saved: time.Now().UnixMilli()}
-	s.pending, s.settings, s.last = nil, string(settings), time.Now()
+	s.pending, s.settings, s.last = false, string(settings), time.Now()
 	return w.unlocked(func() error {
 		var out blobWriter
 		if err := snapshot.Write(context.Background(), &out); err != nil {
@@ -145,7 +142,7 @@ func (w *worker) open(ctx context.Context, params openParams, _ js.Value) (reply
 	if err := w.session.Open(ctx, file.SectionReader, []byte(settings), params.Fragment); err != nil {
 		return reply{}, err
 	}
-	w.session.Settings.Workspace, w.handles, w.notice, w.saving.pending = params.ID, map[string]js.Value{}, "", nil
+	w.session.Settings.Workspace, w.handles, w.notice, w.saving.pending = params.ID, map[string]js.Value{}, "", false
 	result, err := w.screen(ctx)
 	result.object = handles
 	return result, err

@@ -1,4 +1,4 @@
-// Package synth writes log files for tests, benchmarks and the page's example.
+// Package synth writes log files for tests, benchmarks, and the page's example and warm-up.
 // It shares no code with the parsers, so that each checks the other.
 package synth
 

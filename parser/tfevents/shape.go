@@ -19,35 +19,59 @@ const (
 	timeAt = headerSize + 1
 	stepAt = timeAt + 8 + 1
 	// maxSpread is the longest payload whose checksum comes from spreadTables.
-	maxSpread = 256
+	maxSpread = 240
+	// headSize is how much of any record is looked at without a bounds check. The window has that much slack.
+	headSize = 256 + 8
 )
 
 type shape struct {
-	// size is the record's length; span is how far reading it may reach.
-	size, span int
-	pattern    []patternBlock
-	stepMask   uint64
-	slots      []slot
-	// blankCRC is the payload's checksum with time, step and values zeroed.
+	size int
+	// head covers the first 64 bytes, which is all of most records; tail covers the rest.
+	head [2]patternBlock
+	tail []patternBlock
+	// first is the first value; others are the rest.
+	first    slot
+	others   []slot
+	stepMask uint64
+	// blankCRC is the payload's checksum with time, step and value zeroed.
 	blankCRC uint32
-	// spread holds the tables for the time's bytes, the step's key, and the step's bytes. It is nil for a long payload.
-	spread *[17][256]uint32
+	// The spread tables are for the time, the step's key and the step, and for the value.
+	// They are nil unless the record is short and has one value.
+	headSpread  *[17][256]uint32
+	valueSpread *[8][256]uint32
 	// next is the shape that followed this one last time.
 	next *shape
+	// tag is its first tag.
+	tag string
 }
 
 type patternBlock struct{ want, mask [4]uint64 }
 
+func (p *patternBlock) set(blank, fixed []byte) {
+	for word := range p.want {
+		p.want[word], p.mask[word] = binary.LittleEndian.Uint64(blank[8*word:]), binary.LittleEndian.Uint64(fixed[8*word:])
+	}
+}
+
 type slot struct {
-	at     int
-	wide   bool
-	spread *[8][256]uint32
+	at int
+	// mask keeps four bytes of a float32, or all eight of a float64.
+	mask   uint64
 	column *series.Column
+}
+
+func (s *slot) value(bits uint64) float64 {
+	if s.mask == math.MaxUint64 {
+		return math.Float64frombits(bits)
+	}
+	return float64(math.Float32frombits(uint32(bits)))
 }
 
 type shapeCache struct {
 	byFirstTag map[string]*shape
-	last       *shape
+	// recent is in front of that map, which is slow in WebAssembly, for logs whose tags come in no order.
+	recent [256]*shape
+	last   *shape
 	// disabled lets tests compare the cache with the general decoder.
 	disabled bool
 }
@@ -68,11 +92,9 @@ var spreadTables = sync.OnceValue(func() *[maxSpread + 16][256]uint32 {
 
 // learn remembers the shape of a record that the general decoder has just read into e.
 func (c *shapeCache) learn(record []byte, e *event) {
-	// The decoder's slices share the record's memory, so capacity gives their place.
-	place := func(part []byte) int { return cap(record) - cap(part) }
 	_, tag := firstValue(record[headerSize:])
-	if c.disabled || tag == nil || e.start || len(e.values) == 0 || place(e.timeBytes) != timeAt ||
-		len(e.stepBytes) > 8 || e.stepBytes != nil && place(e.stepBytes) != stepAt {
+	if c.disabled || tag == nil || e.start || len(e.values) == 0 || place(record, e.timeBytes) != timeAt ||
+		len(e.stepBytes) > 8 || e.stepBytes != nil && place(record, e.stepBytes) != stepAt {
 		return
 	}
 	for i := range e.values {
@@ -81,10 +103,25 @@ func (c *shapeCache) learn(record []byte, e *event) {
 		}
 	}
 
+	s := newShape(record, e)
+	s.tag = string(tag)
+	if c.byFirstTag == nil {
+		c.byFirstTag = map[string]*shape{}
+	}
+	c.byFirstTag[s.tag], c.recent[tagHash(tag)] = s, s
+	if s.next = s; c.last != nil {
+		c.last.next = s
+	}
+	c.last = s
+}
+
+// place returns where a part of a record is. The decoder's slices share the record's memory, so capacity tells.
+func place(record, part []byte) int { return cap(record) - cap(part) }
+
+func newShape(record []byte, e *event) *shape {
 	end := len(record) - footerSize
-	blocks := (end + 31) / 32
-	s := &shape{size: len(record), span: blocks*32 + 8, pattern: make([]patternBlock, blocks)}
-	fixed := make([]byte, blocks*32)
+	s := &shape{size: len(record), tail: make([]patternBlock, max(0, (end+31)/32-2))}
+	fixed := make([]byte, 32*(2+len(s.tail)))
 	for i := range end {
 		fixed[i] = 0xff
 	}
@@ -93,45 +130,46 @@ func (c *shapeCache) learn(record []byte, e *event) {
 		fixed[stepAt+i] = 0x80 // The continuation bits fix the varint's length.
 		s.stepMask |= 0x7f << (8 * i)
 	}
-	tables := spreadTables()[max(0, maxSpread-(end-headerSize)):]
-	if end-headerSize <= maxSpread {
-		s.spread = (*[17][256]uint32)(tables[timeAt-headerSize:])
-	}
 	for i := range e.values {
 		v := &e.values[i]
-		at := place(v.floatBytes)
-		clear(fixed[at : at+len(v.floatBytes)])
-		s.slots = append(s.slots, slot{at: at, wide: len(v.floatBytes) == 8, column: v.column})
-		if s.spread != nil {
-			s.slots[i].spread = (*[8][256]uint32)(tables[at-headerSize:])
+		found := slot{place(record, v.floatBytes), math.MaxUint64 >> (64 - 8*len(v.floatBytes)), v.column}
+		if clear(fixed[found.at:][:len(v.floatBytes)]); i == 0 {
+			s.first = found
+		} else {
+			s.others = append(s.others, found)
 		}
 	}
-	s.setPattern(record[:end], fixed)
-
-	if c.byFirstTag == nil {
-		c.byFirstTag = map[string]*shape{}
-	}
-	c.byFirstTag[string(tag)] = s
-	if s.next = s; c.last != nil {
-		c.last.next = s
-	}
-	c.last = s
-}
-
-func (s *shape) setPattern(record, fixed []byte) {
 	blank := make([]byte, len(fixed))
-	for i, b := range record {
+	for i, b := range record[:end] {
 		blank[i] = b & fixed[i]
 	}
-	s.blankCRC = crc32.Checksum(blank[headerSize:len(record)], castagnoli)
-	for word := range len(fixed) / 8 {
-		block := &s.pattern[word/4]
-		block.want[word%4] = binary.LittleEndian.Uint64(blank[8*word:])
-		block.mask[word%4] = binary.LittleEndian.Uint64(fixed[8*word:])
+	for i := range s.head {
+		s.head[i].set(blank[32*i:], fixed[32*i:])
 	}
+	for i := range s.tail {
+		s.tail[i].set(blank[64+32*i:], fixed[64+32*i:])
+	}
+	if length := end - headerSize; length <= maxSpread && s.others == nil {
+		tables := spreadTables()[maxSpread-length:]
+		s.blankCRC = crc32.Checksum(blank[headerSize:end], castagnoli)
+		s.headSpread, s.valueSpread = (*[17][256]uint32)(tables[timeAt-headerSize:]), (*[8][256]uint32)(tables[s.first.at-headerSize:])
+	}
+	return s
+}
+
+// tagHash looks at a tag's length and its last eight bytes, which is where similar tags differ.
+func tagHash(tag []byte) uint8 {
+	var last uint64
+	if len(tag) >= 8 {
+		last = binary.LittleEndian.Uint64(tag[len(tag)-8:])
+	} else if len(tag) > 0 {
+		last = uint64(tag[0])<<8 | uint64(tag[len(tag)-1])
+	}
+	return uint8((last + uint64(len(tag))) * 0x9e3779b97f4a7c15 >> 56)
 }
 
 // consume reads records of known shapes that start within the first limit bytes of data, and returns their length.
+// There must be headSize bytes of capacity past the end of data.
 func (c *shapeCache) consume(data []byte, limit int64) int {
 	if c.last == nil {
 		return 0
@@ -144,11 +182,14 @@ func (c *shapeCache) consume(data []byte, limit int64) int {
 			break
 		}
 		_, tag := firstValue(data[at+headerSize:])
-		s := c.byFirstTag[string(tag)]
-		if s == nil || s == last.next {
+		recent := &c.recent[tagHash(tag)]
+		if *recent == nil || (*recent).tag != string(tag) {
+			*recent = c.byFirstTag[string(tag)]
+		}
+		if *recent == nil || *recent == last.next {
 			break
 		}
-		last.next = s
+		last.next = *recent
 	}
 	c.last = last
 	return at
@@ -159,61 +200,72 @@ func follow(data []byte, at, stop int, last *shape) (int, *shape) {
 	le := binary.LittleEndian
 	for at < stop {
 		s := last.next
-		record := data[at:]
-		if len(record) < s.span {
+		head := (*[headSize]byte)(data[at : at+headSize])
+		p, q := &s.head[0], &s.head[1]
+		differs := (le.Uint64(head[0:])^p.want[0])&p.mask[0] | (le.Uint64(head[8:])^p.want[1])&p.mask[1] |
+			(le.Uint64(head[16:])^p.want[2])&p.mask[2] | (le.Uint64(head[24:])^p.want[3])&p.mask[3] |
+			(le.Uint64(head[32:])^q.want[0])&q.mask[0] | (le.Uint64(head[40:])^q.want[1])&q.mask[1] |
+			(le.Uint64(head[48:])^q.want[2])&q.mask[2] | (le.Uint64(head[56:])^q.want[3])&q.mask[3]
+		if differs != 0 || at+s.size > len(data) || len(s.tail) > 0 && !s.tailMatches(data[at+64:at+s.size+32]) {
 			break
 		}
-		var differs uint64
-		for i := range s.pattern {
-			p, b := &s.pattern[i], (*[32]byte)(record[32*i:])
-			differs |= (le.Uint64(b[0:])^p.want[0])&p.mask[0] | (le.Uint64(b[8:])^p.want[1])&p.mask[1] |
-				(le.Uint64(b[16:])^p.want[2])&p.mask[2] | (le.Uint64(b[24:])^p.want[3])&p.mask[3]
-		}
-		if differs != 0 {
-			break
-		}
-		head := (*[32]byte)(record)
 		time, step := le.Uint64(head[timeAt:]), le.Uint64(head[stepAt:])&s.stepMask
-
-		if t := s.spread; t == nil {
-			if !payloadIntact(record[:s.size]) {
-				break
-			}
-		} else {
-			crc := s.blankCRC ^
-				t[0][byte(time)] ^ t[1][byte(time>>8)] ^ t[2][byte(time>>16)] ^ t[3][byte(time>>24)] ^
-				t[4][byte(time>>32)] ^ t[5][byte(time>>40)] ^ t[6][byte(time>>48)] ^ t[7][byte(time>>56)] ^
-				t[9][byte(step)] ^ t[10][byte(step>>8)] ^ t[11][byte(step>>16)] ^ t[12][byte(step>>24)]
-			if step>>32 != 0 {
-				crc ^= t[13][byte(step>>32)] ^ t[14][byte(step>>40)] ^ t[15][byte(step>>48)] ^ t[16][byte(step>>56)]
-			}
-			for i := range s.slots {
-				slot := &s.slots[i]
-				v, t := le.Uint64(record[slot.at:]), slot.spread
-				crc ^= t[0][byte(v)] ^ t[1][byte(v>>8)] ^ t[2][byte(v>>16)] ^ t[3][byte(v>>24)]
-				if slot.wide {
-					crc ^= t[4][byte(v>>32)] ^ t[5][byte(v>>40)] ^ t[6][byte(v>>48)] ^ t[7][byte(v>>56)]
-				}
-			}
-			if mask(crc) != le.Uint32(record[s.size-footerSize:]) {
-				break
-			}
-		}
-
 		// Close the gaps that the varint's continuation bits leave.
-		step = step&0x007f007f007f007f | step&0x7f007f007f007f00>>1
-		step = step&0x00003fff00003fff | step&0x3fff00003fff0000>>2
-		step = step&0x000000000fffffff | step&0x0fffffff00000000>>4
-		for i := range s.slots {
-			slot := &s.slots[i]
-			bits := le.Uint64(record[slot.at:])
-			number := float64(math.Float32frombits(uint32(bits)))
-			if slot.wide {
-				number = math.Float64frombits(bits)
+		n := step&0x007f007f007f007f | step&0x7f007f007f007f00>>1
+		n = n&0x00003fff00003fff | n&0x3fff00003fff0000>>2
+		n = n&0x000000000fffffff | n&0x0fffffff00000000>>4
+		point := series.Point{Step: int64(n), Time: math.Float64frombits(time)}
+
+		t, u := s.headSpread, s.valueSpread
+		if t == nil {
+			if !s.readLong(data[at:at+s.size], point) {
+				break
 			}
-			slot.column.Add(series.Point{Step: int64(step), Time: math.Float64frombits(time), Value: number})
+			at, last = at+s.size, s
+			continue
 		}
+		v := le.Uint64(head[uint8(s.first.at):]) & s.first.mask
+		crc := s.blankCRC ^
+			t[0][byte(time)] ^ t[1][byte(time>>8)] ^ t[2][byte(time>>16)] ^ t[3][byte(time>>24)] ^
+			t[4][byte(time>>32)] ^ t[5][byte(time>>40)] ^ t[6][byte(time>>48)] ^ t[7][byte(time>>56)] ^
+			t[9][byte(step)] ^ t[10][byte(step>>8)] ^ t[11][byte(step>>16)] ^ t[12][byte(step>>24)] ^
+			u[0][byte(v)] ^ u[1][byte(v>>8)] ^ u[2][byte(v>>16)] ^ u[3][byte(v>>24)]
+		if (step|v)>>32 != 0 {
+			crc ^= t[13][byte(step>>32)] ^ t[14][byte(step>>40)] ^ t[15][byte(step>>48)] ^ t[16][byte(step>>56)] ^
+				u[4][byte(v>>32)] ^ u[5][byte(v>>40)] ^ u[6][byte(v>>48)] ^ u[7][byte(v>>56)]
+		}
+		if mask(crc) != le.Uint32(head[uint8(s.size-footerSize):]) {
+			break
+		}
+		point.Value = s.first.value(v)
+		s.first.column.Add(point)
 		at, last = at+s.size, s
 	}
 	return at, last
+}
+
+func (s *shape) tailMatches(tail []byte) bool {
+	le := binary.LittleEndian
+	var differs uint64
+	for i := range s.tail {
+		p, b := &s.tail[i], (*[32]byte)(tail[32*i:])
+		differs |= (le.Uint64(b[0:])^p.want[0])&p.mask[0] | (le.Uint64(b[8:])^p.want[1])&p.mask[1] |
+			(le.Uint64(b[16:])^p.want[2])&p.mask[2] | (le.Uint64(b[24:])^p.want[3])&p.mask[3]
+	}
+	return differs == 0
+}
+
+// readLong takes the values of a record that is long enough for the library's checksum to be the faster one.
+func (s *shape) readLong(record []byte, point series.Point) bool {
+	if !payloadIntact(record) {
+		return false
+	}
+	point.Value = s.first.value(binary.LittleEndian.Uint64(record[s.first.at:]))
+	s.first.column.Add(point)
+	for i := range s.others {
+		slot := &s.others[i]
+		point.Value = slot.value(binary.LittleEndian.Uint64(record[slot.at:]))
+		slot.column.Add(point)
+	}
+	return true
 }

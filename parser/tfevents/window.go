@@ -13,13 +13,13 @@ const (
 	firstRead = 4 << 10
 )
 
-var buffers = sync.Pool{New: func() any { return new([windowSize]byte) }}
+var buffers = sync.Pool{New: func() any { return new([windowSize + headSize]byte) }}
 
 // window holds a moving part of a file. Reads grow while they follow one another, and shrink after a jump.
 type window struct {
 	file   io.ReaderAt
 	size   int64
-	buffer *[windowSize]byte
+	buffer *[windowSize + headSize]byte
 	// data holds the file's bytes from start.
 	data  []byte
 	start int64
@@ -29,7 +29,7 @@ type window struct {
 }
 
 func openWindow(file *io.SectionReader) *window {
-	buffer, _ := buffers.Get().(*[windowSize]byte)
+	buffer, _ := buffers.Get().(*[windowSize + headSize]byte)
 	return &window{file: file, size: file.Size(), buffer: buffer, reach: 16 * firstRead}
 }
 

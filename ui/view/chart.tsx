@@ -167,6 +167,16 @@ export function ChartView(props: {
                 <Middle text={key.label} />
               </li>
             ))}
+          {drawing?.markers.some(({ kind }) => kind === "unsaved") && (
+            <li>
+              <span class="swatch unsaved" /> best step, not saved
+            </li>
+          )}
+          {drawing?.markers.some(({ kind }) => kind === "unscored") && (
+            <li>
+              <span class="swatch dashed" /> not scored
+            </li>
+          )}
         </ul>
         <Smoothing value={drawing?.smoothing ?? 0} onInput={(weight) => update({ weights: { [tag]: weight } })} />
       </div>

@@ -14,6 +14,7 @@ export interface Theme {
   text: string;
   grid: string;
   surface: string;
+  tint: string;
   accent: string;
   onAccent: string;
   caution: string;
@@ -28,6 +29,7 @@ export function readTheme(): Theme {
     text: colour("muted"),
     grid: colour("line-faint"),
     surface: colour("surface"),
+    tint: colour("lit"),
     accent: colour("accent"),
     onAccent: colour("on-accent"),
     caution: colour("caution"),
@@ -138,20 +140,17 @@ function paintMarker(plot: uPlot, marker: Marker, theme: Theme, lifted: boolean)
   if (marker.kind === "unsaved") {
     ctx.fillStyle = theme.caution;
     ctx.fill(new Path2D(`M${x} ${y - 7}l7 7l-7 7l-7-7z`));
-    ctx.font = "600 11px system-ui, sans-serif";
-    ctx.textAlign = x > plot.bbox.width / devicePixelRatio - 90 ? "right" : "left";
-    ctx.fillText("best, not saved", x + (ctx.textAlign === "left" ? 11 : -11), y);
     return;
   }
   const colour = runColour(theme, marker.colour);
-  const hollow = marker.kind === "unscored" || marker.number > 0;
-  ctx.fillStyle = marker.chosen ? theme.accent : hollow ? theme.surface : colour;
-  ctx.strokeStyle = marker.chosen || !hollow ? theme.surface : marker.kind === "unscored" ? theme.text : colour;
+  const unscored = marker.kind === "unscored" && !marker.chosen;
+  ctx.fillStyle = marker.chosen ? theme.accent : unscored ? theme.surface : marker.number ? theme.tint : colour;
+  ctx.strokeStyle = unscored ? theme.text : marker.number ? colour : theme.surface;
   circle(radius);
   ctx.fill();
   ctx.stroke();
   if (marker.number) {
-    ctx.fillStyle = marker.chosen ? theme.onAccent : theme.text;
+    ctx.fillStyle = marker.chosen ? theme.onAccent : theme.accent;
     ctx.font = `600 ${marker.chosen ? 12 : 10}px system-ui, sans-serif`;
     ctx.fillText(String(marker.number), x, y + 0.5);
   }

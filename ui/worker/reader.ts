@@ -4,62 +4,82 @@ const SMALL_READ = 64 << 10;
 const SHORT_GAP = 1 << 20;
 const EMPTY = new Uint8Array(0);
 
+interface Stream {
+  next(): Promise<Uint8Array>;
+  close(finished: boolean): void;
+}
+
 /** Reads a Blob at offsets: from a stream into one reused buffer while reads follow one another, which is the fast way. */
 export class BlobReader {
   private chunk: Uint8Array = EMPTY;
   private start = 0;
-  private stream: { next(): Promise<Uint8Array>; cancel(): Promise<void> } | undefined;
+  private stream: Stream | undefined;
 
   constructor(private readonly blob: Blob) {}
 
-  /** Returns up to length bytes that are already in memory. They are valid until the next read. */
+  /** Returns up to length bytes that are already in memory. They are valid until the next fill. */
   held(offset: number, length: number): Uint8Array | undefined {
     const at = offset - this.start;
     return at >= 0 && at < this.chunk.length ? this.chunk.subarray(at, at + length) : undefined;
   }
 
-  async read(offset: number, length: number): Promise<Uint8Array> {
+  /** Brings the bytes at offset into memory, unless the file ends before them. */
+  async fill(offset: number, length: number): Promise<void> {
     const gap = offset - (this.start + this.chunk.length);
-    const follows = this.chunk !== EMPTY && gap >= 0 && gap <= SHORT_GAP;
+    const follows = gap >= 0 && gap <= SHORT_GAP;
     if (!follows || !this.stream) {
       this.close();
       this.start = offset;
-      if (this.blob.size - offset <= 4 * SMALL_READ || (!follows && length <= 4 * SMALL_READ)) {
-        this.chunk = new Uint8Array(await this.blob.slice(offset, offset + 4 * SMALL_READ).arrayBuffer());
-        return this.held(offset, length) ?? EMPTY;
+      // Slicing asks the browser's main process and waits, so the start of a file is read without it.
+      if (length < 16 || (!follows && length <= SMALL_READ)) {
+        this.chunk = new Uint8Array(await this.blob.slice(offset, offset + SMALL_READ).arrayBuffer());
+        return;
       }
-      this.stream = openStream(this.blob.slice(offset));
+      this.stream = openStream(offset === 0 ? this.blob : this.blob.slice(offset));
     }
     do {
       this.start += this.chunk.length;
       this.chunk = await this.stream.next();
     } while (this.chunk.length > 0 && this.start + this.chunk.length <= offset);
-    return this.held(offset, length) ?? EMPTY;
   }
 
   close(): void {
-    this.stream?.cancel().catch(() => {});
+    this.stream?.close(this.start + this.chunk.length === this.blob.size);
     this.stream = undefined;
     this.chunk = EMPTY;
   }
 }
 
-function openStream(blob: Blob): { next(): Promise<Uint8Array>; cancel(): Promise<void> } {
+const spareBuffers: ArrayBuffer[] = [];
+
+function openStream(blob: Blob): Stream {
   const stream = blob.stream();
+  const stop = (reader: ReadableStreamGenericReader, finished: boolean): unknown => finished || reader.cancel().catch(() => {});
   try {
     const reader = stream.getReader({ mode: "byob" });
-    let buffer = new ArrayBuffer(CHUNK);
+    let buffer = spareBuffers.pop() ?? new ArrayBuffer(CHUNK);
+    let left = blob.size;
     return {
       async next() {
-        const { value } = await reader.read(new Uint8Array(buffer));
-        buffer = value?.buffer ?? buffer;
-        return value ?? EMPTY;
+        // Waking Go is dear, so it gets a full buffer each time.
+        let filled = 0;
+        while (filled < CHUNK && left > 0) {
+          const { value } = await reader.read(new Uint8Array(buffer, filled));
+          buffer = value?.buffer ?? buffer;
+          if (!value?.length) break;
+          [filled, left] = [filled + value.length, left - value.length];
+        }
+        return new Uint8Array(buffer, 0, filled);
       },
-      cancel: () => reader.cancel(),
+      close(finished) {
+        // A read that failed has taken the buffer with it.
+        if (buffer.byteLength > 0) spareBuffers.push(buffer);
+        stop(reader, finished);
+      },
     };
   } catch {
     // Safari's file streams have no reader that brings its own buffer.
     const reader = stream.getReader();
-    return { next: async () => (await reader.read()).value ?? EMPTY, cancel: () => reader.cancel() };
+    return { next: async () => (await reader.read()).value ?? EMPTY, close: (finished) => stop(reader, finished) };
   }
 }

@@ -33,6 +33,9 @@ const log: string[] = [];
 console.log = (line: string) => log.push(line);
 const crash = (error?: unknown): void => post({ type: "crash", log: log.slice(0, 6).join("\n") || String(error) });
 
+const readers = new Map<number, BlobReader>();
+let lastReader = 0;
+
 const dispatcher = new Promise<Dispatch>((ready) => {
   const podiumHost = {
     ready,
@@ -43,12 +46,22 @@ const dispatcher = new Promise<Dispatch>((ready) => {
     notice: (text: string) => post({ type: "notice", text }),
     list: (source: number, path: string) => ask("list", source, path),
     file: (source: number, path: string) => ask("file", source, path),
-    reader: (blob: Blob) => new BlobReader(blob),
+    openReader: (blob: Blob) => {
+      readers.set(++lastReader, new BlobReader(blob));
+      return lastReader;
+    },
+    fill: (reader: number, offset: number, length: number) => readers.get(reader)?.fill(offset, length),
     pause: () =>
       new Promise<void>((resume) => {
         pauses.push(resume);
         loop.port2.postMessage(null);
       }),
+    watch(promise: Promise<unknown>, id: number, settle: (id: number, ok: boolean, value: unknown) => void): void {
+      promise.then(
+        (value) => settle(id, true, value),
+        (reason) => settle(id, false, reason),
+      );
+    },
     normalise: (name: string) => name.normalize(),
   };
   Object.assign(self, { podiumHost });
@@ -57,7 +70,19 @@ const dispatcher = new Promise<Dispatch>((ready) => {
 async function boot(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
   go.exit = crash;
-  await go.run(await WebAssembly.instantiate(module, go.importObject));
+  const podium = {
+    copyHeld(reader: number, offset: number, address: number, length: number): number {
+      const held = readers.get(reader)?.held(offset, length);
+      if (held) new Uint8Array((instance.exports.mem as WebAssembly.Memory).buffer, address >>> 0).set(held);
+      return held?.length ?? 0;
+    },
+    closeReader(reader: number): void {
+      readers.get(reader)?.close();
+      readers.delete(reader);
+    },
+  };
+  const instance = await WebAssembly.instantiate(module, { ...go.importObject, podium });
+  await go.run(instance);
 }
 
 self.addEventListener("error", (event) => crash(event.message));

@@ -1,4 +1,5 @@
-package synth
+// Package example makes up the run that the page offers to try.
+package example
 
 import (
 	"bytes"
@@ -9,16 +10,18 @@ import (
 	"image/png"
 	"math"
 	"math/rand/v2"
+
+	"github.com/podium-ml/podium/internal/synth"
 )
 
-// Example returns the files of a made-up sweep over two learning rates, in which the faster one overfits.
-func Example() map[string][]byte {
+// Files returns the files of a made-up sweep over two learning rates, in which the faster one overfits.
+func Files() map[string][]byte {
 	const steps, saveEvery, evaluateEvery = 6000, 400, 200
 	files := map[string][]byte{}
 	for run, rate := range []float64{3e-4, 1e-3} {
 		random := rand.New(rand.NewPCG(uint64(run), 7))
 		folder := fmt.Sprintf("lr%g/", rate)
-		events := NewEvents(1.79e9+float64(run)*4000).Summary(0, Hyperparameter("learning_rate", rate))
+		events := synth.NewEvents(1.79e9+float64(run)*4000).Summary(0, synth.Hyperparameter("learning_rate", rate))
 		for step := int64(20); step <= steps; step += 20 {
 			events.Time += 11
 			progress := float64(step) / steps
@@ -32,8 +35,8 @@ func Example() map[string][]byte {
 			loss := fit + 0.13 + (0.1+0.2*float64(run))*progress*progress*progress + 0.008*random.NormFloat64()
 			events.Scalar("val/loss", step, loss).Scalar("val/accuracy", step, 1-loss/2.6+0.003*random.NormFloat64())
 			if step%saveEvery == 0 {
-				events.Summary(step, Image("val/reconstruction", noisyPicture(random, loss-0.25)))
-				files[fmt.Sprintf("%scheckpoints/step_%d.safetensors", folder, step)] = Safetensors("F32", 4, floatBytes(random, 64))
+				events.Summary(step, synth.Image("val/reconstruction", noisyPicture(random, loss-0.25)))
+				files[fmt.Sprintf("%scheckpoints/step_%d.safetensors", folder, step)] = synth.Safetensors("F32", 4, floatBytes(random, 64))
 			}
 		}
 		files[fmt.Sprintf("%sevents.out.tfevents.%d.example", folder, 1790000000+run*4000)] = events.Data
@@ -63,10 +66,4 @@ func floatBytes(random *rand.Rand, count int) []byte {
 		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(random.NormFloat64())))
 	}
 	return data
-}
-
-// Safetensors returns a file with one flat tensor, named "weight", of elements that are width bytes each.
-func Safetensors(dtype string, width int, data []byte) []byte {
-	header := fmt.Sprintf(`{"weight":{"dtype":%q,"shape":[%d],"data_offsets":[0,%d]}}`, dtype, len(data)/width, len(data))
-	return append(append(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header...), data...)
 }

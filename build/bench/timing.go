@@ -1,0 +1,103 @@
+package bench
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// sample holds the named figures of one round. Times are in seconds, and sizes in bytes.
+type sample map[string]float64
+
+// step measures something, and adds it to a sample.
+type step func(into sample) error
+
+// rounds runs the steps in turn, several times over, and returns each figure's median.
+func rounds(count int, steps ...step) (sample, error) {
+	all := map[string][]float64{}
+	for range count {
+		round := sample{}
+		for _, measure := range steps {
+			if err := measure(round); err != nil {
+				return nil, err
+			}
+		}
+		for name, value := range round {
+			all[name] = append(all[name], value)
+		}
+	}
+	medians := sample{}
+	for name, values := range all {
+		slices.Sort(values)
+		medians[name] = values[len(values)/2]
+	}
+	return medians, nil
+}
+
+var loadCycle = regexp.MustCompile(`Finished load cycle \(([^)]+)\)`)
+
+// peer takes the time that TensorBoard's loader reports for its load, which leaves out its start.
+func (s Setup) peer(name, dir string, flags ...string) step {
+	return func(into sample) error {
+		cmd := exec.Command(s.Peer, append([]string{"--logdir", dir, "--reload", "once", "-v", "--host", "127.0.0.1", "--port", "0"}, flags...)...)
+		log, err := cmd.StderrPipe()
+		if err = errors.Join(err, cmd.Start()); err != nil {
+			return err
+		}
+		defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+		for lines := bufio.NewScanner(log); lines.Scan(); {
+			if found := loadCycle.FindStringSubmatch(lines.Text()); found != nil {
+				took, err := time.ParseDuration(found[1])
+				into[name] = took.Seconds()
+				return err
+			}
+		}
+		return errors.New("TensorBoard's loader ended without loading")
+	}
+}
+
+// process times a whole process, whose output must hold want. It removes remove, if given, before and after.
+func process(name, want, remove string, program string, args ...string) step {
+	return func(into sample) error {
+		if err := os.RemoveAll(remove); err != nil {
+			return err
+		}
+		var out, log bytes.Buffer
+		cmd := exec.Command(program, args...)
+		if cmd.Stderr = &log; want != "" {
+			cmd.Stdout = &out
+		}
+		start := time.Now()
+		err := cmd.Run()
+		into[name] = time.Since(start).Seconds()
+		if err != nil || !strings.Contains(out.String(), want) {
+			return errors.Join(err, fmt.Errorf("%s %v did not give %q: %s%s", program, args, want, out.String(), log.String()))
+		}
+		return os.RemoveAll(remove)
+	}
+}
+
+func (s Setup) rank(dir, best string) step {
+	return process("cli", best, "", s.CLI, "rank", dir, "--top", "1")
+}
+
+// page runs a job of e2e/measure.js in a new browser.
+func (s Setup) page(job, dir, best string) step {
+	return func(into sample) error {
+		cmd := exec.Command("node", "e2e/measure.js", job, dir, best)
+		cmd.Env, cmd.Stderr = append(os.Environ(), s.BrowserEnv...), os.Stderr
+		out, err := cmd.Output()
+		if err != nil {
+			return fmt.Errorf("measuring %s on %s: %w", job, dir, err)
+		}
+		return json.Unmarshal(out, &into)
+	}
+}
