@@ -8,7 +8,8 @@ import (
 
 // shrink makes Go's WebAssembly output compress a sixth better, without touching its code.
 // The linker cuts the initial memory into 100,000 segments to skip zeros, which gzip would do for free,
-// and it has no flag to leave out line numbers. Crash logs still name functions.
+// and it has no flag to leave out names and line numbers. A crash then logs its message but no useful
+// stack; the CLI, on the same files, gives one.
 func shrink(wasm []byte) ([]byte, error) {
 	const preamble, dataSection = 8, 11
 	out := bytes.Clone(wasm[:preamble])
@@ -18,7 +19,7 @@ func shrink(wasm []byte) ([]byte, error) {
 		body := rest[1+n:][:size]
 		if rest = rest[1+n+len(body):]; id == dataSection {
 			memory := joinSegments(body)
-			if err := dropLineTables(memory); err != nil {
+			if err := dropTraceTables(memory); err != nil {
 				return nil, err
 			}
 			// One segment, for memory 0, at "i32.const 0; end".
@@ -46,32 +47,39 @@ func joinSegments(section []byte) []byte {
 	return memory
 }
 
-// dropLineTables zeroes what maps code to files and lines. The runtime takes an offset of 0 for "unknown".
+// dropTraceTables zeroes what maps code to names, files and lines. The runtime takes an offset of 0 for "unknown".
 // The layout is that of pcHeader and _func in Go's runtime, which the table's magic number pins.
-func dropLineTables(memory []byte) error {
+func dropTraceTables(memory []byte) error {
 	const (
 		magic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
 		// Offsets in the header.
-		functionCount, unitsAt, valuesAt, functionsAt = 8, 40, 56, 64
+		functionCount, namesAt, valuesAt, functionsAt = 8, 32, 56, 64
 		// Offsets in a function's entry.
-		stackSizes, fileAndLine, tableCount, unitAndStartLine, tables = 16, 20, 28, 32, 44
+		name, stackSizes, fileAndLine, tableCount, unitAndStartLine, tables = 4, 16, 20, 28, 32, 44
 	)
 	if bytes.Count(memory, []byte(magic)) != 1 {
 		return errors.New("this Go release lays out its function table differently; update build/shrink.go")
 	}
 	le := binary.LittleEndian
 	header := memory[bytes.Index(memory, []byte(magic)):]
-	values, functions := header[le.Uint64(header[valuesAt:]):le.Uint64(header[functionsAt:])], header[le.Uint64(header[functionsAt:]):]
-	original := bytes.Clone(values)
-	clear(header[le.Uint64(header[unitsAt:]):le.Uint64(header[functionsAt:])])
+	at := func(field int) uint64 { return le.Uint64(header[field:]) }
+	functions, original := header[at(functionsAt):], bytes.Clone(header[:at(functionsAt)])
+	clear(header[at(namesAt):at(functionsAt)])
+	// A name or a table ends at its first zero byte after the first.
+	restore := func(from uint64) { copy(header[from:], original[from:][:1+bytes.IndexByte(original[from+1:], 0)]) }
 	keep := func(offset uint32) {
-		// A table ends at its first zero byte after the first.
 		if offset != 0 {
-			copy(values[offset:], original[offset:][:1+bytes.IndexByte(original[offset+1:], 0)])
+			restore(at(valuesAt) + uint64(offset))
 		}
 	}
-	for i := range le.Uint64(header[functionCount:]) {
+	for i := range at(functionCount) {
 		function := functions[le.Uint32(functions[8*i+4:]):]
+		// The runtime tells its own goroutines by their names.
+		if from := at(namesAt) + uint64(le.Uint32(function[name:])); bytes.HasPrefix(original[from:], []byte("runtime.")) {
+			restore(from)
+		} else {
+			clear(function[name:][:4])
+		}
 		keep(le.Uint32(function[stackSizes:]))
 		for table := range le.Uint32(function[tableCount:]) {
 			keep(le.Uint32(function[tables+4*table:]))

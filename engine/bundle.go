@@ -114,7 +114,7 @@ func (b *Bundle) Contents() string {
 
 // verify checks that every file is still there, and unchanged.
 func (b *Bundle) verify(ctx context.Context) error {
-	return b.w.each(ctx, len(b.items), func(_ context.Context, i int) error {
+	return b.w.eachLookup(ctx, len(b.items), func(_ context.Context, i int) error {
 		it := b.items[i]
 		o, err := it.file.openUnchanged(it.path)
 		if err != nil {

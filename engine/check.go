@@ -74,6 +74,6 @@ func appendNewSteps(held, more series.Points) series.Points {
 			merged = append(merged, point)
 		}
 	}
-	slices.SortStableFunc(merged, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+	order.Stable(merged, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
 	return series.PointsOf(merged)
 }

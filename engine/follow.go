@@ -30,7 +30,7 @@ func (w *Workspace) Refresh(ctx context.Context) (changed bool, err error) {
 		}
 		files := slices.Collect(maps.Values(roots[i].files))
 		moved := make([]bool, len(files))
-		if err := w.each(ctx, len(files), func(_ context.Context, j int) error {
+		if err := w.eachLookup(ctx, len(files), func(_ context.Context, j int) error {
 			moved[j] = files[j].lookAgain(logs[files[j]], old.files[files[j].name] == nil)
 			return nil
 		}); err != nil {

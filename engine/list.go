@@ -31,7 +31,7 @@ func (w *Workspace) list(ctx context.Context, tree fs.FS) (names, problems []str
 	var lock sync.Mutex
 	for level := []string{"."}; len(level) > 0; {
 		var next []string
-		err := w.each(ctx, len(level), func(_ context.Context, i int) error {
+		err := w.eachLookup(ctx, len(level), func(_ context.Context, i int) error {
 			dir := level[i]
 			entries, err := fs.ReadDir(tree, dir)
 			if err != nil && dir == "." {
@@ -69,8 +69,17 @@ func (w *Workspace) list(ctx context.Context, tree fs.FS) (names, problems []str
 
 // each calls work for 0 to count-1, on as many goroutines as there are readers, and stops at the first error.
 func (w *Workspace) each(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
+	return inParallel(ctx, w.config.Readers, count, work)
+}
+
+// eachLookup is each for questions to the file system, which only wait and so can be many at once.
+func (w *Workspace) eachLookup(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
+	return inParallel(ctx, 8*w.config.Readers, count, work)
+}
+
+func inParallel(ctx context.Context, limit, count int, work func(ctx context.Context, i int) error) error {
 	group, inner := errgroup.WithContext(ctx)
-	group.SetLimit(w.config.Readers)
+	group.SetLimit(limit)
 	for i := 0; i < count && inner.Err() == nil; i++ {
 		group.Go(func() error { return work(inner, i) })
 	}

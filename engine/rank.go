@@ -176,7 +176,7 @@ func (r *Result) Measure(ctx context.Context, entries []*selector.Entry) error {
 
 func (w *Workspace) measure(ctx context.Context, names []string) error {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return w.files[name].stamp != nil })
-	return w.each(ctx, len(names), func(_ context.Context, i int) error {
+	return w.eachLookup(ctx, len(names), func(_ context.Context, i int) error {
 		// A file that cannot be opened has no size. Packing it gives the error.
 		f := w.files[names[i]]
 		if o, err := f.open(); err == nil {

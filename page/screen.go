@@ -16,7 +16,7 @@ import (
 
 const (
 	// windowRows is how many rows of a table are sent at a time.
-	windowRows = 60
+	windowRows = 44
 	// mostChoices bounds a drop-down list. The rest can be chosen from their charts, or from the table of runs.
 	mostChoices = 300
 )

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -42,7 +43,11 @@ func labelOf(text string) (label, bool) {
 		l.pattern += word + " "
 	}
 	if digits := strings.Join(strings.FieldsFunc(timestamp.FindString(text), func(r rune) bool { return r < '0' || r > '9' }), ""); len(digits) >= 12 {
-		l.when, _ = time.Parse("20060102150405", (digits + "00")[:14])
+		field := func(at int) int {
+			value, _ := strconv.Atoi((digits + "00")[at : at+2])
+			return value
+		}
+		l.when = time.Date(2000+field(2), time.Month(field(4)), field(6), field(8), field(10), field(12), 0, time.UTC)
 	}
 	return l, l.key != ""
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/podium-ml/podium/series"
@@ -312,11 +311,10 @@ func (a *axis) carry(step int64, b *axis) (carried int64, sure, ok bool) {
 		return lineB.At(max(after-1, 0)).Step, true, after > 0
 	}
 	// An evaluation belongs to the step only if no other point of a lies nearer to it in time.
-	near := []int{max(after-1, 0), min(after, lineB.Len()-1)}
-	sort.Slice(near, func(i, j int) bool {
-		return math.Abs(lineB.At(near[i]).Time-point.Time) < math.Abs(lineB.At(near[j]).Time-point.Time)
-	})
-	match := lineB.At(near[0])
+	match, next := lineB.At(max(after-1, 0)), lineB.At(min(after, lineB.Len()-1))
+	if math.Abs(next.Time-point.Time) < math.Abs(match.Time-point.Time) {
+		match = next
+	}
 	gap := math.Abs(match.Time - point.Time)
 	between := lineA.Search(func(p series.Point) bool { return p.Time > match.Time+gap }) -
 		lineA.Search(func(p series.Point) bool { return p.Time >= match.Time-gap })

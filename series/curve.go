@@ -170,6 +170,6 @@ func isStraggler(raw Points, stretch, at int) bool {
 
 func sorted(p Points) Points {
 	points := slices.AppendSeq(make([]Point, 0, p.Len()), p.All())
-	slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(a.Step, b.Step) })
+	order.Stable(points, func(a, b Point) int { return cmp.Compare(a.Step, b.Step) })
 	return PointsOf(points)
 }

@@ -70,7 +70,11 @@ func main() {
 		go w.answer(id, methods[name], c)
 		return nil
 	}))
-	warmUp()
+	for round := 0; round < warmUpRounds && w.busy == 0 && w.session.Workspace.Name() == ""; round++ {
+		// The page's first call goes ahead.
+		time.Sleep(10 * time.Millisecond)
+		warmUp()
+	}
 	select {}
 }
 
@@ -98,7 +102,7 @@ func (w *worker) answer(id int, run method, c call) {
 }
 
 func (w *worker) progress(job string, done, total int64) {
-	if now := time.Now(); w.busy > 0 && now.Sub(w.lastProgress) > 50*time.Millisecond {
+	if now := time.Now(); w.busy > 0 && now.Sub(w.lastProgress) > 120*time.Millisecond {
 		w.lastProgress = now
 		host.Call("progress", job, float64(done), float64(total))
 		yield()
@@ -122,6 +126,7 @@ func typed[P any](w *worker, run func(ctx context.Context, params P, objects js.
 func (w *worker) long(run method) method {
 	return func(ctx context.Context, c call) (reply, error) {
 		w.stopBackground()
+		w.lastProgress = time.Now()
 		w.busy++
 		defer func() { w.busy-- }()
 		return run(ctx, c)

@@ -14,6 +14,8 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
+const warmUpRounds = 12
+
 // warmUp ranks a made-up run while the user looks for a folder. Browsers compile WebAssembly
 // function by function as it is used, and optimise only what has run for a while.
 func warmUp() {

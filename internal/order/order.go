@@ -1,5 +1,5 @@
 // Package order sorts with one copy of the algorithm.
-// The slices package compiles a copy for each element type, which costs the page some 70 kB.
+// The slices package compiles a copy for each element type, for which the page has no room.
 package order
 
 import (

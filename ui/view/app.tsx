@@ -150,11 +150,8 @@ function Working({ progress }: { progress: Progress }): JSX.Element {
   return (
     <div class="toast working">
       <span id="job">{job}…</span>
-      {total > 0 ? (
-        <progress aria-labelledby="job" value={done} max={total} />
-      ) : (
-        <progress aria-labelledby="job" key="unknown" />
-      )}
+      {/* It stands still while the total is unknown: an animation would take time from the work. */}
+      <progress aria-labelledby="job" value={total > 0 ? done / total : 0} />
       <button type="button" onClick={cancel}>
         Cancel
       </button>

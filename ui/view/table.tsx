@@ -4,7 +4,7 @@ import { scroll } from "../actions";
 import type { Rows, Table } from "../protocol";
 
 /** Rows kept above the view, and the step in which the window moves. */
-const MARGIN = 12;
+const MARGIN = 6;
 
 /** A table of which Go sends only the rows around those in view. They all have one height. */
 export function ScrollTable<T>(props: {
