@@ -37,7 +37,7 @@ func labelOf(text string) (label, bool) {
 	l := label{words: distinctWords(text)}
 	l.key = strings.Join(l.words, " ")
 	for _, word := range l.words {
-		if isDigits(word) {
+		if digitAt(word, 0) {
 			word = "#"
 		}
 		l.pattern += word + " "
@@ -59,6 +59,8 @@ type assigner struct {
 	// named lists the trainings with a label in their path.
 	named  map[string][]*Training
 	labels map[string][]label
+	// byModel lists the trainings of trainers that name the log's folder after the model, by that name.
+	byModel map[string][]*Training
 	// root is the name of the dropped folder, which paths leave out.
 	root string
 	// claims records how strongly some family holds a training.
@@ -74,7 +76,7 @@ type claim struct {
 func newAssigner(trainings []*Training, root string) *assigner {
 	a := &assigner{
 		below: map[string][]*Training{}, named: map[string][]*Training{}, labels: map[string][]label{},
-		claims: map[*Training]claim{}, merged: map[string]*Training{}, root: root,
+		claims: map[*Training]claim{}, merged: map[string]*Training{}, root: root, byModel: map[string][]*Training{},
 	}
 	addOnce := func(index map[string][]*Training, key string, t *Training) {
 		if held := index[key]; len(held) == 0 || held[len(held)-1] != t {
@@ -91,6 +93,9 @@ func newAssigner(trainings []*Training, root string) *assigner {
 					break
 				}
 			}
+		}
+		if t.trainer != nil && t.trainer.NamedRun {
+			addOnce(a.byModel, strings.ToLower(t.folderName(root)), t)
 		}
 		for _, l := range a.labelsBelow(path.Join(root, t.Name), ".") {
 			addOnce(a.named, l.key, t)
@@ -144,7 +149,7 @@ func (a *assigner) assign(families []*family) {
 	named := make([]bool, len(families))
 	for i, f := range families {
 		near[i] = a.around(f)
-		if sharing := a.sharingAName(near[i]); len(sharing) > 0 {
+		if sharing := a.sharingAName(f, near[i]); len(sharing) > 0 {
 			near[i].candidates, named[i] = sharing, true
 		}
 		if f.role == weightsRole && (named[i] || len(near[i].candidates) == 1) {
@@ -175,7 +180,10 @@ func competitionKey(f *family, n neighbourhood) string {
 }
 
 // sharingAName returns the nearby trainings that share the most labels with a family.
-func (a *assigner) sharingAName(n neighbourhood) []*Training {
+func (a *assigner) sharingAName(f *family, n neighbourhood) []*Training {
+	if trainer, model := f.namedRun(); trainer != nil && slices.ContainsFunc(n.candidates, trainer.wrote) {
+		return slices.DeleteFunc(slices.Clone(a.byModel[strings.ToLower(model)]), func(t *Training) bool { return !slices.Contains(n.candidates, t) })
+	}
 	var best []*Training
 	for _, l := range n.own {
 		sharing := a.named[l.key]
@@ -290,28 +298,22 @@ func (a *assigner) decide(f *family, n neighbourhood, named, contested bool) ass
 		return assignment{problem: "there is no log with scalars, and its name holds no value"}
 	case len(n.candidates) == 0:
 		return assignment{problem: "no log was found for it; the nearby ones belong to other runs"}
+	}
+	trainer, model := f.namedRun()
+	needsName := trainer != nil && trainer.wrote(n.candidates[0]) && !named
+	theirs := a.labelsBelow(n.candidates[0].Name, n.folder)
+	switch {
+	case needsName && (len(theirs) > 0 || len(n.candidates) > 1):
+		return assignment{problem: fmt.Sprintf("no log folder is named %s", model)}
 	case len(n.candidates) > 1:
 		return a.among(n.candidates, contested)
 	}
 	found := assignment{training: n.candidates[0]}
-	theirs := a.labelsBelow(found.training.Name, n.folder)
-	if named || len(n.own) == 0 || sharedWords(n.own, theirs) > 0 && !namesItsRun(f, found.training) {
-		return found
-	}
-	switch folders := len(n.own) > 1 || !n.hasName; {
-	case namesItsRun(f, found.training) && len(theirs) > 0:
-		return assignment{problem: fmt.Sprintf("no log folder is named %s", f.model)}
-	case namesItsRun(f, found.training), folders && len(theirs) > 0:
+	inOtherFolder := len(n.own) > 1 || len(n.own) == 1 && !n.hasName
+	if needsName || !named && inOtherFolder && len(theirs) > 0 && sharedWords(n.own, theirs) == 0 {
 		found.doubt = fmt.Sprintf("%s is the nearest log, but shares no name with them", found.training.Name)
 	}
 	return found
-}
-
-// namesItsRun reports whether the trainer would have named the log's folder after the model.
-func namesItsRun(f *family, t *Training) bool {
-	return slices.ContainsFunc(f.conventions, func(m matchedConvention) bool {
-		return m.trainer.NamedRun && m.pins.modelEnd > 0 && m.trainer.wrote(t)
-	})
 }
 
 // among handles several logs that fit equally: one training restarted in new folders, or several that wrote to one place.

@@ -75,12 +75,19 @@ func buildTree(paths []string, runs []*series.Run) tree {
 // checkpoints returns every checkpoint at or below f.
 func (f *folder) checkpoints(names nameParser, found []*Checkpoint) []*Checkpoint {
 	found = append(found, f.fileCheckpoints(names)...)
-	for _, base := range order.Keys(f.folders) {
+	siblings, parsed := map[string]int{}, map[string]name{}
+	for base, child := range f.folders {
+		if child.hasWeights {
+			parsed[base] = names.parse(base, "/")
+			siblings[parsed[base].skeleton]++
+		}
+	}
+	for _, base := range order.Keys(parsed) {
 		child := f.folders[base]
-		if !child.hasWeights || strings.Contains(base, "checkpoint-tmp") || strings.HasPrefix(base, "tmp-checkpoint") {
+		if strings.Contains(base, "checkpoint-tmp") || strings.HasPrefix(base, "tmp-checkpoint") {
 			continue
 		}
-		if n := names.parse(base, "/"); child.isCheckpoint(&n) {
+		if n := parsed[base]; child.isCheckpoint(&n, siblings[n.skeleton] > 1) {
 			found = append(found, &Checkpoint{Path: child.path, Files: child.allFiles(nil), name: n, folder: true})
 		} else {
 			found = child.checkpoints(names, found)
@@ -100,11 +107,14 @@ func (f *folder) allFiles(files []string) []string {
 }
 
 // isCheckpoint tells a folder that is one saved model from one that holds several, or a whole experiment.
-func (f *folder) isCheckpoint(n *name) bool {
+func (f *folder) isCheckpoint(n *name, hasSiblings bool) bool {
 	marked := slices.ContainsFunc(f.files, func(base string) bool { return baseMatches(folderMarkers, base) })
-	named := slices.ContainsFunc(n.numbers, func(num number) bool {
-		return num.kind == stepKind || num.kind == epochKind ||
-			num.kind == unlabelled && (saveWords[num.word] || num.word == "" && len(n.numbers) == 1)
+	named := len(n.numbers) > 0 && isResumeState(n, true) || slices.ContainsFunc(n.numbers, func(num number) bool {
+		if num.kind == stepKind || num.kind == epochKind {
+			// An experiment is often named after its seed, s42, or its length, epochs50.
+			return len(num.word) != 1 && num.word != "epochs" || len(n.numbers) == 1 && num.start == 1
+		}
+		return num.kind == unlabelled && (saveWords[num.word] || num.word == "" && len(n.numbers) == 1 || hasSiblings && !num.glued && num.end == len(n.stem))
 	})
 	// A folder with a model's config beside its weights is one model, whatever it is called.
 	packaged := slices.ContainsFunc(f.files, func(base string) bool { return strings.HasSuffix(base, "config.json") }) &&

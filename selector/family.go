@@ -48,6 +48,8 @@ type slots struct {
 	values  []int
 	// identity numbers tell trainings or models apart.
 	identity []int
+	// unclear says that another number could be the counter just as well.
+	unclear bool
 }
 
 type matchedConvention struct {
@@ -150,7 +152,9 @@ func readSlots(siblings []*Checkpoint, conventions []matchedConvention, logNames
 		s.counter = -1
 	}
 	modelEnd := 0
-	if i := slices.IndexFunc(conventions, func(m matchedConvention) bool { return m.pins.modelEnd > 0 }); i >= 0 && s.counts() {
+	if i := slices.IndexFunc(conventions, func(m matchedConvention) bool {
+		return m.pins.modelEnd > 0 && (m.trainer.NamedRun || m.convention.Distinct)
+	}); i >= 0 && s.counts() {
 		modelEnd = min(conventions[i].pins.modelEnd, first.numbers[s.main()].start)
 	}
 	counterRepeats := !s.counts() || distinct[s.main()] < len(siblings)
@@ -159,10 +163,15 @@ func readSlots(siblings []*Checkpoint, conventions []matchedConvention, logNames
 		case i == s.step || i == s.epoch || i == s.counter:
 		case num.kind == valueKind && !(counterRepeats && s.counts() && num.word != "" && num.glued && num.metricLabel() == ""):
 			s.values = append(s.values, i)
-		case num.end <= modelEnd, num.kind == foldKind, num.kind == identityKind:
+		case num.end <= modelEnd, num.kind == foldKind, num.kind == identityKind, num.word == "s" && s.step < 0:
 			s.identity = append(s.identity, i)
-		case num.kind == stepKind, num.kind == epochKind:
-		case distinct[i] == 1, counterRepeats && (distinct[i] < len(siblings) || num.kind != timeKind) && !followsCounter(num, &s, first),
+		case num.kind == stepKind, num.kind == epochKind, followsCounter(num, &s, first):
+		case num.kind == timeKind:
+			// A time that siblings share is their training's; one of their own is only when they were saved.
+			if distinct[i] < len(siblings) && (distinct[i] == 1 || counterRepeats) {
+				s.identity = append(s.identity, i)
+			}
+		case distinct[i] == 1 && (num.word != "" || i < s.main() || !s.counts()), distinct[i] > 1 && counterRepeats,
 			num.kind == settingKind && num.word != "lr", num.kind == unlabelled && num.glued && !saveWords[num.word] && i < s.main():
 			s.identity = append(s.identity, i)
 		}
@@ -189,8 +198,15 @@ func chooseCounters(n *name, distinct []int, conventions []matchedConvention) sl
 			s.counter = i
 		}
 	}
+	// There cannot be fewer steps than epochs, so in m_s42_e3 the s is a seed.
+	if s.step >= 0 && s.epoch >= 0 && distinct[s.step] < distinct[s.epoch] && n.numbers[s.step].word == "s" {
+		s.step = -1
+	}
+	if s.step >= 0 && s.epoch >= 0 && s.counter > max(s.step, s.epoch) && n.numbers[s.step].whole < n.numbers[s.epoch].whole {
+		s.step, s.epoch = -1, -1
+	}
 	for _, m := range conventions {
-		if p := m.pins; !p.loose && p.step >= 0 && p.epoch >= 0 && n.numbers[p.step].kind != valueKind {
+		if p := m.pins; !p.loose && (s.step >= 0 || n.numbers[max(p.step, 0)].kind != stepKind) && p.step >= 0 && p.epoch >= 0 && n.numbers[p.step].kind != valueKind {
 			return slots{step: p.step, epoch: p.epoch, counter: -1}
 		}
 	}
@@ -202,6 +218,7 @@ func chooseCounters(n *name, distinct []int, conventions []matchedConvention) sl
 	switch labelled := max(s.step, s.epoch); {
 	case labelled >= 0 && (distinct[s.main()] > 1 || distinct[s.counter] == 1 || partOfName || s.counter < labelled),
 		labelled < 0 && distinct[s.counter] == 1 && partOfName:
+		s.unclear = labelled >= 0 && s.counter > labelled && !partOfName && distinct[s.main()] == 1 && len(n.numbers[labelled].word) == 1
 		s.counter = -1
 	case labelled >= 0:
 		// As in ep100_7.pt: the labelled number is a setting, since it never changes.
@@ -252,12 +269,25 @@ func (f *family) describe() {
 			return cmp.Compare(a.name.numbers[slot].whole, b.name.numbers[slot].whole)
 		})
 	}
-	f.model = f.nameWithout(settingKind, foldKind, timeKind)
+	f.model = f.nameWithout(settingKind, foldKind, timeKind, stepKind)
+	if _, model := f.namedRun(); model != "" {
+		f.model = model
+	}
 	f.fold = foldIn(f.dir + "/" + f.first().stem)
 	f.nicknamed = aliasWords.any(nameWords(f.first().stem))
 	if f.role == weightsRole && !f.counts() && len(f.values) == 0 && f.nicknamed {
 		f.role = aliasRole
 	}
+}
+
+// namedRun returns the trainer that would have named a log folder after the family's model, and that name.
+func (f *family) namedRun() (*Trainer, string) {
+	for _, m := range f.conventions {
+		if m.trainer.NamedRun && m.pins.modelEnd > 0 {
+			return m.trainer, f.first().stem[:m.pins.modelEnd]
+		}
+	}
+	return nil, ""
 }
 
 // nameWithout returns the family's name less its counters and values, and less identity numbers of the given kinds.

@@ -155,6 +155,9 @@ func (t *fitter) fit(anchor *Source) (fit, bool) {
 		found, ok = t.byNumbers(t.axis(anchor))
 	}
 	if ok {
+		if t.unclear {
+			found.doubt = "no sibling shows which number in the name counts"
+		}
 		t.doubtUnconfirmedValues(&found)
 	}
 	return found, ok
@@ -198,7 +201,7 @@ func (t *fitter) byConvention(a *axis) (fit, bool) {
 		return fit{}, false
 	}
 	chosen, first := ties[0], t.try(ties[0], a)
-	if fails := first.exact == 0 && (a.source.Split.HeldOut() || first.inside < len(t.sample)); fails || first.negative {
+	if fails := first.exact == 0 && (a.source.Split.HeldOut() || a.source.PerEpoch || first.inside < len(t.sample)); fails || first.negative {
 		for _, tie := range ties[1:] {
 			other := t.try(tie, a)
 			if !other.negative && (other.exact == len(t.sample) || first.negative && other.exact > 0 ||

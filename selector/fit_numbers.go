@@ -2,8 +2,6 @@ package selector
 
 import (
 	"slices"
-
-	"github.com/podium-ml/podium/series"
 )
 
 // numbering sums up the counter in a family's names.
@@ -135,10 +133,8 @@ func (t *fitter) judge(found *fit, result tally, numbers numbering) {
 	switch {
 	case len(found.equals) > 0:
 		found.doubt = "the names fit the log equally well one " + unitWord(found.tie) + " apart"
-		if better, ok := t.byRecords(a, append([]Tie{found.tie}, found.equals...)); ok {
-			found.equals = append(slices.DeleteFunc(found.equals, func(tie Tie) bool { return tie == better }), found.tie)
-			found.tie, found.evidence = better, "the steps at which "+a.source.Tag+" improved"
-		}
+		ties := append([]Tie{found.tie}, found.equals...)
+		found.tie, found.equals = t.likeliest(a, ties), ties
 	case everyStep && (!numbers.complete || result.exact < len(t.sample)) && (shifted || result.exact < len(t.sample)):
 		found.doubt = "only the ends of the log show where the names start counting"
 	case shifted && result.exact < min(3, len(t.sample)):
@@ -151,34 +147,6 @@ func unitWord(tie Tie) string {
 		return "step"
 	}
 	return string(tie.Number)
-}
-
-// byRecords picks the only rule under which every file was saved on an improvement, as "save the best so far" does.
-func (t *fitter) byRecords(a *axis, ties []Tie) (Tie, bool) {
-	mode := a.source.Mode
-	if mode == "" {
-		return Tie{}, false
-	}
-	records := map[int64]bool{}
-	var best *series.Point
-	for point := range a.curve.Line().Standing() {
-		if series.Finite(point.Value) && (best == nil || mode.Better(point.Value, best.Value)) {
-			best, records[point.Step] = new(point), true
-		}
-	}
-	if best == nil {
-		return Tie{}, false
-	}
-	ties = slices.DeleteFunc(ties, func(tie Tie) bool {
-		return t.try(tie, a).last != best.Step || slices.ContainsFunc(t.sample, func(c *Checkpoint) bool {
-			step, _ := a.locate(tie, c.name.numbers[tie.slot].whole)
-			return !records[step]
-		})
-	})
-	if len(ties) != 1 {
-		return Tie{}, false
-	}
-	return ties[0], true
 }
 
 // countTies lists the rules that take the n-th evaluation.
@@ -221,7 +189,7 @@ func (t *fitter) byCount(a *axis, numbers numbering, strict bool) (fit, bool) {
 	if strict {
 		return fit{}, false
 	}
-	found.tie = ties[0]
+	found.tie = t.likeliest(a, slices.DeleteFunc(ties, func(tie Tie) bool { return tie.Scale != 0 }))
 	epochs := numbers.high + found.tie.Shift
 	if perEpoch := int64(len(steps)) / epochs; numbers.complete && epochs > 2 && int64(len(steps))%epochs == 0 && perEpoch > 1 {
 		found.tie.Scale = float64(perEpoch)

@@ -153,7 +153,10 @@ func (n *name) addRun(start, end int) {
 	head, rest, dotted := strings.Cut(text, ".")
 	endsAName := func() bool {
 		word, glued := lastWord(n.stem[:start])
-		return glued && head != "0" && !settingWords[word] && metric.Describe(word).Mode == ""
+		// Keras's usual .{epoch}-{value} makes a decimal of a name that ends in a digit.
+		after := n.stem[end:]
+		beforeValue := digitAt(after, 1) && after[0] == '-' && strings.Contains(after[:endOfNumber(after, 1)], ".") && word != ""
+		return (glued || beforeValue) && head != "0" && !settingWords[word] && metric.Describe(word).Mode == ""
 	}
 	if dotted && (strings.Contains(rest, ".") || len(head) > 1 && head[0] == '0' || endsAName()) {
 		n.addRun(start, start+len(head))

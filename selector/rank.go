@@ -268,7 +268,7 @@ func (r *ranker) rankCheckpoints() {
 		}
 	}
 	for _, group := range curves {
-		scoreAll(group, r.Score, r.options.Smoothing)
+		r.scoreAll(group)
 	}
 	r.Entries = make([]Entry, 0, len(all))
 	for _, p := range r.withoutDuplicates(all) {

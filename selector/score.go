@@ -49,6 +49,8 @@ type scorer struct {
 	// saves are the distinct steps with a checkpoint, in order; interval is the usual gap between them.
 	saves    []int64
 	interval int64
+	// onSchedule is worked out on first use.
+	onSchedule *bool
 	// smoothing remembers where the moving average of each branch has got to.
 	smoothing map[int]*smoothingCursor
 }
@@ -59,9 +61,9 @@ type smoothingCursor struct {
 	value float64
 }
 
-func scoreAll(group []*placed, rule Rule, weight float64) {
+func (r *ranker) scoreAll(group []*placed) {
 	order.Stable(group, func(a, b *placed) int { return cmp.Compare(a.step, b.step) })
-	s := scorer{rule: rule, weight: weight}
+	s := scorer{rule: r.Score, weight: r.options.Smoothing}
 	for _, p := range group {
 		s.saves = append(s.saves, p.step)
 	}
@@ -71,7 +73,7 @@ func scoreAll(group []*placed, rule Rule, weight float64) {
 		if p.axis != s.axis {
 			s.axis, s.smoothing = p.axis, map[int]*smoothingCursor{}
 		}
-		if rule == Exact {
+		if s.rule == Exact {
 			s.exact(p)
 		} else {
 			s.window(p)
@@ -108,6 +110,10 @@ func (s *scorer) exact(p *placed) {
 			return
 		}
 		point = &points[len(points)-1]
+		if first := points[0]; first.Value != point.Value && series.Finite(point.Value) && !s.savedOnSchedule() {
+			p.Guess = true
+			p.Flags = append(p.Flags, "its step was logged twice and saves are irregular, so the file may be from either time")
+		}
 		if p.branch < 0 && s.overwritten(point.branch, p.step) {
 			p.problem = fmt.Sprintf("training passed step %d again without logging %s there, so the file may have been overwritten", p.step, tag)
 			return
@@ -115,6 +121,20 @@ func (s *scorer) exact(p *placed) {
 	}
 	p.Value, p.Step = point.Value, &point.Step
 	s.flagAbandoned(p, point.branch)
+}
+
+// savedOnSchedule reports whether the saves are evenly spaced up to the end of the log, so that a step passed again was saved again.
+func (s *scorer) savedOnSchedule() bool {
+	if s.onSchedule == nil {
+		// A last save at the end of training may come early.
+		end, last, irregular := s.axis.curve.Line().Last().Step, s.saves[len(s.saves)-1], false
+		for i := 1; i < len(s.saves); i++ {
+			gap := s.saves[i] - s.saves[i-1]
+			irregular = irregular || gap != s.interval && (s.saves[i] != end || gap > s.interval)
+		}
+		s.onSchedule = new(!irregular && (last >= end || last+s.interval > end && len(s.saves) > 2))
+	}
+	return *s.onSchedule
 }
 
 func (s *scorer) notLogged(step int64) string {

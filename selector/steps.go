@@ -3,7 +3,6 @@ package selector
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 
 	"github.com/podium-ml/podium/internal/order"
@@ -67,21 +66,9 @@ func (r *ranker) rankSteps() {
 
 func (r *ranker) stepGroup(t *Training) string {
 	if t.trainer != nil && t.trainer.NamedRun {
-		return r.modelName(t)
+		return t.folderName(r.root)
 	}
 	return foldIn(t.Name)
-}
-
-// modelName returns the name of a training's folder, which some trainers put in their checkpoints' names.
-func (r *ranker) modelName(t *Training) string {
-	name := path.Join(r.root, t.Name)
-	if t.Runs[0].File != "" && path.Base(name) == t.Runs[0].File || path.Base(name) == "eval" {
-		name = path.Dir(name)
-	}
-	if name == "." {
-		return ""
-	}
-	return path.Base(name)
 }
 
 func (r *ranker) scoreSaves(base Entry, a *axis, steps []int64) {
@@ -89,7 +76,7 @@ func (r *ranker) scoreSaves(base Entry, a *axis, steps []int64) {
 	for i, step := range steps {
 		group[i] = &placed{Entry: base, axis: a, step: step, branch: -1}
 	}
-	scoreAll(group, r.Score, r.options.Smoothing)
+	r.scoreAll(group)
 	for _, p := range group {
 		if p.problem == "" {
 			r.Entries = append(r.Entries, p.Entry)
@@ -160,7 +147,7 @@ func (r *ranker) expectedName(e *Entry) string {
 	if _, known := numbers["step"]; !known && r.options.Template != "" {
 		numbers["step"] = step
 	}
-	model := r.modelName(e.Training)
+	model := e.Training.folderName(r.root)
 	if r.options.Template == "" && (!e.Training.trainer.NamedRun || len(distinctWords(model)) == 0) {
 		model = ""
 	}

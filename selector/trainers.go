@@ -153,9 +153,9 @@ var trainers = []Trainer{
 		Metrics: append(highest("bbox/AP", "segm/AP"), Default{"total_loss", metric.Min, Mean}), Companions: []string{"config.yaml"},
 	},
 	{
-		Name: "MMEngine", Tags: []string{"coco/*", "data_time", "base_lr"},
+		Name: "MMEngine", Tags: []string{"coco/*", "base_lr", "aAcc"},
 		Names: []Convention{
-			{Template: "*epoch_{epoch}.pth", Ties: atEpoch, Likely: true},
+			{Template: "*epoch_{epoch}.pth", Ties: []Tie{{Number: Epoch}, {Number: Epoch, Via: EpochTag}}},
 			{Template: "*iter_{step}.pth", Ties: atStep},
 		},
 		Metrics: highest("coco/bbox_mAP", "coco/segm_mAP", "coco/AP", "mIoU", "accuracy/top1"),

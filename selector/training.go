@@ -70,6 +70,8 @@ type placement struct {
 	split           metric.Split
 	// certain says that the split holds even if the run has no siblings.
 	certain bool
+	// alone is its home if no run of another split turns out to pair with it, or "" if it needs none.
+	alone string
 }
 
 var hparamsFolder = regexp.MustCompile(`^\d{10}\.\d+$`)
@@ -81,40 +83,36 @@ func place(run *series.Run, eventDirs map[string]bool) placement {
 	case run.Format == series.Snapshot, run.Format == series.WandB, run.Format == series.MLflow:
 		return placement{home: run.Name(), split: metric.Unstated}
 	case run.Format == series.Events && hparamsFolder.MatchString(base):
-		return placement{home: withoutSplits(path.Dir(dir)), split: metric.Unstated}
+		return placement{home: path.Dir(dir), split: metric.Unstated}
 	case run.Format == series.Events && len(run.Series) == 1:
 		// add_scalars gives each line a folder named after the tag.
 		tag := run.Series[0].Tag
 		for _, prefix := range []string{"/" + strings.ReplaceAll(tag, "/", "_") + "_", "/" + tag + "/"} {
 			if at := strings.LastIndex("/"+dir, prefix); at >= 0 && !strings.Contains(dir[at+len(prefix)-1:], "/") {
 				line := dir[at+len(prefix)-1:]
-				return placement{withoutSplits(path.Clean("./" + dir[:at])), line, metric.SplitOf(metric.Words(line)), true}
+				return placement{home: path.Clean("./" + dir[:at]), qualifier: line, split: metric.SplitOf(metric.Words(line)), certain: true}
 			}
 		}
 	}
 	if run.Format == series.Events && len(words) > 1 && metric.IsSplitWord(words[0]) && (eventDirs[path.Dir(dir)] || words[1] == "inner") {
-		return placement{withoutSplits(path.Dir(dir)), base, metric.SplitOf(words[:1]), true}
+		return placement{home: path.Dir(dir), qualifier: base, split: metric.SplitOf(words[:1]), certain: true}
 	}
-	p := placement{home: withoutSplits(run.Name()), split: metric.Unstated}
+	// The nearest segment that names a split loses that word.
 	segments := strings.Split(run.Name(), "/")
-	for i := len(segments) - 1; i >= max(0, len(segments)-2) && p.split == metric.Unstated; i-- {
+	for i := len(segments) - 1; i >= max(0, len(segments)-2); i-- {
 		words := metric.Words(strings.TrimSuffix(segments[i], path.Ext(run.File)))
-		p.split = metric.SplitOf(words)
-		p.certain = len(words) == 1 && i == len(segments)-1 && p.split != metric.Test
-	}
-	return p
-}
-
-// withoutSplits drops words such as "train" and "val" from the last two segments of a path.
-func withoutSplits(name string) string {
-	segments := strings.Split(name, "/")
-	for i := max(0, len(segments)-2); i < len(segments); i++ {
-		words := metric.Words(segments[i])
-		if slices.ContainsFunc(words, metric.IsSplitWord) {
-			segments[i] = strings.Join(slices.DeleteFunc(words, metric.IsSplitWord), "_")
+		p := placement{split: metric.SplitOf(words), alone: run.Name()}
+		if p.split == metric.Unstated {
+			continue
 		}
+		if len(words) == 1 && i == len(segments)-1 {
+			p.certain, p.alone = p.split != metric.Test, ""
+		}
+		segments[i] = strings.Join(slices.DeleteFunc(words, metric.IsSplitWord), "_")
+		p.home = path.Join(append([]string{"."}, segments...)...)
+		return p
 	}
-	return path.Join(append([]string{"."}, segments...)...)
+	return placement{home: run.Name(), split: metric.Unstated}
 }
 
 // findTrainings groups runs. The trainings are sorted by name, and none is empty.
@@ -126,6 +124,16 @@ func findTrainings(runs []*series.Run) []*Training {
 	places := map[*series.Run]placement{}
 	for _, run := range runs {
 		places[run] = place(run, eventDirs)
+	}
+	// exp_train and exp_val are one training, but anna and anna_test are two.
+	trains, evaluates := map[string]bool{}, map[string]bool{}
+	for _, p := range places {
+		trains[p.home], evaluates[p.home] = trains[p.home] || p.split == metric.Training, evaluates[p.home] || p.split.HeldOut()
+	}
+	for run, p := range places {
+		if p.alone != "" && (!trains[p.home] || !evaluates[p.home]) {
+			places[run] = placement{home: p.alone, split: metric.Unstated}
+		}
 	}
 	byHome := map[string]*Training{}
 	var trainings []*Training
@@ -239,6 +247,18 @@ func merge(parts []*Training) *Training {
 	}
 	merged.setSources(sources, true)
 	return merged
+}
+
+// folderName returns the name of a training's folder, which some trainers put in their checkpoints' names.
+func (t *Training) folderName(root string) string {
+	name := path.Join(root, t.Name)
+	if t.Runs[0].File != "" && path.Base(name) == t.Runs[0].File || path.Base(name) == "eval" {
+		name = path.Dir(name)
+	}
+	if name == "." {
+		return ""
+	}
+	return path.Base(name)
 }
 
 // Parts returns the trainings that t was merged from, or t itself.

@@ -1,7 +1,6 @@
 package selector
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -45,19 +44,21 @@ var (
 		metrics history csv tsv json jsonl txt progress tf trained trainer files inner`)
 )
 
-// nameWords splits text into words and numbers, so that fold1 and Fold_01 read the same.
+// nameWords splits text into words and numbers, so that fold1 and Fold_01 read the same, but 0.1 and 0.01 do not.
 func nameWords(text string) []string {
 	var words []string
-	for _, word := range metric.Words(text) {
-		for word != "" {
-			end := 1
-			for end < len(word) && digitAt(word, end) == digitAt(word, 0) {
-				end++
-			}
-			words, word = append(words, cmp.Or(strings.TrimLeft(word[:end], "0"), "0")), word[end:]
+	for {
+		start := strings.IndexAny(text, "0123456789")
+		if start < 0 {
+			return append(words, metric.Words(text)...)
 		}
+		end := endOfNumber(text, start)
+		number := strings.TrimLeft(text[start:end], "0")
+		if !digitAt(number, 0) {
+			number = "0" + number
+		}
+		words, text = append(append(words, metric.Words(text[:start])...), number), text[end:]
 	}
-	return words
 }
 
 func isGenericWord(word string) bool {

@@ -1,0 +1,265 @@
+package selector_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/podium-ml/podium/selector"
+)
+
+func rvcLog(dir string, last int64) curve { return logged(dir, "loss/g/total", 0, 20, last) }
+
+var trainerScenarios = []scenario{
+	{
+		name: "RVC", want: "loss/g/total min mean",
+		curves:  []curve{rvcLog("logs/anna", 4560), logged("logs/anna", "loss/d/total", 0, 20, 4560), rvcLog("logs/anna_v2_48k", 1400), rvcLog("logs/take_e2_s1", 400)},
+		steps:   steps{"assets/weights/anna_e120_s4560.pth": 4560, "assets/weights/anna_v2_48k_e35_s1330.pth": 1330, "assets/weights/take_e2_s1_e10_s380.pth": 380},
+		aliases: "assets/weights/anna.pth logs/anna/G_4560.pth logs/anna/D_4560.pth logs/anna/G_2333333.pth logs/anna/D_2333333.pth",
+		files:   "logs/anna/added_IVF256_Flat_nprobe_1_anna_v2.index logs/anna/trained_IVF256_Flat_nprobe_1_anna_v2.index assets/pretrained_v2/f0G40k.pth",
+		// Its log is not there, and another voice's must not stand in.
+		unscored: "assets/weights/bert_e10_s380.pth",
+	},
+	{
+		name: "RVC (voices with everyday names)", curves: []curve{rvcLog("logs/anna", 400), rvcLog("logs/anna_test", 4000), rvcLog("logs/test", 8000)},
+		steps: steps{"weights/anna_e1_s400.pth": 400, "weights/anna_test_e1_s4000.pth": 4000, "weights/test_e1_s8000.pth": 8000}, unscored: "weights/anna_final_e1_s400.pth",
+	},
+	{name: "RVC (Mangio)", curves: []curve{logged("logs/singer2023", "loss/g/total", 0, 43, 2150)}, steps: steps{"weights/singer2023_e50_s2150.pth": 2150}},
+	{
+		name: "RVC (Applio)", want: "loss/g/total min mean", curves: []curve{logged("logs/anna/eval", "loss/g/total", 38, 38, 7600)},
+		steps: steps{"logs/anna/anna_200e_7600s.pth": 7600, "logs/anna/anna_187e_7106s_best_epoch.pth": 7106}, files: "logs/anna/anna.index",
+	},
+	{
+		name: "so-vits-svc", curves: []curve{rvcLog("logs/44k", 30400), logged("logs/44k", "loss/g/lf0", 0, 20, 30400)},
+		steps: steps{"logs/44k/G_30400.pth": 30400, "logs/44k/G_29600.pth": 29600}, aliases: "logs/44k/D_30400.pth logs/44k/G_0.pth",
+	},
+	{
+		name: "GPT-SoVITS (SoVITS)", curves: []curve{rvcLog("logs/anna", 640)},
+		steps: steps{"SoVITS_weights_v2/anna_e8_s248.pth": 248, "SoVITS_weights_v3/anna_e2_s620_l32.pth": 620}, aliases: "logs/anna/logs_s2_v2/G_233333333333.pth",
+	},
+	{
+		name: "GPT-SoVITS", want: "top_3_acc_epoch max exact",
+		curves: []curve{logged("logs/anna/logs_s1_v2/logs_s1_v2/version_0", "top_3_acc_epoch", 39, 40, 599), epochTag("logs/anna/logs_s1_v2/logs_s1_v2/version_0", 40, 15), rvcLog("logs/anna", 640)},
+		steps:  steps{"GPT_weights_v2/anna-e15.ckpt": 599, "GPT_weights_v2/anna-e5.ckpt": 199, "logs/anna/logs_s1_v2/ckpt/epoch=9-step=100.ckpt": 399},
+	},
+	{
+		name: "Coqui", want: "EvalStats/avg_loss min exact",
+		curves: []curve{logged("run-March-04-2024_09+15AM-0000000", "EvalStats/avg_loss", 711, 711, 10665), logged("run-March-04-2024_09+15AM-0000000", "TrainIterStats/loss", 0, 100, 10600)},
+		steps:  steps{"run-March-04-2024_09+15AM-0000000/best_model_8532.pth": 8532}, aliases: "run-March-04-2024_09+15AM-0000000/best_model.pth",
+		unscored: "run-March-04-2024_09+15AM-0000000/checkpoint_10000.pth",
+	},
+	{
+		name: "Lightning (Piper)", curves: []curve{logged("lightning_logs/version_0", "val_loss", 61, 62, 12399), epochTag("lightning_logs/version_0", 62, 200)},
+		steps: steps{"lightning_logs/version_0/checkpoints/epoch=99-step=12400.ckpt": 6199},
+	},
+	{
+		name: "Keras", want: "epoch_loss min exact", curves: []curve{logged("logs/train", "epoch_loss", 0, 1, 29), logged("logs/validation", "epoch_loss", 0, 1, 29)},
+		steps: steps{"ckpt/resnet50-05.keras": 4, "ckpt/resnet50-10.keras": 9, "ckpt/resnet50.07.h5": 6, "ckpt/weights.03.weights.h5": 2, "ckpt/cp-0004.ckpt.index": 3, "ckpt/model_08": 7},
+		files: "ckpt/cp-0004.ckpt.data-00000-of-00001 ckpt/model_08/saved_model.pb ckpt/model_08/variables/variables.index", aliases: "ckpt/resnet50.h5",
+	},
+	{
+		name: "Keras (values in names)", curves: []curve{values("logs/validation", "epoch_loss", 0, 1, 3, 2, 1.2, 0.9, 0.8, 0.5, 0.312)},
+		steps: steps{"ckpt/resnet50-07-0.31.keras": 6, "ckpt/weights.03-1.20.weights.h5": 2}, unscored: "ckpt/resnet50-06-0.77.keras",
+	},
+	{
+		name: "Keras (steps on x)", want: "evaluation_loss_vs_iterations", options: selector.Options{Metric: "evaluation_loss_vs_iterations"},
+		curves: []curve{logged("logs/validation", "epoch_loss", 0, 1, 9), logged("logs/validation", "evaluation_loss_vs_iterations", 3, 3, 30)},
+		steps:  steps{"w-03.h5": 9, "w-09.h5": 27},
+	},
+	{
+		name: "Deep Drug Coder", want: "val_loss min", steps: steps{"models/ddc_v3--150--0.0312--0.0010000.zip": 150, "models/ddc_v3--155--0.0300--0.0009000.zip": 155},
+	},
+	{
+		name: "Lightning", want: "val_loss min exact",
+		curves: []curve{logged("lightning_logs/version_3", "val_loss", 499, 500, 2499), epochTag("lightning_logs/version_3", 500, 5), values("lightning_logs/version_3", "hp_metric", 0, 1, -1)},
+		steps:  steps{"lightning_logs/version_3/checkpoints/epoch=4-step=2500.ckpt": 2499}, aliases: "lightning_logs/version_3/checkpoints/last.ckpt lightning_logs/version_3/checkpoints/last-v1.ckpt",
+		unscored: "lightning_logs/version_4/checkpoints/epoch=3-step=2000.ckpt",
+	},
+	{
+		name: "Lightning (1.5)", curves: []curve{logged("lightning_logs/version_0", "val_loss", 499, 500, 2499), epochTag("lightning_logs/version_0", 500, 5)},
+		steps: steps{"lightning_logs/version_0/checkpoints/epoch=4-step=2499.ckpt": 2499},
+	},
+	{
+		name: "Lightning (named metrics)", want: "val_loss min",
+		curves: []curve{values("logs", "val_loss", 9, 10, 0.5, 0.231, 0.3), values("logs", "val_acc", 9, 10, 0.7, 0.912, 0.8), epochTag("logs", 10, 3)},
+		steps:  steps{"ckpt/epoch=1-val_loss=0.23-val_acc=0.91.ckpt": 19},
+	},
+	{
+		name: "Lightning (NeMo)", want: "val_wer min", curves: []curve{values("nemo_experiments/asr", "val_wer", 9, 10, 0.5, 0.1234, 0.1301), logged("nemo_experiments/asr", "val_loss", 9, 10, 29), epochTag("nemo_experiments/asr", 10, 3)},
+		steps:   steps{"nemo_experiments/asr/checkpoints/asr--val_wer=0.1234-epoch=1.ckpt": 19},
+		aliases: "nemo_experiments/asr/checkpoints/asr--val_wer=0.1301-epoch=2-last.ckpt nemo_experiments/asr/checkpoints/asr.nemo",
+	},
+	{
+		name: "Hugging Face Trainer", want: "eval/loss min exact",
+		curves: []curve{logged("out/runs/Jan01_10-00-00_box", "eval/loss", 500, 500, 2000), logged("out/runs/Jan01_10-00-00_box", "eval/runtime", 500, 500, 2000), logged("llama-3-8b/runs/x", "eval/loss", 500, 500, 500)},
+		steps:  steps{"out/checkpoint-1500": 1500, "out/checkpoint-2000": 2000, "llama-3-8b/checkpoint-500": 500}, aliases: "out/model.safetensors",
+		files: `out/checkpoint-1500/model.safetensors out/checkpoint-1500/optimizer.pt out/checkpoint-1500/rng_state.pth out/checkpoint-1500/training_args.bin
+			out/checkpoint-2000/model-00001-of-00004.safetensors out/checkpoint-2000/model-00002-of-00004.safetensors out/checkpoint-2000/rng_state_2.pth out/checkpoint-2000/rng_state_3.pth
+			out/checkpoint-2000/global_step2000/zero_pp_rank_0_mp_rank_00_optim_states.pt llama-3-8b/checkpoint-500/adapter_model.safetensors`,
+	},
+	{
+		name: "Hugging Face Trainer (diffusers)", want: "train_loss min mean", curves: []curve{logged("out/logs/text2image", "train_loss", 1, 1, 1500), logged("out/logs/text2image", "lr", 1, 1, 1500)},
+		steps: steps{"out/checkpoint-500": 500, "out/checkpoint-1000": 1000, "out/learned_embeds-steps-1500.safetensors": 1500},
+		files: "out/checkpoint-500/pytorch_lora_weights.safetensors out/checkpoint-1000/unet/diffusion_pytorch_model.safetensors out/checkpoint-1000/text_encoder_2/model.safetensors",
+	},
+	{
+		name: "accelerate", curves: []curve{logged("proj/logs", "eval_loss", 1, 1, 20)}, unscored: "proj/checkpoints/checkpoint_3 proj/checkpoints/checkpoint_4",
+		files: "proj/checkpoints/checkpoint_3/model.safetensors proj/checkpoints/checkpoint_3/random_states_0.pkl proj/checkpoints/checkpoint_4/model.safetensors proj/checkpoints/checkpoint_4/random_states_0.pkl",
+	},
+	{
+		name: "accelerate (example)", curves: []curve{logged("out/logs", "accuracy", 0, 1, 2), logged("out/logs", "train_loss", 0, 1, 2)}, want: "accuracy max exact",
+		steps: steps{"out/epoch_0": 0, "out/epoch_2": 2}, unscored: "out/step_200", files: "out/epoch_0/model.safetensors out/epoch_0/random_states_0.pkl out/epoch_2/model.safetensors out/epoch_2/random_states_0.pkl out/step_200/model.safetensors",
+	},
+	{
+		name: "Megatron-LM", want: "lm loss validation min exact", curves: []curve{logged("tb", "lm loss validation", 1000, 1000, 5000), logged("tb", "lm loss validation vs samples", 5000, 5000, 25000)},
+		steps: steps{"ckpt/iter_0005000": 5000}, files: "ckpt/iter_0005000/mp_rank_00/model_optim_rng.pt ckpt/iter_0005000/mp_rank_01/model_optim_rng.pt ckpt/iter_0005000/mp_rank_00/distrib_optim.pt ckpt/latest_checkpointed_iteration.txt",
+	},
+	{
+		name: "Megatron-LM (samples on x)", options: selector.Options{Metric: "lm loss validation vs samples"},
+		curves: []curve{logged("tb", "lm loss validation", 1000, 1000, 5000), logged("tb", "lm loss validation vs samples", 5000, 5000, 25000)},
+		steps:  steps{"ckpt/iter_0005000": 25000}, files: "ckpt/iter_0005000/mp_rank_00/model_optim_rng.pt",
+	},
+	{
+		name: "DeepSpeed", want: "Train/Samples/train_loss min mean", curves: []curve{logged("logs/job", "Train/Samples/train_loss", 32, 32, 25600)},
+		steps: steps{"ckpt/global_step800": 25600, "ckpt/global_step400": 12800},
+		files: "ckpt/global_step800/mp_rank_00_model_states.pt ckpt/global_step800/zero_pp_rank_0_mp_rank_00_optim_states.pt ckpt/global_step400/mp_rank_00_model_states.pt ckpt/latest",
+	},
+	{
+		name: "torchtitan", want: "validation_metrics/loss", curves: []curve{logged("outputs/tb/20250101-1200", "loss_metrics/global_avg_loss", 10, 10, 1000), logged("outputs/tb/20250101-1200", "validation_metrics/loss", 500, 500, 1000)},
+		steps: steps{"outputs/checkpoint/step-1000": 1000}, files: "outputs/checkpoint/step-1000/__0_0.distcp outputs/checkpoint/step-1000/.metadata",
+	},
+	{
+		name: "kohya", want: "loss/epoch min exact", curves: []curve{logged("logs/20240101120000/network_train", "loss/epoch", 1, 1, 10), logged("logs/20240101120000/network_train", "loss/average", 1, 1, 1500)},
+		steps: steps{"output/style_v2-000008.safetensors": 8, "output/style_v2-000002.safetensors": 2}, aliases: "output/style_v2-000008-state output/style_v2.safetensors", files: "output/style_v2-000008-state/model.safetensors",
+	},
+	{
+		name: "kohya (epoch tags at the step)", curves: []curve{logged("logs", "loss/epoch_average", 150, 150, 1500), logged("logs", "loss/average", 1, 1, 1500)},
+		steps: steps{"output/style_v2-000008.safetensors": 1200},
+	},
+	{
+		name: "kohya (by step)", want: "loss/average min mean", curves: []curve{logged("logs", "loss/epoch", 1, 1, 10), logged("logs", "loss/average", 1, 1, 1500), logged("logs", "loss/current", 1, 1, 1500)},
+		steps: steps{"output/style_v2-step00001200.safetensors": 1200},
+	},
+	{
+		name: "OneTrainer", want: "smooth_loss/train_step min mean", curves: []curve{logged("workspace/tensorboard/2025-03-14_09-00-00", "smooth_loss/train_step", 0, 1, 1300), logged("workspace/tensorboard/2025-03-14_09-00-00", "loss/train_step", 0, 1, 1300)},
+		steps:   steps{"workspace/save/2025-03-14_09-26-53-save-1200-5-0.safetensors": 1200, "workspace/save/2025-03-14_09-21-00-save-960-4-0.safetensors": 960},
+		aliases: "workspace/backup/2025-03-14_09-30-02-backup-1260-5-60", files: "workspace/backup/2025-03-14_09-30-02-backup-1260-5-60/optimizer/optimizer.pt",
+	},
+	{
+		name: "ai-toolkit", want: "loss min mean", curves: []curve{logged("logs/flux_lora_v1_20250101-120000", "loss", 0, 100, 1500)},
+		steps: steps{"output/flux_lora_v1/flux_lora_v1_000001500.safetensors": 1500}, aliases: "output/flux_lora_v1/optimizer.pt output/flux_lora_v1/flux_lora_v1.safetensors",
+	},
+	{
+		name: "Ultralytics", want: "metrics/mAP50-95(B) max exact",
+		curves: []curve{logged("runs/detect/train2", "metrics/mAP50-95(B)", 1, 1, 20), logged("runs/detect/train2", "val/box_loss", 1, 1, 20), logged("runs/detect/train", "metrics/mAP50-95(B)", 1, 1, 20)},
+		steps:  steps{"runs/detect/train2/weights/epoch10.pt": 11, "runs/detect/train/weights/epoch10.pt": 11}, aliases: "runs/detect/train2/weights/best.pt", files: "yolov8n.pt",
+	},
+	{
+		name: "Detectron2", want: "bbox/AP max", curves: []curve{logged("output", "bbox/AP", 4999, 5000, 9999), logged("output", "total_loss", 19, 20, 9999)},
+		steps: steps{"output/model_0004999.pth": 4999}, aliases: "output/model_final.pth",
+	},
+	{
+		name: "MMEngine", want: "coco/bbox_mAP max",
+		curves: []curve{logged("work_dirs/faster_rcnn_r50_fpn_1x/20240101_120000/vis_data", "coco/bbox_mAP", 1, 1, 14), logged("work_dirs/faster_rcnn_r50_fpn_1x/20240101_120000/vis_data", "loss", 50, 50, 7000)},
+		steps:  steps{"work_dirs/faster_rcnn_r50_fpn_1x/epoch_12.pth": 12, "work_dirs/faster_rcnn_r50_fpn_1x/best_coco_bbox_mAP_50_epoch_9.pth": 9},
+	},
+	{
+		name: "MMEngine (by iteration)", want: "mIoU max", curves: []curve{logged("work_dirs/seg/20240101_120000/vis_data", "mIoU", 8000, 8000, 80000), logged("work_dirs/seg/20240101_120000/vis_data", "base_lr", 50, 50, 80000)},
+		steps: steps{"work_dirs/seg/iter_80000.pth": 80000},
+	},
+	{
+		name: "timm", want: "eval_top1 max", curves: []curve{logged("output/train/20240301-101500-resnet50-224", "eval_top1", 0, 1, 99), logged("output/train/20240301-101500-resnet50-224", "eval_loss", 0, 1, 99)},
+		steps: steps{"output/train/20240301-101500-resnet50-224/checkpoint-87.pth.tar": 87}, aliases: "output/train/20240301-101500-resnet50-224/model_best.pth.tar output/train/20240301-101500-resnet50-224/recovery-90-200.pth.tar",
+	},
+	{
+		name: "fairseq", want: "loss min exact",
+		curves:  []curve{logged("tb/train", "loss", 5000, 5000, 60000), logged("tb/train_inner", "loss", 100, 100, 60000), logged("tb/valid", "loss", 2500, 2500, 60000), logged("tb/valid", "best_loss", 2500, 2500, 60000)},
+		steps:   steps{"checkpoints/checkpoint12.pt": 60000, "checkpoints/checkpoint2.pt": 10000, "checkpoints/checkpoint_3_15000.pt": 15000},
+		aliases: "checkpoints/checkpoint_best.pt checkpoints/checkpoint_last.pt",
+	},
+	{name: "fairseq (values alone)", want: "loss min", steps: steps{"checkpoints/checkpoint.best_loss_4.1232.pt": -1, "checkpoints/checkpoint.best_loss_4.2001.pt": -1}},
+	{
+		name: "BasicSR", want: "metrics/Set5/psnr max", curves: []curve{logged("tb_logger/RealESRGANx4plus_400k", "metrics/Set5/psnr", 5000, 5000, 50000), logged("tb_logger/RealESRGANx4plus_400k", "losses/l_g_pix", 100, 100, 50000)},
+		steps:   steps{"experiments/RealESRGANx4plus_400k/models/net_g_50000.pth": 50000},
+		aliases: "experiments/RealESRGANx4plus_400k/models/net_d_50000.pth experiments/RealESRGANx4plus_400k/training_states/50000.state experiments/RealESRGANx4plus_400k/models/net_g_latest.pth",
+	},
+	{
+		name: "Stable-Baselines3", want: "rollout/ep_rew_mean max nearest", curves: []curve{logged("tb/PPO_1", "rollout/ep_rew_mean", 2048, 2048, 200704), logged("tb/PPO_1", "train/loss", 2048, 2048, 200704)},
+		steps: steps{"logs/rl_model_200000_steps.zip": 200000}, aliases: "logs/rl_model_replay_buffer_200000_steps.pkl logs/best_model.zip", files: "logs/rl_model_vecnormalize_200000_steps.pkl",
+	},
+	{
+		name: "rsl_rl", want: "Train/mean_reward max", curves: []curve{logged("logs/anymal/2025-01-10_12-00-00", "Train/mean_reward", 0, 1, 1499), logged("logs/anymal/2025-01-10_12-00-00", "Loss/value_function", 0, 1, 1499)},
+		steps: steps{"logs/anymal/2025-01-10_12-00-00/model_1499.pt": 1499},
+	},
+	{
+		name: "ML-Agents", want: "Environment/Cumulative Reward max", curves: []curve{logged("results/run1/3DBall", "Environment/Cumulative Reward", 10000, 10000, 500000)},
+		steps: steps{"results/run1/3DBall/3DBall-499987.onnx": 500000}, files: "results/run1/3DBall/3DBall-499987.pt", aliases: "results/run1/3DBall/checkpoint.pt results/run1/3DBall.onnx",
+	},
+	{
+		name: "TensorFlow Estimator", want: "loss min exact", curves: []curve{logged("model", "loss", 1, 100, 11901), logged("model", "global_step/sec", 101, 100, 11901), logged("model/eval_dev", "loss", 4000, 4000, 12000)},
+		steps: steps{"model/model.ckpt-12000.index": 12000}, files: "model/model.ckpt-12000.data-00000-of-00001 model/model.ckpt-12000.meta model/checkpoint",
+	},
+	{
+		name: "TensorFlow CheckpointManager", curves: []curve{logged("logs/test", "loss", 1, 1, 40), logged("logs/train", "loss", 1, 1, 40)},
+		unscored: "tf_ckpts/ckpt-7.index tf_ckpts/ckpt-8.index", files: "tf_ckpts/ckpt-7.data-00000-of-00001 tf_ckpts/ckpt-8.data-00000-of-00001",
+	},
+	{
+		name: "Orbax", curves: []curve{logged("tb", "eval_loss", 1000, 1000, 4000)}, steps: steps{"ckpts/3000": 3000, "ckpts/checkpoint_2000": 2000},
+		files: "ckpts/3000/default/manifest.ocdbt ckpts/4000.orbax-checkpoint-tmp/default/manifest.ocdbt",
+	},
+	{name: "ignite (iterations)", curves: []curve{logged("tb", "validation/loss", 1000, 1000, 8000)}, steps: steps{"ckpt/checkpoint_8000.pt": 8000}},
+	{name: "ignite", want: "neg_val_loss max", steps: steps{"ckpt/best_model_12_neg_val_loss=-0.1234.pt": 12, "ckpt/best_model_9_neg_val_loss=-0.2000.pt": 9}},
+	{
+		name: "ignite (negated loss, with its log)", want: "validation/loss min", curves: []curve{values("tb", "validation/loss", 1, 1, 0.5, 0.2, 0.1234, 0.3)},
+		steps: steps{"ckpt/best_model_3_neg_val_loss=-0.1234.pt": 3, "ckpt/best_model_2_neg_val_loss=-0.2000.pt": 2},
+	},
+}
+
+func TestEachTrainersNamesAreTiedToTheirSteps(t *testing.T) { checkAll(t, trainerScenarios) }
+
+func TestEveryTrainerHasAScenario(t *testing.T) {
+	for _, trainer := range selector.Trainers() {
+		if !slices.ContainsFunc(trainerScenarios, func(s scenario) bool { return s.name == trainer.Name }) {
+			t.Errorf("add a scenario named %q", trainer.Name)
+		}
+	}
+}
+
+func TestWeightsOnlyKeepsWhatLoadingNeeds(t *testing.T) {
+	for _, c := range []struct{ tag, kept, dropped string }{
+		{"eval/loss", "checkpoint-5/config.json checkpoint-5/model.safetensors checkpoint-5/tokenizer.json", "checkpoint-5/optimizer.pt checkpoint-5/rng_state_3.pth checkpoint-5/scheduler.pt checkpoint-5/training_args.bin"},
+		{"lm loss validation", "iter_0000005/mp_rank_00/model_optim_rng.pt", "iter_0000005/mp_rank_00/distrib_optim.pt"},
+		{"val_loss", "global_step5/mp_rank_00_model_states.pt", "global_step5/zero_pp_rank_0_mp_rank_00_optim_states.pt"},
+		// ZeRO-3 keeps the weights in the optimizer's files.
+		{"val_loss", "global_step5/zero_pp_rank_0_mp_rank_00_model_states.pt global_step5/zero_pp_rank_0_mp_rank_00_optim_states.pt", ""},
+		{"val_loss", "step-5/.metadata step-5/__0_0.distcp", ""},
+		{"Environment/Cumulative Reward", "Ball-5.onnx", "Ball-5.pt"},
+	} {
+		r := scenario{curves: []curve{logged(".", c.tag, 5, 5, 10)}, files: c.kept + " " + c.dropped}.catalog().Rank(selector.Options{})
+		if got := strings.Join(r.Entries[0].Checkpoint.WeightsOnly(), " "); got != c.kept {
+			t.Errorf("kept %s, want %s", got, c.kept)
+		}
+	}
+}
+
+func TestCompanionsComeWithACheckpoint(t *testing.T) {
+	for want, s := range map[string]scenario{
+		"logs/anna/added_IVF256_anna_v2.index logs/anna/config.json": {
+			curves: []curve{rvcLog("logs/anna", 400)},
+			files:  "weights/anna_e1_s400.pth logs/anna/added_IVF256_anna_v2.index logs/anna/trained_IVF256_anna_v2.index logs/anna/config.json logs/bob/config.json",
+		},
+		"logs/anna/anna.index": {curves: []curve{rvcLog("logs/anna/eval", 400)}, files: "logs/anna/anna_1e_400s.pth logs/anna/anna.index"},
+		"out/tokenizer.json out/tokenizer_config.json": {
+			curves: []curve{logged("out/runs/a", "eval/loss", 5, 5, 10)}, files: "out/checkpoint-5/model.safetensors out/tokenizer.json out/tokenizer_config.json",
+		},
+		"": {curves: []curve{logged("out/runs/a", "eval/loss", 5, 5, 10)}, files: "out/checkpoint-5/model.safetensors out/checkpoint-5/tokenizer.json out/tokenizer.json"},
+		"rl_model_vecnormalize_5_steps.pkl": {
+			curves: []curve{logged("PPO_1", "eval/mean_reward", 5, 5, 10)}, files: "rl_model_5_steps.zip rl_model_vecnormalize_5_steps.pkl rl_model_vecnormalize_10_steps.pkl",
+		},
+	} {
+		catalog := s.catalog()
+		if got := strings.Join(catalog.Companions(catalog.Rank(selector.Options{}).Entries[0].Checkpoint), " "); got != want {
+			t.Errorf("companions are %q, want %q", got, want)
+		}
+	}
+}
