@@ -273,7 +273,7 @@ func narrowByContent(f *family, candidates []*Training) []*Training {
 		}
 	}
 	if len(f.values) == 0 {
-		return candidates
+		return narrowByFit(f, candidates)
 	}
 	counts := make([]int, len(candidates))
 	for i, t := range candidates {
@@ -290,6 +290,27 @@ func narrowByContent(f *family, candidates []*Training) []*Training {
 		}
 	}
 	return best
+}
+
+// narrowByFit drops logs on whose steps the names do not fall, if there are others on which they do.
+func narrowByFit(f *family, candidates []*Training) []*Training {
+	const most = 32
+	if len(candidates) > most || f.role != weightsRole {
+		return candidates
+	}
+	fitting := slices.DeleteFunc(slices.Clone(candidates), func(t *Training) bool {
+		fitter := newFitter(f, t, Override{})
+		found := fitter.bestOf(t.anchors(nil, ""))
+		if found == nil || found.doubt != "" && (found.tie.Via == Count || found.tie.Scale != 0) {
+			return true
+		}
+		result := fitter.try(found.tie, found.axis)
+		return result.exact == 0 && (result.inside == 0 || found.axis.source.Split.HeldOut())
+	})
+	if len(fitting) == 0 {
+		return candidates
+	}
+	return fitting
 }
 
 func (a *assigner) decide(f *family, n neighbourhood, named, contested bool) assignment {

@@ -16,6 +16,8 @@ type Override struct {
 	Template string `json:"template,omitempty"`
 }
 
+const userEvidence = "your setting"
+
 // sampleSize bounds how many names a rule is tried on.
 const sampleSize = 48
 
@@ -177,7 +179,7 @@ func (t *fitter) byUser(a *axis) (fit, bool) {
 		}
 		found.doubt = ""
 	}
-	found.evidence, found.checked, found.equals, found.checksEpoch = "your setting", -1, nil, false
+	found.evidence, found.checked, found.equals, found.checksEpoch = userEvidence, -1, nil, false
 	return found, true
 }
 

@@ -179,7 +179,7 @@ func (r *ranker) explain(f *family, found *fit, all []*placed, doubt string) {
 		return
 	}
 	rule := fmt.Sprintf("%s, going by %s", found.tie, found.evidence)
-	if example.Checkpoint.history != nil && found.evidence != "your setting" {
+	if example.Checkpoint.history != nil && found.evidence != userEvidence {
 		rule, doubt = "the step in the history that each checkpoint holds", ""
 	}
 	r.addExplanation(f, example.Checkpoint, fmt.Sprintf("is logged step %d: %s", example.step, rule), rule, doubt)

@@ -275,7 +275,7 @@ func commonFolder(a, b string) string {
 
 // Find returns the source with a name, or else the one that means the same, as eval_loss does for eval/loss.
 func (t *Training) Find(name string) *Source {
-	if t == nil {
+	if t == nil || name == "" {
 		return nil
 	}
 	if source := t.byName[name]; source != nil {

@@ -113,7 +113,7 @@ func (c *Curve) goBackTo(step int64) {
 func (c *Curve) settle() {
 	// A start that died at once, or a lone evaluation at step 0, does not replace a whole training.
 	c.Current = len(c.Branches) - 1
-	for c.Current > 0 && c.Line().Len() < 2 && c.Branches[c.Current-1].Line.Len() > c.Line().Len() {
+	for c.Current > 0 && c.Line().Len() < 2 && c.Branches[c.Current].Own.Len() == c.Line().Len() && c.Branches[c.Current-1].Line.Len() > c.Line().Len() {
 		c.Current--
 	}
 	for c.Line().Len() == 0 {

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/podium-ml/podium/internal/synth"
+)
+
+const corpus = "../../testdata/corpus/"
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// podium runs a command, checks its exit code, and returns what it printed.
+func podium(t *testing.T, code int, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, log strings.Builder
+	if got := run(t.Context(), args, &out, &log); got != code {
+		t.Errorf("%q: exit %d, want %d\n%s", args, got, code, log.String())
+	}
+	return out.String(), log.String()
+}
+
+func holds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func write(t *testing.T, dir, name string, data []byte) string {
+	t.Helper()
+	name = filepath.Join(dir, name)
+	must(t, errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o666)))
+	return name
+}
+
+// smallRun has step_1.pt, which is the best, and step_2.pt.
+func smallRun(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	write(t, dir, "events.out.tfevents.1", synth.NewEvents(1).Curve("val_loss", 1, 1, 1, 2).Data)
+	write(t, dir, "step_1.pt", []byte("first"))
+	write(t, dir, "step_2.pt", []byte("second"))
+	return dir
+}
+
+// tool runs another program in a folder.
+func tool(t *testing.T, dir, name string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %q: %v\n%s", name, args, err, out)
+	}
+	return string(out)
+}
+
+var unzip = cmp.Or(os.Getenv("UNZIP_PROGRAM"), "unzip")
+
+func TestResultsGoToStdoutAndNotesToStderr(t *testing.T) {
+	out, log := podium(t, exitDone, "rank", corpus+"hf-sparse-eval/run", "--top", "1")
+	holds(t, out, "Lowest eval/loss", "1     checkpoint-540  540   0.608667", "checkpoint-270: eval/loss was not logged at step 270")
+	holds(t, log, "Step 60 has the best")
+
+	out, _ = podium(t, exitDone, "rank", corpus+"rvc/run/weights", corpus+"rvc/run/logs", "--json", "--run", `logs\aria\`)
+	var manifest struct{ Checkpoints []struct{ Path, Run string } }
+	if must(t, json.Unmarshal([]byte(out), &manifest)); fmt.Sprint(manifest.Checkpoints[0], len(manifest.Checkpoints)) != "{weights/aria_e30_s1410.pth logs/aria} 3" {
+		t.Errorf("got %v", manifest)
+	}
+}
+
+func TestExitCodes(t *testing.T) {
+	dir := smallRun(t)
+	for _, c := range []struct {
+		code int
+		says string
+		args []string
+	}{
+		{exitNothing, "No logs were found", []string{"rank", t.TempDir()}},
+		{exitNothing, "Choose one of: val_loss", []string{"rank", dir, "--metric", "nope"}},
+		{exitNothing, "No run lies at or below nope", []string{"rank", dir, "--run", "nope"}},
+		{exitNothing, "only logs", []string{"zip", corpus + "rvc/run/logs/aria_v2", "-o", filepath.Join(t.TempDir(), "a.zip")}},
+		{exitNothing, "No scalars", []string{"scalars", dir, "--tag", "nope"}},
+		{exitUsage, "tfevents: it is not an event file", []string{"rank", write(t, t.TempDir(), "tfevents", []byte("some other kind of file"))}},
+		{exitUsage, "no such file", []string{"rank", "nowhere"}},
+		{exitUsage, "min or max", []string{"rank", dir, "--mode", "up"}},
+		{exitUsage, "output", []string{"zip", dir}},
+		{exitUsage, "give the folder", []string{"rank"}},
+		{exitUsage, "not a Podium manifest", []string{"rank", dir, "--manifest", filepath.Join(dir, "step_1.pt")}},
+	} {
+		_, log := podium(t, c.code, c.args...)
+		holds(t, log, c.says)
+	}
+}
+
+func TestZipReplacesNothingWithoutForceAndNeverAnInput(t *testing.T) {
+	dir, out := smallRun(t), t.TempDir()
+	name := write(t, out, "best.zip", []byte("mine"))
+	podium(t, exitUsage, "zip", dir, "-o", name)
+	podium(t, exitUsage, "zip", dir, "-o", filepath.Join(dir, "step_2.pt"), "--force", "--top", "1")
+	holds(t, tool(t, out, "cat", name, filepath.Join(dir, "step_2.pt")), "minesecond")
+
+	podium(t, exitDone, "zip", dir, "-o", name, "--force", "--sha256")
+	if left, _ := os.ReadDir(out); len(left) != 1 {
+		t.Errorf("left %v", left)
+	}
+	tool(t, out, unzip, name)
+	holds(t, tool(t, out, "shasum", "-a", "256", "-c", "SHA256SUMS"), "step_1.pt: OK", "step_2.pt: OK")
+}
+
+func TestAnInterruptedZipLeavesNothing(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	out := t.TempDir()
+	code := run(ctx, []string{"zip", smallRun(t), "-o", filepath.Join(out, "a.zip")}, io.Discard, io.Discard)
+	if left, _ := os.ReadDir(out); code != exitInterrupted || len(left) > 0 {
+		t.Errorf("exit %d, and left %v", code, left)
+	}
+}
+
+func TestAFileOver4GiBAndThenASmallOne(t *testing.T) {
+	dir, name := smallRun(t), filepath.Join(t.TempDir(), "big.zip")
+	must(t, os.Truncate(filepath.Join(dir, "step_1.pt"), 4<<30+1))
+	podium(t, exitDone, "zip", dir, "-o", name)
+	holds(t, tool(t, dir, unzip, "-t", name), "No errors detected")
+	holds(t, tool(t, dir, unzip, "-l", name), "4294967297")
+	holds(t, tool(t, dir, unzip, "-p", name, "step_2.pt"), "second")
+}
+
+func TestControlCharactersDoNotReachTheTerminal(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "tfevents\x1b[2J", append(synth.NewEvents(1).Curve("val\x1b]0;loss\a\u202e", 1, 1, 1, 2).Data, 1))
+	write(t, dir, "\x1b[31m\u009b_step_1.pt", nil)
+	out, log := podium(t, exitDone, "rank", dir)
+	var data bytes.Buffer
+	_, err := plainLines{&data}.Write([]byte("a\x1b\nb\n"))
+	if all := out + log + data.String(); err != nil || strings.ContainsAny(all, "\x1b\a\u009b\u202e") || !strings.HasSuffix(all, "\nb\n") {
+		t.Errorf("got %q", all)
+	}
+}
+
+func TestCheckReadsTheOldestFileUnlessTold(t *testing.T) {
+	dir, file := t.TempDir(), filepath.Join(t.TempDir(), "golden.json")
+	write(t, dir, "z/tfevents", synth.NewEvents(10).Curve("lm loss", 1, 1, 9, 8).Data)
+	write(t, dir, "a/tfevents", synth.NewEvents(20).Curve("lm loss", 2, 1, 1, 7).Data)
+	write(t, dir, "b/tfevents", synth.NewEvents(5).Data)
+	podium(t, exitDone, "check", dir, "--golden", file, "--update", "--merge")
+	holds(t, tool(t, dir, "cat", file), `"2": 8`, `"3": 7`)
+	podium(t, exitDone, "check", dir, "--golden", file, "--merge", "--exact")
+
+	out, log := podium(t, exitNothing, "check", dir, "--golden", file)
+	holds(t, out+log, "FAIL  lm loss", "first at step 3", "Read z/tfevents: file 1 of 2")
+	out, _ = podium(t, exitNothing, "check", dir, "--golden", file, "--file", "2", "--json")
+	holds(t, out, `"passed": false`, `"failing": 2`)
+	podium(t, exitUsage, "check", dir, "--golden", filepath.Join(dir, "z/tfevents"), "--update")
+}
+
+func TestEveryCommandHasExamples(t *testing.T) {
+	for _, command := range []string{"rank", "zip", "copy", "average", "scalars", "check"} {
+		out, _ := podium(t, exitDone, command, "--help")
+		holds(t, out, "Examples:\n  podium "+command)
+	}
+	out, _ := podium(t, exitDone, "__complete", "rank", "--score", "")
+	holds(t, out, "smoothed")
+}

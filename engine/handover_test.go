@@ -1,0 +1,251 @@
+package engine_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/disk"
+	"github.com/podium-ml/podium/internal/synth"
+)
+
+func TestNoSecretPathOrHostIsPassedOn(t *testing.T) {
+	log := synth.NewWandB().Config("lr", "0.125", "hf_token", `"hunter2"`, "nested", `{"api_key": "hunter2", "data": "/home/ann/data"}`).
+		Log("val_loss", "1").Log("val_loss", "0.5")
+	run := files{"wandb/run-1/run-1.wandb": log.Data, "tb/" + eventFile: []byte("not an event file")}.with("e0.pt e1.pt")
+	contents := unzipped(t, rank(t, run.load(t)))
+	for _, name := range []string{"manifest.json", "report.html"} {
+		if text := contents[name]; !strings.Contains(text, "0.125") || strings.Contains(text, "hunter2") || strings.Contains(text, "/home") || strings.Contains(text, "trainbox") {
+			t.Errorf("%s holds:\n%s", name, text)
+		}
+	}
+}
+
+func TestPodiumsOwnFileGivesWayToAUsers(t *testing.T) {
+	run := files{eventFile: events().Curve("val_loss", 1, 1, 1, 2).Data}.with("Manifest.json/step_1.pt")
+	if contents := unzipped(t, rank(t, run.load(t))); contents["podium-manifest.json"] == "" || contents["manifest.json"] != "" {
+		t.Errorf("got %v", maps.Keys(contents))
+	}
+}
+
+func manifestOf(t *testing.T, r *engine.Result) func(*engine.Query) {
+	t.Helper()
+	m, err := r.Manifest(t.Context())
+	must(t, err)
+	text, err := m.JSON()
+	must(t, err)
+	return following(t, text)
+}
+
+func following(t *testing.T, text []byte) func(*engine.Query) {
+	t.Helper()
+	m, err := archive.ParseManifest(text)
+	must(t, err)
+	return func(q *engine.Query) { q.Restore(m) }
+}
+
+func TestAManifestRestoresItsChoiceWhereTheWeightsAre(t *testing.T) {
+	picked := manifestOf(t, rank(t, goodRun().with("ckpt/last.pt").load(t), top(1), func(q *engine.Query) {
+		q.Mode, q.Picks = "max", map[string]bool{"ckpt/step_30.pt": true, "ckpt/last.pt": true}
+	}))
+	expect(t, rank(t, goodRun().with("ckpt/last.pt").load(t), picked), "ckpt/step_40.pt=0.75 ckpt/step_30.pt=0.375 ckpt/last.pt=0")
+	expect(t, rank(t, load(t, subfolder(t, goodRun().with("ckpt/last.pt"), "ckpt")), picked), "step_40.pt=0.75 step_30.pt=0.375 last.pt=0")
+
+	fromSteps := manifestOf(t, rank(t, load(t, subfolder(t, goodRun(), "tb")), top(1)))
+	expect(t, rank(t, goodRun().load(t), fromSteps), "ckpt/step_20.pt=0.25")
+
+	fromNames := manifestOf(t, rank(t, files{"validation/" + eventFile: events().Curve("epoch_loss", 0, 1, 3, 1, 2).Data}.load(t), top(1)))
+	expect(t, rank(t, files{}.with("m-01.h5 m-02.h5 m-102.h5").load(t), fromNames), "m-02.h5=1")
+	// Epoch 2 is gone, and the 02 in another file's value must not stand in for it.
+	if _, err := rank(t, files{}.with("m-01-3.02.h5 m-03-2.00.h5").load(t), fromNames).Bundle(t.Context()); err == nil || !strings.Contains(err.Error(), "*02* was not found") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAManifestOfTheFirstFormatStillOpens(t *testing.T) {
+	text, err := os.ReadFile("../testdata/stored/manifest-1.json")
+	must(t, err)
+	w := load(t, engine.Folder{FS: os.DirFS("../testdata/corpus/lightning/run")})
+	expect(t, rank(t, w, following(t, text)), "lightning_logs/version_0/checkpoints/epoch=3-step=80.ckpt=0.4463")
+}
+
+func TestAManifestCannotReachOutsideTheFolder(t *testing.T) {
+	hostile := following(t, []byte(`{"format":1,"metric":"val_loss","checkpoints":[{"rank":1,"path":"../secret.pt","files":[{"path":"../secret.pt"}]}]}`))
+	if _, err := rank(t, goodRun().load(t), hostile).Bundle(t.Context()); err == nil || !strings.Contains(err.Error(), "was not found") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func fromDisk(t *testing.T, dirs ...string) *engine.Workspace {
+	t.Helper()
+	folders, err := disk.Folders(dirs)
+	must(t, err)
+	return load(t, folders...)
+}
+
+func copyTo(ctx context.Context, t *testing.T, r *engine.Result, dir string, wrap func(engine.Destination) engine.Destination) (int, error) {
+	t.Helper()
+	bundle, err := r.Bundle(t.Context())
+	must(t, errors.Join(err, os.MkdirAll(dir, 0o777)))
+	folder, err := disk.Open(dir)
+	must(t, err)
+	defer func() { must(t, folder.Close()) }()
+	if wrap == nil {
+		return bundle.Copy(ctx, folder)
+	}
+	return bundle.Copy(ctx, wrap(folder))
+}
+
+func listing(t *testing.T, dir string) string {
+	t.Helper()
+	var names []string
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	}))
+	return strings.Join(names, " ")
+}
+
+func TestCopyKeepsTimesSkipsEqualFilesAndRefusesOthers(t *testing.T) {
+	dir, out, then := goodRun().onDisk(t), t.TempDir(), time.Unix(1.6e9, 0)
+	must(t, os.Chtimes(filepath.Join(dir, "ckpt/step_20.pt"), then, then))
+	must(t, os.WriteFile(filepath.Join(out, "report.html"), []byte("the user's own"), 0o666))
+	for round, want := range []int{0, 1} {
+		if skipped, err := copyTo(t.Context(), t, rank(t, fromDisk(t, dir), top(1+round)), out, nil); err != nil || skipped != want {
+			t.Fatalf("skipped %d, error %v", skipped, err)
+		}
+	}
+	info, err := os.Stat(filepath.Join(out, "ckpt/step_20.pt"))
+	const copied = "ckpt/step_20.pt ckpt/step_30.pt manifest.json podium-report.html ranking.csv report.html"
+	if must(t, err); !info.ModTime().Equal(then) || listing(t, out) != copied {
+		t.Errorf("got %s, modified %v", listing(t, out), info.ModTime())
+	}
+	must(t, os.WriteFile(filepath.Join(out, "ckpt/step_30.pt"), []byte("ckpt/step_30.pX"), 0o666))
+	if _, err := copyTo(t.Context(), t, rank(t, fromDisk(t, dir)), out, nil); err == nil || !strings.Contains(err.Error(), "ckpt/step_30.pt is already there") || listing(t, out) != copied {
+		t.Errorf("got %v, and %s", err, listing(t, out))
+	}
+}
+
+func TestACopyInsideTheRunDoesNotCompete(t *testing.T) {
+	dir := goodRun().onDisk(t)
+	for _, count := range []int{3, 1} {
+		_, err := copyTo(t.Context(), t, rank(t, fromDisk(t, dir), top(count)), filepath.Join(dir, "best"), nil)
+		must(t, err)
+		r := rank(t, fromDisk(t, dir))
+		if expect(t, r, goodRanking); len(r.All()) != 4 || len(r.Trainings) != 1 {
+			t.Errorf("the copy shows: %d checkpoints in %d runs", len(r.All()), len(r.Trainings))
+		}
+	}
+}
+
+// failing lets every write begin, and then calls fail.
+type failing struct {
+	engine.Destination
+	fail func() error
+}
+
+type failingWriter struct {
+	io.Writer
+	fail func() error
+}
+
+func (f failing) Write(name string, modified time.Time, fill func(io.Writer) error) error {
+	return f.Destination.Write(name, modified, func(out io.Writer) error { return fill(failingWriter{out, f.fail}) })
+}
+
+func (w failingWriter) Write(p []byte) (int, error) {
+	n, _ := w.Writer.Write(p[:len(p)/2])
+	return n, w.fail()
+}
+
+func TestAFullDiskOrAnInterruptLeavesNoHalfWrittenFile(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	for _, c := range []struct {
+		want error
+		fail func() error
+	}{
+		{syscall.ENOSPC, func() error { return syscall.ENOSPC }},
+		{context.Canceled, func() error { interrupt(); return nil }},
+	} {
+		out := t.TempDir()
+		_, err := copyTo(ctx, t, rank(t, goodRun().load(t)), out, func(to engine.Destination) engine.Destination { return failing{to, c.fail} })
+		if !errors.Is(err, c.want) || listing(t, out) != "" {
+			t.Errorf("got %v, and left %s", err, listing(t, out))
+		}
+	}
+}
+
+func TestACopyDoesNotFollowALinkOutOfItsFolder(t *testing.T) {
+	out, elsewhere := t.TempDir(), t.TempDir()
+	must(t, os.Symlink(elsewhere, filepath.Join(out, "ckpt")))
+	if _, err := copyTo(t.Context(), t, rank(t, goodRun().load(t)), out, nil); err == nil || listing(t, elsewhere) != "" {
+		t.Errorf("got %v, and wrote %s", err, listing(t, elsewhere))
+	}
+}
+
+func TestLinksAreFollowedOnceAndOddNamesAreKept(t *testing.T) {
+	run := goodRun()
+	delete(run, "ckpt/step_20.pt")
+	dir, cache := run.onDisk(t), files{}.with("blobs/abc").onDisk(t)
+	for link, target := range map[string]string{
+		"ckpt/step_20.pt": filepath.Join(cache, "blobs/abc"), "latest-run": "tb", "ckpt/loop": "..", "up": "..", "self": "self", "outside": cache, "outside2": cache,
+		"tb/events.out.tfevents.gone": "nowhere",
+	} {
+		must(t, os.Symlink(target, filepath.Join(dir, link)))
+	}
+	must(t, errors.Join(os.Symlink(cache, filepath.Join(cache, "blobs/round")), syscall.Mkfifo(filepath.Join(dir, "pipe.csv"), 0o666)))
+	must(t, os.WriteFile(filepath.Join(dir, "ckpt/step_20.\xff\\x"), []byte("odd"), 0o666))
+	r := rank(t, fromDisk(t, dir))
+	expect(t, r, goodRanking, "tb/events.out.tfevents.gone: no such file")
+	if contents := unzipped(t, r); contents["ckpt/step_20.pt"] != "blobs/abc" || contents["ckpt/step_20.\xff_x"] != "odd" || len(r.Trainings) != 1 {
+		t.Errorf("got %d runs and %q", len(r.Trainings), contents["manifest.json"])
+	}
+}
+
+func TestJSONExportIsValidAndExact(t *testing.T) {
+	var out bytes.Buffer
+	_, err := files{eventFile: events().Curve("=\"a\"\n", 1, 1, 0.1, math.Inf(-1)).Data}.load(t).Export(t.Context(), &out, engine.Export{JSON: true})
+	var rows []map[string]any
+	must(t, errors.Join(err, json.Unmarshal(out.Bytes(), &rows)))
+	if rows[0]["tag"] != "=\"a\"\n" || rows[0]["value"] != float64(float32(0.1)) || rows[1]["value"] != "-Infinity" {
+		t.Errorf("got %v", rows)
+	}
+}
+
+func TestAveragingRefusesWithAReasonOrSaysWhatItMade(t *testing.T) {
+	model := synth.Safetensors("F32", 4, make([]byte, 4))
+	lora := bytes.Replace(model, []byte("weight"), []byte("lora_A"), 1)
+	log := events().Curve("val_loss", 1, 1, 1, 2).Data
+	for want, run := range map[string]files{
+		"Only .safetensors":       goodRun(),
+		"at least two":            {eventFile: log, "step_1.safetensors": model},
+		"different trainings":     {"a/" + eventFile: log, "a/step_1.safetensors": model, "b/" + eventFile: log, "b/step_1.safetensors": model},
+		"only one has the tensor": {eventFile: log, "step_1.safetensors": model, "step_2.safetensors": lora},
+		"numbered up to 2":        {eventFile: log, "step_1/model-00001-of-00002.safetensors": model, "step_2/model-00001-of-00002.safetensors": model},
+		"has not been evaluated":  {eventFile: log, "step_1.safetensors": model, "step_2.safetensors": model},
+		"mean of their updates":   {eventFile: log, "step_1.safetensors": lora, "step_2.safetensors": lora},
+	} {
+		notes, err := rank(t, run.load(t)).Average(t.Context(), io.Discard)
+		if err != nil {
+			notes = []string{err.Error()}
+		}
+		if !strings.Contains(strings.Join(notes, " "), want) {
+			t.Errorf("got %q, want %s", notes, want)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package metric_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/podium-ml/podium/metric"
+)
+
+func TestDirectionComesFromWords(t *testing.T) {
+	for mode, tags := range map[metric.Mode]string{
+		metric.Min: "val_loss,Loss/val,valLoss,valloss,dice_loss,loss/ssim,top1_error,fid_score,eval/wer,val_rmse,lm loss validation ppl,neg_log_likelihood,验证损失,MSELoss",
+		metric.Max: "val_acc,acc@5,eval_top1,metrics/mAP50-95(B),mIoU,eval/rougeL,bbox/AP,eval/f1,val_r2,rollout/ep_rew_mean,neg_val_loss,Loss/accuracy,PSNR,ndcg@10",
+		"":         "wibble,lr,epoch",
+	} {
+		for tag := range strings.SplitSeq(tags, ",") {
+			if got := metric.Describe(tag).Mode; got != mode {
+				t.Errorf("%s: got %q, want %q", tag, got, mode)
+			}
+		}
+	}
+}
+
+func TestBookkeepingIsADecoy(t *testing.T) {
+	for decoy, tags := range map[bool]string{
+		true:  "hp_metric,lm loss vs samples,lr-Adam,train/learning_rate,eval/runtime,eval/samples_per_second,loss-scale,best_loss,epoch,grad_norm,time/fps,eval/mean_ep_length",
+		false: "loss_per_token,epoch_loss,train_loss_step,per_step/wibble,eval/mean_reward",
+	} {
+		for tag := range strings.SplitSeq(tags, ",") {
+			if metric.Describe(tag).Decoy != decoy {
+				t.Errorf("%s: decoy is not %v", tag, decoy)
+			}
+		}
+	}
+}
+
+func TestSpellingsOfOneQuantityAgree(t *testing.T) {
+	for _, tag := range []string{"eval/loss", "eval_loss", "Loss/val", "validation/epoch_loss", "EvalLoss"} {
+		if m := metric.Describe(tag); m.Quantity != "loss" || m.Split != metric.Validation {
+			t.Errorf("%s: got %+v", tag, m)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package page_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/page"
+)
+
+// sweep has two rates with two seeds each. A higher index is a worse run.
+func sweep() fstest.MapFS {
+	tree := fstest.MapFS{}
+	for i, name := range []string{"lr1_seed1", "lr1_seed2", "lr2_seed1", "lr2_seed2"} {
+		log := synth.NewEvents(1e9).Summary(0, synth.Hyperparameter("lr", float64(1+i/2)), synth.Hyperparameter("seed", float64(i%2)), synth.Hyperparameter("depth", 3)).
+			Curve("val/loss", 1, 1, float64(i)+9, float64(i)+1, float64(i)+1.5).Curve("val/acc", 1, 1, .1, .2, .3).Scalar("compile_time", 0, float64(9-i)).
+			Summary(0, synth.Image("picture", nil)).Summary(3, synth.Image("picture", nil))
+		tree[name+"/events.out.tfevents.1"] = &fstest.MapFile{Data: log.Data}
+		for step := range 3 {
+			tree[fmt.Sprintf("%s/step_%d.pt", name, step+1)] = &fstest.MapFile{Data: []byte("w")}
+		}
+	}
+	return tree
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T) *page.Session {
+	t.Helper()
+	s := page.NewSession(engine.Config{}, nil)
+	must(t, s.Add(t.Context(), engine.Folder{Name: "sweep", FS: sweep()}))
+	after(t, s, `{}`)
+	return s
+}
+
+func after(t *testing.T, s *page.Session, patch string) *page.Screen {
+	t.Helper()
+	must(t, s.Update([]byte(patch)))
+	screen, err := s.Screen(t.Context())
+	must(t, err)
+	return screen
+}
+
+func TestSettingsSurviveTheFragmentAndNonsenseInItIsIgnored(t *testing.T) {
+	screen := after(t, open(t), `{"metric": "123", "top": 0, "smoothing": 0, "logY": true, "pins": ["a&b"], "weights": {"a": 0.9}, "offset": -1}`)
+	if got := page.NewSession(engine.Config{}, screen.Fragment).Settings.Fragment(); len(got) != 7 || !maps.Equal(got, screen.Fragment) {
+		t.Errorf("got %v from %v", got, screen.Fragment)
+	}
+	if got := page.NewSession(engine.Config{}, map[string]string{"top": "-4", "mode": "up", "pins": "[", "x": "", "logX": "true"}).Settings.Fragment(); fmt.Sprint(got) != "map[logX:true]" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAnotherMetricResetsItsDirectionAndTheTicks(t *testing.T) {
+	s := open(t)
+	after(t, s, `{"mode": "min"}`)
+	s.Toggle("pick", "lr1_seed1/step_2.pt")
+	if got := after(t, s, `{}`).Ranking; got.Ranked.Rows[0].Chosen || !strings.HasPrefix(got.Selection, "2 checkpoints") {
+		t.Errorf("got %s", got.Selection)
+	}
+	if got := after(t, s, `{"metric": "val/acc"}`).Ranking; got.Mode != "max" || !strings.HasPrefix(got.Selection, "3 checkpoints") {
+		t.Errorf("got %s, %s", got.Mode, got.Selection)
+	}
+}
+
+func TestSmoothingMovesTheRankingOnlyUnderItsRule(t *testing.T) {
+	s := open(t)
+	for _, c := range [][2]string{{`{"weights": {"val/loss": 0.9}}`, "step_2.pt"}, {`{"score": "smoothed"}`, "step_3.pt"}, {`{"weights": {"val/loss": 0}}`, "step_2.pt"}} {
+		if got := after(t, s, c[0]).Ranking.Ranked.Rows[0].Name; got != c[1] {
+			t.Errorf("after %s the best is %s", c[0], got)
+		}
+	}
+}
+
+func TestTheTableOfRuns(t *testing.T) {
+	s := open(t)
+	s.Toggle("column", "fact:compile_time")
+	table := after(t, s, `{"tab": "runs"}`).Runs
+	var titles []string
+	for _, column := range table.Columns {
+		titles = append(titles, column.Title)
+	}
+	if got := fmt.Sprint(titles, table.Rows.Rows[0].Cells, table.Shared); got != "[Run Best At step Last Duration compile_time lr seed] [lr2_seed2 4 2 4.50000 80ms 6 2 1] [[depth 3]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestRunsAreGroupedByHyperparametersOrByPattern(t *testing.T) {
+	for patch, want := range map[string]string{
+		`{"group": "hyperparameters"}`:                    "[{lr=1 0 false} {lr=2 1 false}]",
+		`{"group": "pattern"}`:                            "[{lr1 0 false} {lr2 1 false}]",
+		`{"group": "pattern", "groupPattern": "(seed.)"}`: "[{seed1 0 false} {seed2 1 false}]",
+		`{"runFilter": "^LR2", "hidden": ["lr2_seed1"]}`:  "[{lr2_seed2 3 false}]",
+	} {
+		s := open(t)
+		after(t, s, patch)
+		if got := fmt.Sprint(s.Chart(page.ChartQuery{Tag: "val/loss"}).Legend); got != want {
+			t.Errorf("%s: got %s", patch, got)
+		}
+	}
+}
+
+func TestFinalistsAreComparedOnEveryMetricAndTheNearestSample(t *testing.T) {
+	view := after(t, open(t), `{"tab": "compare", "top": 2}`).Compare
+	if got := fmt.Sprint(view.Metrics.Rows, view.Samples[0].Cells[0].Step); got != "[{val/loss [{1  true} {1.50000  false}]} {val/acc [{0.200000  false} {0.300000  true}]}] 3" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSettingsStoredByTheFirstReleaseStillOpen(t *testing.T) {
+	var snapshot bytes.Buffer
+	must(t, open(t).Workspace.Snapshot().Write(t.Context(), &snapshot))
+	stored, err := os.ReadFile("../testdata/stored/settings-1.json")
+	must(t, err)
+	for settings, want := range map[string]string{string(stored): "val/acc 28 lr2_seed1/step_3.pt true", "damaged": "val/loss 0 lr1_seed1/step_2.pt true"} {
+		s := page.NewSession(engine.Config{}, nil)
+		must(t, s.Open(t.Context(), io.NewSectionReader(bytes.NewReader(snapshot.Bytes()), 0, int64(snapshot.Len())), []byte(settings), nil))
+		fields := len(s.Settings.Fragment())
+		ranking := after(t, s, `{"tab": ""}`).Ranking
+		if got := fmt.Sprint(ranking.Metric, " ", fields, " ", ranking.Ranked.Rows[0].Path, " ", ranking.Ranked.Rows[2].Chosen); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
