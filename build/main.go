@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -22,7 +23,7 @@ const usage = `usage: go run ./build [command]
 
 func main() {
 	log.SetFlags(0)
-	args := append(os.Args[1:], "", "")
+	args := slices.Concat(os.Args[1:], []string{"", ""})
 	commands := map[string]func(argument string) error{
 		"":        func(string) error { return buildSite() },
 		"serve":   serve,

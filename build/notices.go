@@ -15,11 +15,11 @@ type licences map[string]string
 
 // goLicences finds Go and every module that a program links.
 func goLicences(env []string, program string) (licences, error) {
-	root, err := output(nil, "go", "env", "GOROOT")
+	root, err := askGo(nil, "env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
-	modules, err := output(env, "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}{{end}}", program)
+	modules, err := askGo(env, "list", "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}{{end}}", program)
 	found := licences{"Go": root}
 	for line := range strings.Lines(modules) {
 		if name, dir, ok := strings.Cut(strings.TrimSpace(line), " "); ok {

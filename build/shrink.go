@@ -57,11 +57,12 @@ func dropTraceTables(memory []byte) error {
 		// Offsets in a function's entry.
 		name, stackSizes, fileAndLine, tableCount, unitAndStartLine, tables = 4, 16, 20, 28, 32, 44
 	)
-	if bytes.Count(memory, []byte(magic)) != 1 {
+	start := bytes.Index(memory, []byte(magic))
+	if start < 0 || bytes.Count(memory, []byte(magic)) > 1 {
 		return errors.New("this Go release lays out its function table differently; update build/shrink.go")
 	}
 	le := binary.LittleEndian
-	header := memory[bytes.Index(memory, []byte(magic)):]
+	header := memory[start:]
 	at := func(field int) uint64 { return le.Uint64(header[field:]) }
 	functions, original := header[at(functionsAt):], bytes.Clone(header[:at(functionsAt)])
 	clear(header[at(namesAt):at(functionsAt)])

@@ -118,7 +118,7 @@ func buildWasm() ([]byte, error) {
 
 // buildWorker puts Go's own JavaScript support, from the toolchain that built the module, before the worker.
 func buildWorker() (string, error) {
-	root, err := output(nil, "go", "env", "GOROOT")
+	root, err := askGo(nil, "env", "GOROOT")
 	if err != nil {
 		return "", err
 	}

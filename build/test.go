@@ -52,7 +52,7 @@ func lint() error {
 }
 
 func testUnderWasm() error {
-	root, err := output(nil, "go", "env", "GOROOT")
+	root, err := askGo(nil, "env", "GOROOT")
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ var cli = filepath.Join(cacheDir, "podium")
 func buildCLI() error { return run(nil, "go", "build", "-o", cli, "./cmd/podium") }
 
 func fuzz(duration string) error {
-	listing, err := output(nil, "go", "test", "-list", "^Fuzz", "./...")
+	listing, err := askGo(nil, "test", "-list", "^Fuzz", "./...")
 	if err != nil {
 		return err
 	}

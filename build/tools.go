@@ -28,12 +28,13 @@ func run(env []string, name string, args ...string) error {
 	return nil
 }
 
-func output(env []string, name string, args ...string) (string, error) {
-	cmd := command(env, name, args...)
+// askGo returns what the go command prints.
+func askGo(env []string, args ...string) (string, error) {
+	cmd := command(env, "go", args...)
 	cmd.Stdout = nil
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("%s %s: %w", filepath.Base(name), strings.Join(args, " "), err)
+		err = fmt.Errorf("go %s: %w", strings.Join(args, " "), err)
 	}
 	return strings.TrimSpace(string(out)), err
 }

@@ -3,7 +3,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { extname, join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 
@@ -76,7 +76,7 @@ export async function launch(name = "chromium", extraArguments = []) {
 }
 
 /** Polls until check stops throwing, and gives its result. */
-export async function eventually(check, timeout = 30_000) {
+export async function eventually(check, timeout = +process.env.WAIT || 30_000) {
   for (const deadline = Date.now() + timeout; ; await sleep(20)) {
     try {
       return await check();
@@ -114,10 +114,27 @@ class Tab {
 
   async pick(...paths) {
     const folder = statSync(paths[0]).isDirectory();
+    if (folder && this.browser.name === "firefox") return this.pickAsFolder(paths[0]);
     const input = await this.page.waitForSelector(
       folder ? "input[webkitdirectory]" : "input[type=file]:not([webkitdirectory])",
     );
     await input.uploadFile(...paths);
+  }
+
+  /** Firefox's driver cannot pick a folder, so this picks its files and gives each the path that the folder picker would. */
+  async pickAsFolder(folder) {
+    const names = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
+    await this.page.evaluate(
+      (paths) => {
+        const label = ({ target }) => {
+          for (const [i, value] of paths.entries())
+            Object.defineProperty(target.files[i], "webkitRelativePath", { value });
+        };
+        addEventListener("change", label, { capture: true, once: true });
+      },
+      names.map((name) => join(basename(folder), name)),
+    );
+    await this.pick(...names.map((name) => join(folder, name)));
   }
 
   /** Finds a visible control by its label or its text. */
@@ -182,3 +199,22 @@ class Tab {
     }, 300_000);
   }
 }
+
+/** Runs code in the worker before Go starts. */
+export const inWorker = (code) => (page) =>
+  page.evaluateOnNewDocument((code) => {
+    window.Blob = new Proxy(Blob, {
+      construct: (Plain, [parts, options]) =>
+        new Plain(options?.type === "text/javascript" ? [code, ...parts] : parts, options),
+    });
+  }, code);
+
+/** Puts the module's memory in the worker's `self.memory`. */
+export const exposeMemory = inWorker(`{
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...given) => {
+    const instance = await instantiate(...given);
+    self.memory = instance.exports.mem;
+    return instance;
+  };
+}`);

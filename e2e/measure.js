@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launch, root, serve } from "./harness.js";
+import { exposeMemory, launch, root, serve } from "./harness.js";
 
 const [job, given, best] = process.argv.slice(2);
 const folder = resolve(given);
@@ -39,32 +39,27 @@ function instrument() {
     if (message.type === "call") this.addEventListener("message", listen);
     post.call(this, message);
   };
-  const spy = () => {
-    const { instantiate } = WebAssembly;
-    WebAssembly.instantiate = async (...given) => {
-      const instance = await instantiate(...given);
-      self.memory = instance.exports.mem;
-      return instance;
-    };
-  };
-  window.Blob = new Proxy(Blob, {
-    construct: (Plain, [parts, options]) => new Plain(options?.type === "text/javascript" ? [`(${spy})();`, ...parts] : parts, options),
-  });
   window.showDirectoryPicker = () => navigator.storage.getDirectory();
 }
 
 const site = await serve();
 const chromium = await launch();
-const tab = await chromium.open(site.url, (page) => page.evaluateOnNewDocument(instrument));
+const tab = await chromium.open(site.url, (page) =>
+  Promise.all([exposeMemory(page), page.evaluateOnNewDocument(instrument)]),
+);
 const { page } = tab;
 const ROW = 'table[aria-label="Ranking"] tbody tr';
-const answered = (method) => page.waitForFunction((method) => window.calls[method], { polling: 20, timeout: 0 }, method);
+const answered = (method) =>
+  page.waitForFunction((method) => window.calls[method], { polling: 20, timeout: 0 }, method);
 
 /** Drops the folder on a page that has loaded, but has not run yet, and waits for the right ranking. */
 async function load() {
   await answered("recent");
   await sleep(1500);
-  await page.evaluate((row) => Object.assign(window, { longestTask: 0, ranked: window.appears(`${row}, [role=alert]`) }) && null, ROW);
+  await page.evaluate(
+    (row) => Object.assign(window, { longestTask: 0, ranked: window.appears(`${row}, [role=alert]`) }) && null,
+    ROW,
+  );
   await tab.drop(folder);
   figures.page = await page.evaluate(() => window.ranked);
   if (best) assert.equal((await tab.paths())[0], best, (await tab.texts("[role=alert]")).join());
@@ -74,7 +69,8 @@ const wasmMemory = () => page.workers()[0].evaluate(() => self.memory.buffer.byt
 
 /** Opens a page without Podium, which has the files in `window.files`. */
 async function plainPage(paths) {
-  site.intercept = (request, response) => request.url === "/plain" && response.end("<!doctype html><input type=file multiple><button>Go</button>");
+  site.intercept = (request, response) =>
+    request.url === "/plain" && response.end("<!doctype html><input type=file multiple><button>Go</button>");
   const plain = await chromium.open(new URL("/plain", site.url).href);
   await plain.pick(...paths);
   await plain.page.evaluate(() => Object.assign(window, { files: [...document.querySelector("input").files] }) && null);
@@ -110,9 +106,14 @@ async function redraw(action) {
   await sleep(700);
   await page.evaluate(() => {
     for (const type of ["mouseup", "input", "click"]) {
-      addEventListener(type, () => Object.assign(window, { started: performance.now() }), { once: true, capture: true });
+      addEventListener(type, () => Object.assign(window, { started: performance.now() }), {
+        once: true,
+        capture: true,
+      });
     }
-    window.drawn = new Promise((done) => addEventListener("plotted", () => setTimeout(() => done(window.elapsed())), { once: true }));
+    window.drawn = new Promise((done) =>
+      addEventListener("plotted", () => setTimeout(() => done(window.elapsed())), { once: true }),
+    );
   });
   await action();
   return page.evaluate(() => window.drawn);
@@ -157,7 +158,8 @@ const jobs = {
       page.waitForFunction(
         async () => {
           if ((await indexedDB.databases()).length === 0) return false;
-          const done = (request) => new Promise((ready) => request.addEventListener("success", () => ready(request.result)));
+          const done = (request) =>
+            new Promise((ready) => request.addEventListener("success", () => ready(request.result)));
           return done((await done(indexedDB.open("podium"))).transaction("entries").objectStore("entries").count());
         },
         { polling: 20 },

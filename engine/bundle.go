@@ -165,6 +165,9 @@ func (b *Bundle) stream(ctx context.Context, it *item, j *job, out io.Writer) er
 		crc = crc32.Update(crc, crc32.IEEETable, data)
 		j.advance(int64(len(data)))
 	}
+	if past, _ := o.whole.ReadAt(chunk[:1], it.Size); past > 0 || it.file.checksum != nil && *it.file.checksum != crc {
+		return &ChangedError{Path: it.path}
+	}
 	if it.CRC32, it.file.checksum = crc, &crc; digest != nil {
 		it.sha256 = digest.Sum(nil)
 	}

@@ -21,6 +21,7 @@ type file struct {
 	// name is the path within fs; fullName has the folder's own name in front.
 	name, fullName string
 	listed         time.Time
+	frozen         bool
 	// stamp is the file as it was first seen. It is nil until something needs it, because asking is slow in a browser.
 	stamp *stamp
 	// pointer marks a Git LFS pointer; unready a file that is still being written.
@@ -28,6 +29,8 @@ type file struct {
 	// checksum is set once the file has been read whole.
 	checksum *uint32
 
+	// isLog says that its name is a log's, of this format.
+	isLog    bool
 	format   series.Format
 	logs     []*series.Log
 	manifest *archive.Manifest
@@ -35,11 +38,10 @@ type file struct {
 	failure string
 }
 
-// recognise sets the file's full name and its format, and reports whether it may be a log.
-func (f *file) recognise(fullName string) bool {
+// recognise sets what the file's name says of it.
+func (f *file) recognise(fullName string) {
 	origin, isLog := parser.Recognise(fullName)
-	f.format, f.fullName = origin.Format, fullName
-	return isLog
+	f.isLog, f.format, f.fullName = isLog, origin.Format, fullName
 }
 
 type stamp struct {
@@ -88,8 +90,9 @@ type opened struct {
 	*io.SectionReader
 	io.Closer
 	stamp stamp
-	// handle is what the file system returned.
+	// handle is what the file system returned; whole reads it without regard to its size.
 	handle fs.File
+	whole  io.ReaderAt
 }
 
 func (f *file) open() (*opened, error) {
@@ -108,7 +111,7 @@ func (f *file) open() (*opened, error) {
 	if err != nil {
 		return nil, errors.Join(err, handle.Close())
 	}
-	return &opened{io.NewSectionReader(reader, 0, info.Size()), handle, stampOf(info), handle}, nil
+	return &opened{io.NewSectionReader(reader, 0, info.Size()), handle, stampOf(info), handle, reader}, nil
 }
 
 // release closes a file that was only read, which cannot lose anything.

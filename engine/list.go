@@ -96,10 +96,10 @@ func readable(r *root) []*file {
 	tables := map[string]int{}
 	var found []*file
 	for name, f := range r.files {
-		isLog := f.recognise(path.Join(r.name, name))
+		f.recognise(path.Join(r.name, name))
 		if archive.IsManifestName(path.Base(name)) {
 			found = append(found, f)
-		} else if isLog {
+		} else if f.isLog {
 			found = append(found, f)
 			if f.format == series.Table {
 				tables[path.Dir(f.fullName)]++

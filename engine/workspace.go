@@ -23,6 +23,8 @@ type Folder struct {
 	// Name is "" for loose files.
 	Name string
 	FS   fs.FS
+	// Frozen says that FS gives the sizes and times of when it was made, so that only reading shows a change.
+	Frozen bool
 }
 
 // Config says what the machine can do.
@@ -83,7 +85,7 @@ func (w *Workspace) Add(ctx context.Context, folders ...Folder) error {
 		}
 		added := &root{name: folder.Name, files: make(map[string]*file, len(names)), sources: []fs.FS{folder.FS}, problems: problems}
 		for _, name := range names {
-			added.files[name] = &file{fs: folder.FS, name: name, listed: listed}
+			added.files[name] = &file{fs: folder.FS, name: name, listed: listed, frozen: folder.Frozen}
 		}
 		fresh = append(fresh, readable(added)...)
 		roots = join(roots, added)
@@ -98,29 +100,32 @@ func (w *Workspace) Add(ctx context.Context, folders ...Folder) error {
 
 // join works out what a new folder is to one of the same name: more of it, a newer view of it, or another folder.
 func join(roots []*root, added *root) []*root {
-	i := slices.IndexFunc(roots, func(r *root) bool { return r.name == added.name })
-	if i < 0 {
-		return append(roots, added)
-	}
-	old := roots[i]
-	shared, sharedLog, hasLog := false, false, false
-	for name := range added.files {
-		_, isLog := parser.Recognise(name)
-		shared, sharedLog, hasLog = shared || old.files[name] != nil, sharedLog || isLog && old.files[name] != nil, hasLog || isLog
-	}
-	switch {
-	case added.name == "" || !shared:
-		files := maps.Clone(old.files)
-		maps.Copy(files, added.files)
-		added.files, added.sources = files, append(slices.Clone(old.sources), added.sources...)
-	case !sharedLog && hasLog && slices.ContainsFunc(slices.Collect(maps.Values(old.files)), func(f *file) bool { return f.logs != nil }):
-		for n, name := 2, added.name; slices.ContainsFunc(roots, func(r *root) bool { return r.name == added.name }); n++ {
-			added.name = fmt.Sprintf("%s (%d)", name, n)
+	name := added.name
+	for n := 2; ; n++ {
+		i := slices.IndexFunc(roots, func(r *root) bool { return r.name == added.name })
+		if i < 0 {
+			return append(roots, added)
 		}
-		return append(roots, added)
+		old := roots[i]
+		shared, sharedLog, hasLog, hadLog := false, false, false, false
+		for key, f := range added.files {
+			shared, sharedLog, hasLog = shared || old.files[key] != nil, sharedLog || f.isLog && old.files[key] != nil, hasLog || f.isLog
+		}
+		for _, f := range old.files {
+			hadLog = hadLog || f.isLog
+		}
+		switch {
+		case name == "" || !shared:
+			files := maps.Clone(old.files)
+			maps.Copy(files, added.files)
+			added.files, added.sources = files, slices.Concat(old.sources, added.sources)
+		case hasLog && hadLog && !sharedLog:
+			added.name = fmt.Sprintf("%s (%d)", name, n)
+			continue
+		}
+		roots[i] = added
+		return roots
 	}
-	roots[i] = added
-	return roots
 }
 
 // index rebuilds everything that is derived from the roots.

@@ -96,7 +96,7 @@ func (b *Bundle) Checksum(ctx context.Context) error {
 	j := b.newJob("Checking the files")
 	return b.w.each(ctx, len(b.items), func(ctx context.Context, i int) error {
 		it := b.items[i]
-		if known := it.file.checksum; known != nil && b.SHA256 == nil {
+		if known := it.file.checksum; known != nil && b.SHA256 == nil && !it.file.frozen {
 			it.CRC32 = *known
 			j.advance(it.Size)
 			return nil

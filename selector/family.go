@@ -161,7 +161,7 @@ func readSlots(siblings []*Checkpoint, conventions []matchedConvention, logNames
 	for i, num := range first.numbers {
 		switch {
 		case i == s.step || i == s.epoch || i == s.counter:
-		case num.kind == valueKind && !(counterRepeats && s.counts() && num.word != "" && num.glued && num.metricLabel() == ""):
+		case num.kind == valueKind && (!counterRepeats || !s.counts() || !num.isSetting()):
 			s.values = append(s.values, i)
 		case num.end <= modelEnd, num.kind == foldKind, num.kind == identityKind, num.word == "s" && s.step < 0:
 			s.identity = append(s.identity, i)

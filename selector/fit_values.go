@@ -177,7 +177,7 @@ func (t *fitter) doubtUnconfirmedValues(found *fit) {
 	}
 	for _, slot := range t.values {
 		num := &t.family.first().numbers[slot]
-		if isSetting := len(t.sample) > 1 && countDistinct(t.sample, slot) == 1 || num.label == "" && slot == 0 || num.word != "" && num.metricLabel() == "" && num.glued; isSetting {
+		if isSetting := len(t.sample) > 1 && countDistinct(t.sample, slot) == 1 || num.label == "" && slot == 0 || num.isSetting(); isSetting {
 			continue
 		}
 		if t.agreesWithBookkeeping(slot, found.tie) {

@@ -127,7 +127,9 @@ func endOfNumber(text string, at int) int {
 		at++
 	}
 	if digitAt(text, at+2) && text[at]|0x20 == 'e' && (text[at+1] == '-' || text[at+1] == '+') {
-		for at += 2; digitAt(text, at); at++ {
+		at += 2
+		for digitAt(text, at) {
+			at++
 		}
 	}
 	return at
@@ -255,6 +257,9 @@ func (n *name) numberAt(offset int) int {
 }
 
 func (n *name) text(i int) string { return n.stem[n.numbers[i].start:n.numbers[i].end] }
+
+// isSetting reports whether a decimal follows a word that is no metric, as in temp0.7.
+func (num *number) isSetting() bool { return num.glued && num.metricLabel() == "" }
 
 // assigned reports whether the number follows an = sign, so that its label is a tag exactly as logged.
 func (num *number) assigned() bool { return strings.HasSuffix(num.label, "=") }

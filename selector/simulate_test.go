@@ -126,7 +126,7 @@ func simulate(random *rand.Rand, s script) (*series.Run, map[string]float64, str
 	if keep == "best" {
 		slices.SortFunc(saved, func(a, b string) int { return int(math.Copysign(1, truth[b]-truth[a])) })
 	}
-	if (keep == "last" || keep == "best") && !(s.renames && len(legs) > 1) {
+	if (keep == "last" || keep == "best") && (!s.renames || len(legs) == 1) {
 		for _, name := range saved[:max(0, len(saved)-3)] {
 			delete(truth, name)
 		}

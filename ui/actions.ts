@@ -81,7 +81,11 @@ export function add(
   handles: Promise<FileSystemDirectoryHandle[]> = Promise.resolve([]),
 ): Promise<void> {
   return withProgress("Reading", async () => {
-    const listed = sources.map((source) => ({ id: engine.sources.push(source) - 1, name: source.name }));
+    const listed = sources.map((source) => ({
+      id: engine.sources.push(source) - 1,
+      name: source.name,
+      live: source.live,
+    }));
     const live = sources.every((source) => source.live);
     const { value } = await engine.call("add", { sources: listed }, await handles);
     set({ live: live && (state.live || state.screen?.name === value.name || !state.screen?.name) });

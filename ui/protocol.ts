@@ -196,7 +196,7 @@ type Handles = FileSystemDirectoryHandle[];
 /** Each method's parameters, the value that it answers with, and the object that comes beside that. */
 export interface Methods {
   start: [{ fragment: Record<string, string> }, Screen, Handles | undefined];
-  add: [{ sources: { id: number; name: string }[] }, Screen, undefined];
+  add: [{ sources: { id: number; name: string; live: boolean }[] }, Screen, undefined];
   open: [{ id: string }, Screen, Handles];
   close: [null, Screen, undefined];
   recent: [null, Recent[], undefined];

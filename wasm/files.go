@@ -76,6 +76,9 @@ func openBlob(name string, blob js.Value) *blobFile {
 	return f
 }
 
+// ReadAt does not stop at the size, which the file may have outgrown.
+func (f *blobFile) ReadAt(p []byte, offset int64) (int, error) { return f.read.ReadAt(p, offset) }
+
 func (f *blobFile) Stat() (fs.FileInfo, error) { return &f.info, nil }
 
 func (f *blobFile) Close() error {
@@ -114,7 +117,7 @@ func (r *blobReader) ReadAt(p []byte, offset int64) (int, error) {
 			continue
 		}
 		if waited {
-			return done, io.ErrUnexpectedEOF
+			return done, io.EOF
 		}
 		if _, err := await(host.Call("fill", r.id, at, wanted)); err != nil {
 			return done, err

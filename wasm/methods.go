@@ -67,12 +67,13 @@ func (w *worker) add(ctx context.Context, params struct {
 	Sources []struct {
 		ID   int
 		Name string
+		Live bool
 	}
 }, handles js.Value,
 ) (reply, error) {
 	folders := make([]engine.Folder, len(params.Sources))
 	for i, s := range params.Sources {
-		folders[i] = engine.Folder{Name: s.Name, FS: source(s.ID)}
+		folders[i] = engine.Folder{Name: s.Name, FS: source(s.ID), Frozen: !s.Live}
 	}
 	if err := w.session.Add(ctx, folders...); err != nil {
 		return reply{}, err

@@ -108,9 +108,10 @@ func firstValue(payload []byte) (length uint64, tag []byte) {
 	}
 	at := 9
 	if payload[at] == stepKey {
-		for at++; at < len(payload) && payload[at] >= 0x80; at++ {
+		at += 2
+		for at < len(payload) && payload[at-1] >= 0x80 {
+			at++
 		}
-		at++
 	}
 	if at >= len(payload) || payload[at] != summaryKey {
 		return 0, nil

@@ -76,7 +76,7 @@ export function ChartView(props: {
       const { value, object } = await engine.call("chart", now.current.query);
       setDrawing({ ...value, data: new Float64Array(object) });
     });
-  }, [tag, zoom, size, revision]);
+  }, [tag, zoom, size.width, revision]);
 
   useLayoutEffect(() => {
     if (!drawing || !box.current) return;
@@ -91,10 +91,10 @@ export function ChartView(props: {
       },
     });
     plot.current = made;
-    box.current.dataset.range = drawing.x.join(" ");
+    // The benchmark times a redraw by this.
     box.current.dispatchEvent(new Event("plotted", { bubbles: true }));
     return () => made.destroy();
-  }, [drawing, state.dark]);
+  }, [drawing, size, state.dark]);
 
   useLayoutEffect(() => {
     if (plot.current?.status) plot.current.redraw(false);

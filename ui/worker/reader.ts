@@ -27,7 +27,10 @@ export class BlobReader {
   async fill(offset: number, length: number): Promise<void> {
     const gap = offset - (this.start + this.chunk.length);
     const follows = gap >= 0 && gap <= SHORT_GAP;
-    if (!follows || !this.stream) {
+    if (offset === this.blob.size && !this.stream) {
+      // Firefox gives a picked file's present bytes under its old size. Only a stream of all of it shows that it has grown.
+      [this.start, this.chunk, this.stream] = [0, EMPTY, openStream(this.blob)];
+    } else if (!follows || !this.stream) {
       this.close();
       this.start = offset;
       // Slicing asks the browser's main process and waits, so the start of a file is read without it.
@@ -54,7 +57,8 @@ const spareBuffers: ArrayBuffer[] = [];
 
 function openStream(blob: Blob): Stream {
   const stream = blob.stream();
-  const stop = (reader: ReadableStreamGenericReader, finished: boolean): unknown => finished || reader.cancel().catch(() => {});
+  const stop = (reader: ReadableStreamGenericReader, finished: boolean): unknown =>
+    finished || reader.cancel().catch(() => {});
   try {
     const reader = stream.getReader({ mode: "byob" });
     let buffer = spareBuffers.pop() ?? new ArrayBuffer(CHUNK);
@@ -63,12 +67,12 @@ function openStream(blob: Blob): Stream {
       async next() {
         // Waking Go is dear, so it gets a full buffer each time.
         let filled = 0;
-        while (filled < CHUNK && left > 0) {
+        do {
           const { value } = await reader.read(new Uint8Array(buffer, filled));
           buffer = value?.buffer ?? buffer;
           if (!value?.length) break;
           [filled, left] = [filled + value.length, left - value.length];
-        }
+        } while (filled < CHUNK && left > 0);
         return new Uint8Array(buffer, 0, filled);
       },
       close(finished) {

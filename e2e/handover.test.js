@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { folderOf, runOf, scalar, unzip } from "./files.js";
+import { cli, corpus, scratch } from "./harness.js";
+import { becomes, suite } from "./suite.js";
+
+const fromCLI = (...args) => execFileSync(cli, args, { stdio: "pipe" });
+
+describe("handing over", () => {
+  const { tab: open, ranked } = suite();
+
+  it("makes a report that opens from disk, with a curve and no script", async () => {
+    const report = join(scratch(), "report.html");
+    writeFileSync(
+      report,
+      unzip("-p", await (await ranked(corpus("lightning"))).download("Download zip"), "report.html"),
+    );
+    const requests = [];
+    const tab = await open((page) => page.on("request", (request) => requests.push(request.url())), `file://${report}`);
+    await tab.says(/epoch=3-step=80\.ckpt/, "table");
+    assert.deepEqual(
+      [requests.length, (await tab.page.$$("script")).length, (await tab.page.$$("svg circle")).length],
+      [1, 0, 3],
+    );
+  });
+
+  it("restores the choice in a dropped manifest, before or after the folder", async () => {
+    const folder = folderOf(runOf([4, 1, 3, 2]));
+    let tab = await ranked(folder);
+    await tab.fill("Direction", "max");
+    await tab.click("Include step_3.pt");
+    await becomes(tab.ticked, ["step_1.pt", "step_4.pt"]);
+    const manifest = await tab.download("More", "Download manifest");
+    tab = await ranked(folder);
+    await tab.drop(manifest);
+    await becomes(tab.ticked, ["step_1.pt", "step_4.pt"]);
+    tab = await open();
+    await tab.drop(manifest);
+    await tab.says(/Now drop the training folder/);
+    await tab.drop(folder);
+    await becomes(tab.ticked, ["step_1.pt", "step_4.pt"]);
+  });
+
+  it("saves to a folder, skips what is there, and overwrites nothing else", async () => {
+    // The picker cannot be driven, so the browser's private folder stands in for the user's choice.
+    const tab = await ranked(corpus("megatron"), (page) =>
+      page.evaluateOnNewDocument(() =>
+        Object.assign(window, { showDirectoryPicker: () => navigator.storage.getDirectory() }),
+      ),
+    );
+    const path = "checkpoints/iter_0000500/mp_rank_00/model_optim_rng.pt";
+    const contentOf = (write) =>
+      tab.page.evaluate(
+        async (path, write) => {
+          let handle = await navigator.storage.getDirectory();
+          for (const name of path.split("/"))
+            handle = await (name.includes(".") ? handle.getFileHandle(name) : handle.getDirectoryHandle(name));
+          if (write) await new Blob([write]).stream().pipeTo(await handle.createWritable());
+          return [...new Uint8Array(await (await handle.getFile()).arrayBuffer())];
+        },
+        path,
+        write,
+      );
+    await tab.click("More", "Save to folder");
+    await tab.says(/Copied 3 files/);
+    assert.deepEqual(await contentOf(), [...readFileSync(join(corpus("megatron"), path))]);
+    await tab.click("More", "Save to folder");
+    await tab.says(/3 were there already/);
+    const mine = await contentOf("mine");
+    await tab.click("More", "Save to folder");
+    await tab.says(/model_optim_rng\.pt is already there with other contents/, "[role=alert]");
+    assert.deepEqual(await contentOf(), mine);
+  });
+
+  it("exports everything, or what is filtered, as the CLI does", async () => {
+    const tab = await ranked(corpus("lightning-sweep"));
+    await tab.click("Curves");
+    assert.deepEqual(
+      readFileSync(await tab.download("Export", "Everything as CSV")),
+      fromCLI("scalars", corpus("lightning-sweep"), "--raw"),
+    );
+    await tab.fill("Filter tags", "val_loss");
+    await tab.fill("Filter runs", "version_1");
+    await becomes(async () => (await tab.texts(".boxes tr")).length, 1);
+    assert.deepEqual(
+      readFileSync(await tab.download("Export", "Filtered runs and tags as JSON")),
+      fromCLI(
+        "scalars",
+        corpus("lightning-sweep"),
+        "--raw",
+        "--json",
+        "--tag",
+        "val_loss",
+        "--run",
+        "lightning_logs/version_1",
+      ),
+    );
+  });
+
+  it("averages as the CLI does, and says why when it cannot", async () => {
+    let tab = await ranked(corpus("hf-trainer"));
+    const mean = await tab.download("More", "Download average");
+    await tab.says(/has not been evaluated/);
+    fromCLI("average", corpus("hf-trainer"), "-o", `${mean}.cli`);
+    assert.deepEqual(readFileSync(mean), readFileSync(`${mean}.cli`));
+    tab = await ranked(corpus("lightning"));
+    await tab.says(/Only \.safetensors checkpoints can be averaged/, ".menu");
+  });
+
+  it("gives the verdict on a dropped golden file", async () => {
+    const tab = await ranked(corpus("megatron"));
+    await tab.drop(corpus("megatron", "golden", "dict_fail.json"));
+    await tab.says(/check failed.*Fail lm loss: 1 of 161 values differ, first at step 35/, ".verdict");
+    await tab.page.waitForSelector('.section:first-of-type [data-tag="lm loss"] canvas');
+    await tab.drop(corpus("megatron", "golden", "list_close.json"));
+    await tab.says(/check passed/, ".verdict");
+  });
+
+  it("follows a live run, and waits for half-written files", async () => {
+    const folder = folderOf({ "events.out.tfevents.1": scalar(1, "val_loss", 2), "step_1.pt": "a" });
+    const tab = await ranked(folder);
+    await tab.click("Follow");
+    const record = scalar(2, "val_loss", 1);
+    appendFileSync(join(folder, "events.out.tfevents.1"), record.subarray(0, 20));
+    const writer = setInterval(() => appendFileSync(join(folder, "step_2.pt"), "more"), 200);
+    try {
+      await tab.says(/step_2\.pt.*still being written/, '[aria-label="Not ranked"]');
+      appendFileSync(join(folder, "events.out.tfevents.1"), record.subarray(20));
+      await tab.says(/2 points/, "header");
+      assert.deepEqual(await tab.paths(), ["step_1.pt"]);
+    } finally {
+      clearInterval(writer);
+    }
+    await becomes(tab.paths, ["step_2.pt", "step_1.pt"]);
+    assert.deepEqual(
+      unzip("-p", await tab.download("Download zip"), "step_2.pt"),
+      readFileSync(join(folder, "step_2.pt")),
+    );
+  });
+});
