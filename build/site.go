@@ -30,9 +30,9 @@ var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
 
 // hotPackages run once for each point or byte. Only they are compiled with inlining, which adds a tenth to the size.
 var hotPackages = []string{
-	"encoding/binary", "hash/crc32", "math", "math/bits", "internal/byteorder", "internal/runtime/...", "runtime",
+	"encoding/binary", "hash/crc32", "math", "math/bits", "internal/byteorder", "internal/strconv", "internal/stringslite", "internal/bytealg", "internal/runtime/...", "runtime",
 	"google.golang.org/protobuf/encoding/protowire", "github.com/x448/float16",
-	module + "/series", module + "/parser/tfevents", module + "/parser/wire", module + "/average",
+	module + "/series", module + "/parser/tfevents", module + "/parser/wire", module + "/average", module + "/internal/pyjson",
 }
 
 // site maps the names of files to their contents.

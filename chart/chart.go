@@ -161,7 +161,7 @@ func Draw(request Request) *Chart {
 	}
 	c.X = p.rangeOfX(c.LogX)
 	// Many lines share the same pixels, so each can do with fewer.
-	width := max(p.Width/(1+len(p.tracks)/24), 64)
+	width := max(p.Width/(1+len(p.tracks)/12), min(p.Width, 48))
 	groups := p.groups()
 	for _, group := range groups {
 		t := group[0]

@@ -76,7 +76,7 @@ export async function launch(name = "chromium", extraArguments = []) {
 }
 
 /** Polls until check stops throwing, and gives its result. */
-export async function eventually(check, timeout = +process.env.WAIT || 30_000) {
+export async function eventually(check, timeout = 30_000) {
   for (const deadline = Date.now() + timeout; ; await sleep(20)) {
     try {
       return await check();

@@ -205,6 +205,7 @@ const jobs = {
 
   async handOver() {
     await jobs.zipOnly();
+    figures.zipAgain = await saved(tab, weightBytes, "Download zip");
     figures.average = await saved(tab, weightBytes / 3 - 1000, "More", "Download average");
     await tab.click("More");
     figures.copy = await timed(() => tab.click("Save to folder").then(() => answered("copy")));

@@ -113,7 +113,7 @@ func (e *Expected) pairs(points series.Points) []pair {
 	pairs := make([]pair, len(e.Values))
 	var logged map[int64]float64
 	if !e.ByPosition {
-		logged = byStep(points)
+		logged = e.logged(points)
 	}
 	for i, expected := range e.Values {
 		pairs[i] = pair{expected.Step, expected.Value, math.Inf(1)}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -121,24 +122,41 @@ func (e *Expected) sample(points series.Points) {
 		}
 		return
 	}
-	logged := byStep(points)
-	for _, step := range slices.Sorted(maps.Keys(logged)) {
-		if len(e.Values) == 0 || step%e.Interval == 0 || len(logged) <= 100 {
-			e.Values = append(e.Values, series.Point{Step: step, Value: Round(logged[step])})
+	// A long run is sampled more thinly, so that the file stays small enough to review.
+	const few, most = 100, 2000
+	stride, seen := points.Len()/most+1, map[int64]bool{}
+	for i := 0; i < points.Len(); i += stride {
+		point := points.At(i)
+		if !seen[point.Step] && (i == 0 || stride > 1 || points.Len() <= few || point.Step%e.Interval == 0) {
+			e.Values, seen[point.Step] = append(e.Values, series.Point{Step: point.Step}), true
 		}
+	}
+	order.Stable(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+	logged := e.logged(points)
+	for i := range e.Values {
+		e.Values[i].Value = Round(logged[e.Values[i].Step])
 	}
 	e.Start, e.End = e.Values[0].Step, e.Values[len(e.Values)-1].Step
 }
 
-// byStep indexes points. The first at a step stands, as the earliest file does in Megatron-LM.
-func byStep(points series.Points) map[int64]float64 {
-	logged := make(map[int64]float64, points.Len())
+// logged returns the run's value at each expected step that it has. The first at a step stands, as the earliest file does in Megatron-LM.
+func (e *Expected) logged(points series.Points) map[int64]float64 {
+	found := make(map[int64]float64, len(e.Values))
+	// No expected step lies strictly between low and high.
+	var low, high int64
 	for point := range points.All() {
-		if _, seen := logged[point.Step]; !seen {
-			logged[point.Step] = point.Value
+		if low < point.Step && point.Step < high {
+			continue
+		}
+		i := sort.Search(len(e.Values), func(i int) bool { return e.Values[i].Step >= point.Step })
+		if low, high = point.Step, math.MaxInt64; i < len(e.Values) {
+			high = e.Values[i].Step
+		}
+		if _, seen := found[point.Step]; !seen && high == point.Step {
+			found[point.Step] = point.Value
 		}
 	}
-	return logged
+	return found
 }
 
 // JSON returns the file as Megatron-LM stores it, with the steps in order.

@@ -38,6 +38,8 @@ type family struct {
 	convention  *Convention
 	trainer     *Trainer
 	assignment
+	// settled is its rule, once that is sure.
+	settled *fit
 }
 
 // slots says which numbers of a family's names do what. Each is an index into name.numbers, or -1.

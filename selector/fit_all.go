@@ -12,7 +12,7 @@ func (r *ranker) fitAll() {
 		if f.training == nil || f.role == aliasRole {
 			continue
 		}
-		if found := newFitter(f, f.training, r.options.Override).bestOf(f.training.anchors(f.trainer, r.options.Metric)); found != nil {
+		if found := r.fitOf(f); found != nil {
 			if r.fits[f] = found; found.doubt == "" && found.tie.Via != Count {
 				sure[f.first().skeleton] = found.tie
 			}
@@ -25,6 +25,25 @@ func (r *ranker) fitAll() {
 		}
 	}
 	r.dropStrays()
+}
+
+// fitOf remembers a rule that is sure on the default metric, since no other metric would change it.
+func (r *ranker) fitOf(f *family) *fit {
+	plain := r.options.Override == Override{} && len(r.options.Runs) == 0
+	if plain && f.settled != nil {
+		return f.settled
+	}
+	anchors := f.training.anchors(f.trainer, r.options.Metric)
+	found := newFitter(f, f.training, r.options.Override).bestOf(anchors)
+	if plain && found != nil && found.doubt == "" && found.axis.source == anchors[0] && !f.mayBeStray() && found.axis.curve.Has(found.stepOf(f.members[0])) {
+		f.settled = found
+	}
+	return found
+}
+
+func (found *fit) stepOf(c *Checkpoint) int64 {
+	step, _ := found.axis.locate(found.tie, c.name.numbers[found.tie.slot].whole)
+	return step
 }
 
 // anchors returns the series to tie names to, in the order to try them. Some may be nil.

@@ -2,7 +2,6 @@ package selector
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -151,29 +150,12 @@ func (t *Training) direction(source *Source, trainer *Trainer) (mode metric.Mode
 // trend compares the first quarter of a curve with the last.
 func trend(points series.Points) metric.Mode {
 	quarter := max(1, points.Len()/4)
-	early, _ := mean(points.Slice(0, quarter), true)
-	late, _ := mean(points.Slice(points.Len()-quarter, points.Len()), true)
+	early, _ := points.Slice(0, quarter).Mean(true)
+	late, _ := points.Slice(points.Len()-quarter, points.Len()).Mean(true)
 	if late > early {
 		return metric.Max
 	}
 	return metric.Min
-}
-
-// mean averages the points that stand. It is NaN if there are none.
-func mean(points series.Points, finiteOnly bool) (float64, int) {
-	sum, count := 0.0, 0
-	blocks := points.Blocks()
-	for b, block := range blocks {
-		for i := range block {
-			if (!finiteOnly || series.Finite(block[i].Value)) && !series.Superseded(blocks, b, i) {
-				sum, count = sum+block[i].Value, count+1
-			}
-		}
-	}
-	if count == 0 {
-		return math.NaN(), 0
-	}
-	return sum / float64(count), count
 }
 
 // defaultRule says how a source scores checkpoints: an evaluation at its own step, a noisy training value by its mean.

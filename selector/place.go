@@ -30,8 +30,10 @@ func (r *ranker) groupOf(f *family) string {
 func (r *ranker) place(f *family) []*placed {
 	all := make([]*placed, len(f.members))
 	group := r.groupOf(f)
+	block := make([]placed, len(f.members))
 	for i, c := range f.members {
-		all[i] = &placed{Entry: Entry{Checkpoint: c, Group: group, Training: f.training}, branch: -1}
+		all[i] = &block[i]
+		block[i] = placed{Entry: Entry{Checkpoint: c, Group: group, Training: f.training}, branch: -1}
 	}
 	source, found := f.training.Find(r.Metric), r.fits[f]
 	problem := ""
@@ -60,7 +62,7 @@ func (r *ranker) place(f *family) []*placed {
 	if found.agreeing > 1 {
 		doubt = found.doubt
 	}
-	if middle, ok := found.axis.locate(found.tie, f.members[len(f.members)/2].name.numbers[found.tie.slot].whole); ok && found.agreeing == 0 && len(all) > 2 && middle > 2*(found.axis.curve.LastStep()+found.axis.spacing) {
+	if end := found.axis.curve.LastStep() + found.axis.spacing; found.agreeing == 0 && len(all) > 2 && found.stepOf(f.members[len(all)/2]) > 2*end {
 		doubt = cmp.Or(doubt, "most files lie far beyond the end of the log, so they may come from another training")
 	}
 	for _, p := range all {
@@ -171,7 +173,12 @@ func (r *ranker) explain(f *family, found *fit, all []*placed, doubt string) {
 	var example *placed
 	for _, p := range all {
 		p.Guess = doubt != "" && (p.Checkpoint.history == nil || p.own == nil)
-		if p.problem == "" && (example == nil || p.axis.curve.Has(p.step) || !example.axis.curve.Has(example.step)) {
+	}
+	for _, p := range slices.Backward(all) {
+		if p.problem == "" && p.axis.curve.Has(p.step) {
+			example = p
+			break
+		} else if p.problem == "" && example == nil {
 			example = p
 		}
 	}

@@ -226,7 +226,7 @@ func (s *scorer) window(p *placed) {
 	p.Step, p.Raw = &p.step, &last.Value
 	switch s.rule {
 	case Mean:
-		p.Value, p.Points = mean(line.Slice(start, end), false)
+		p.Value, p.Points = line.Slice(start, end).Mean(false)
 	case Smoothed:
 		p.Value = s.smoothedThrough(branch, line, end)
 	default:

@@ -130,6 +130,28 @@ func (p Points) Standing() iter.Seq[Point] {
 	}
 }
 
+// Mean averages the points that stand, and says how many they are. It is NaN if there are none.
+func (p Points) Mean(finiteOnly bool) (mean float64, count int) {
+	if p.Len() == 0 {
+		return math.NaN(), 0
+	}
+	sum, step, value := 0.0, p.First().Step, 0.0
+	for _, block := range p.blocks {
+		for i := range block {
+			if next := block[i].Step; next != step {
+				if step = next; !finiteOnly || Finite(value) {
+					sum, count = sum+value, count+1
+				}
+			}
+			value = block[i].Value
+		}
+	}
+	if !finiteOnly || Finite(value) {
+		sum, count = sum+value, count+1
+	}
+	return sum / float64(count), count
+}
+
 // Superseded reports whether the point after blocks[b][i] has the same step, and so stands in its place.
 func Superseded(blocks [][]Point, b, i int) bool {
 	block := blocks[b]

@@ -59,7 +59,7 @@ func Run(s Setup) error {
 		{"formats", []string{"Log", "Page", "CLI"}, s.format, append(formats("1,000 points", 200), formats("1M points", 200_000)...)},
 		{"features", []string{"Input", "Zoom", "Smoothing", "Other metric", "Curves tab", "Longest task", "Save", "Reopen", "Live update", "Export, page", "Export, CLI", "Check, page", "Check, CLI"},
 			s.features, []input{small, torch, oneCurve, manyRuns, manyTags}},
-		{"zip", []string{"Weights", "client-zip", "Zip, page", "Ratio", "cp", "Zip, CLI", "Of cp", "Copy, page", "Copy, CLI", "Average, page", "Average, CLI"},
+		{"zip", []string{"Weights", "client-zip", "Zip, page", "Ratio", "With CRCs known", "cp", "Zip, CLI", "Of cp", "Copy, page", "Copy, CLI", "Average, page", "Average, CLI"},
 			s.handOver, []input{weights("light", "3 MB", 3e6, false), models}},
 		{"scale", []string{"Input", "Page", "Bytes a point", "Longest task", "CLI"}, s.scale, []input{
 			events("50m", "50M points", eventRun{steps: 5_000_000, tags: 10}),
@@ -145,7 +145,7 @@ func bytesPerPoint(in input, m sample) string {
 var loadingColumns = []string{"Work", "Peer", "Peer, keeping all", "Page", "Ratio", "Bare read", "Bytes a point", "CLI", "Ratio"}
 
 func (s Setup) loading(in input, dir, best string) error {
-	m, err := rounds(5, s.peer("peer", dir), s.page("load", dir, best), s.rank(dir, best))
+	m, err := rounds(3, s.peer("peer", dir), s.page("load", dir, best), s.rank(dir, best))
 	if err == nil {
 		err = s.peer("all", dir, "--samples-per-plugin", "scalars=all")(m)
 	}
@@ -186,7 +186,7 @@ func (s Setup) handOver(in input, dir, best string) error {
 		process("copyCLI", best, out, s.CLI, "copy", dir, "-o", out),
 		process("averageCLI", best, out, s.CLI, "average", dir, "-o", out))
 	if err == nil {
-		printRow(in.title, m["clientZip"], m["zip"], ratio(m["clientZip"], m["zip"]), m["cp"], m["zipCLI"], ratio(m["zipCLI"], m["cp"]),
+		printRow(in.title, m["clientZip"], m["zip"], ratio(m["clientZip"], m["zip"]), m["zipAgain"], m["cp"], m["zipCLI"], ratio(m["zipCLI"], m["cp"]),
 			m["copy"], m["copyCLI"], m["average"], m["averageCLI"])
 	}
 	return err

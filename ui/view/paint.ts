@@ -1,7 +1,7 @@
 // Draws what Go worked out onto uPlot's canvas. uPlot itself draws the axes, the cursor and the selection.
 
 import type uPlot from "uplot";
-import type { Chart, Line, Marker } from "../protocol";
+import type { Chart, Line, Marker, Range } from "../protocol";
 
 export const PALETTE_SIZE = 8;
 
@@ -82,14 +82,21 @@ export function paint(plot: uPlot, drawing: Drawing, theme: Theme, highlight: st
 
 const runColour = (theme: Theme, index: number): string => theme.runs[index % PALETTE_SIZE] ?? theme.text;
 
+/** Does what uPlot's valToPos does, several times faster. */
+function scaleOf(plot: uPlot, axis: string, [low, high]: Range, log: boolean): (value: number) => number {
+  const warp = log ? Math.log : Number;
+  const [origin, start] = [plot.valToPos(low, axis), warp(low)];
+  const factor = (plot.valToPos(high, axis) - origin) / (warp(high) - start);
+  return (value) => origin + factor * (warp(value) - start);
+}
+
 function paintLine(plot: uPlot, drawing: Drawing, line: Line, theme: Theme): void {
   const { ctx } = plot;
   const { data } = drawing;
   const crowded = drawing.lines.length > 16;
-  const at = (i: number): [number, number] => [
-    plot.valToPos(data[2 * (line.from + i)] ?? 0, "x"),
-    plot.valToPos(data[2 * (line.from + i) + 1] ?? 0, "y"),
-  ];
+  const [toX, toY] = [scaleOf(plot, "x", drawing.x, drawing.logX), scaleOf(plot, "y", drawing.y, drawing.logY)];
+  const x = (i: number): number => toX(data[2 * (line.from + i)] ?? 0);
+  const y = (i: number): number => toY(data[2 * (line.from + i) + 1] ?? 0);
   ctx.strokeStyle = ctx.fillStyle = line.style === "golden" ? theme.good : runColour(theme, line.colour);
   ctx.globalAlpha = OPACITY[line.style] * (line.dashed ? 0.7 : 1) * (crowded && line.style === "raw" ? 0.3 : 1);
   // A hairline is many times cheaper to draw, and dashes are lost in a dense line anyway.
@@ -97,7 +104,7 @@ function paintLine(plot: uPlot, drawing: Drawing, line: Line, theme: Theme): voi
   ctx.lineJoin = "bevel";
   ctx.setLineDash((line.dashed || line.style === "abandoned") && line.count < 200 ? [5, 3] : []);
   ctx.beginPath();
-  for (let i = 0; i < line.count; i++) ctx.lineTo(...at(i));
+  for (let i = 0; i < line.count; i++) ctx.lineTo(x(i), y(i));
   if (line.style === "golden" || line.style === "spread") {
     ctx.fill();
     return;
@@ -106,8 +113,8 @@ function paintLine(plot: uPlot, drawing: Drawing, line: Line, theme: Theme): voi
   if (line.count === 1 || (line.style === "main" && line.count <= 30 && !crowded)) {
     ctx.beginPath();
     for (let i = 0; i < line.count; i++) {
-      ctx.moveTo(...at(i));
-      ctx.arc(...at(i), 2.25, 0, 2 * Math.PI);
+      ctx.moveTo(x(i), y(i));
+      ctx.arc(x(i), y(i), 2.25, 0, 2 * Math.PI);
     }
     ctx.fill();
   }

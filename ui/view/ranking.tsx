@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { toggle } from "../actions";
 import type { Ranking, Row, Settings } from "../protocol";
 import { ChartView } from "./chart";
@@ -14,6 +14,13 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
   const row = (item: Row, index: number): JSX.Element => (
     <CheckpointRow key={item.id} row={item} index={index} lit={item.id === highlight} onHighlight={setHighlight} />
   );
+  // Laying out the controls and the table in one go would hold up the page for too long.
+  const [ready, setReady] = useState(false);
+  useLayoutEffect(() => {
+    document.body.getBoundingClientRect();
+    const timer = setTimeout(() => setReady(true));
+    return () => clearTimeout(timer);
+  }, []);
   const hasMetrics = ranking.metrics.some((name) => name !== "");
   return (
     <div class="stack">
@@ -46,7 +53,7 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
               </div>
               <HandOver ranking={ranking} settings={settings} />
             </div>
-            {ranking.ranked.total > 0 && (
+            {ready && ranking.ranked.total > 0 && (
               <ScrollTable
                 label="Ranking"
                 table="ranked"
@@ -58,7 +65,7 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
               />
             )}
           </section>
-          {ranking.others.total > 0 && (
+          {ready && ranking.others.total > 0 && (
             <section class="card flush">
               <div class="card-head">
                 <div>
