@@ -25,6 +25,7 @@ type ranker struct {
 func (c *Catalog) Rank(options Options) Ranking {
 	r := &ranker{Catalog: c, options: options, fits: map[*family]*fit{}, explained: map[string]bool{}}
 	r.keep()
+	r.admitTemplate()
 	r.fitAll()
 	r.chooseMetric()
 	if slices.ContainsFunc(r.families, r.competes) {
@@ -40,6 +41,21 @@ func (c *Catalog) Rank(options Options) Ranking {
 // competes reports whether a family's names hold anything to rank by.
 func (r *ranker) competes(f *family) bool {
 	return f.role == weightsRole && (f.counts() || len(f.values) > 0 || r.fits[f] != nil)
+}
+
+// admitTemplate lets files that the user's template names compete, even if they look like resume state.
+func (r *ranker) admitTemplate() {
+	if r.options.Template == "" {
+		return
+	}
+	template := compileTemplate(r.options.Template)
+	for i, f := range r.families {
+		if _, ok := template.match(f.first()); ok && f.role == stateRole && f.convention != nil && f.convention.State {
+			copied := *f
+			copied.role = weightsRole
+			r.families[i] = &copied
+		}
+	}
 }
 
 // keep applies the filter on runs. It comes after the join, so that no checkpoint moves to another model's log.

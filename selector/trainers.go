@@ -43,6 +43,15 @@ var trainers = []Trainer{
 		Metrics: rvcMetrics, Companions: []string{"config.json"},
 	},
 	{
+		Name: "VITS", Also: "Bert-VITS2", Tags: []string{"loss/g/dur"},
+		Names: []Convention{
+			{Template: "G_{step}.pth", Ties: atStep},
+			{Template: "DUR_{step}.pth", Ties: atStep, State: true},
+			{Template: "WD_{step}.pth", Ties: atStep, State: true},
+		},
+		Metrics: rvcMetrics, Companions: []string{"config.json"},
+	},
+	{
 		Name: "GPT-SoVITS", Also: "its GPT half", Tags: []string{"top_3_acc_epoch"},
 		Names: []Convention{
 			{Template: "{model}-e{epoch}.ckpt", Ties: []Tie{{Number: Epoch, Via: EpochTag, Shift: -1}}},

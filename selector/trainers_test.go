@@ -34,6 +34,15 @@ var trainerScenarios = []scenario{
 		steps: steps{"logs/44k/G_30400.pth": 30400, "logs/44k/G_29600.pth": 29600}, aliases: "logs/44k/D_30400.pth logs/44k/G_0.pth",
 	},
 	{
+		name: "VITS", want: "loss/g/total min mean", curves: []curve{rvcLog("logs/ljs", 2000), logged("logs/ljs", "loss/g/dur", 0, 20, 2000)},
+		steps: steps{"logs/ljs/G_1000.pth": 1000, "logs/ljs/G_2000.pth": 2000}, aliases: "logs/ljs/D_1000.pth logs/ljs/DUR_1000.pth logs/ljs/WD_1000.pth",
+	},
+	{
+		name: "RVC (resume state named by a template)", curves: []curve{rvcLog("logs/anna", 2000)},
+		options: selector.Options{Override: selector.Override{Template: "G_{step}.pth"}},
+		steps:   steps{"logs/anna/G_1000.pth": 1000, "logs/anna/G_2000.pth": 2000}, aliases: "logs/anna/D_1000.pth",
+	},
+	{
 		name: "GPT-SoVITS (SoVITS)", curves: []curve{rvcLog("logs/anna", 640)},
 		steps: steps{"SoVITS_weights_v2/anna_e8_s248.pth": 248, "SoVITS_weights_v3/anna_e2_s620_l32.pth": 620}, aliases: "logs/anna/logs_s2_v2/G_233333333333.pth",
 	},

@@ -1,0 +1,93 @@
+// The tests here keep the docs true.
+package docs
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(name)
+	must(t, err)
+	return string(text)
+}
+
+func pages(t *testing.T) []string {
+	t.Helper()
+	names, err := filepath.Glob("*.md")
+	must(t, err)
+	return append(names, "../README.md")
+}
+
+// shell runs a line in dir, with the tools in bin, and returns what it printed.
+func shell(t *testing.T, dir, bin, line string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", line)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOBIN="+bin, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Errorf("%s: %v\n%s", line, err, out)
+	}
+	return string(out)
+}
+
+func TestTheCommandsShownWork(t *testing.T) {
+	bin := t.TempDir()
+	shell(t, "..", bin, "go install ./cmd/podium")
+	ran := 0
+	for _, page := range pages(t) {
+		dir := t.TempDir()
+		for name, run := range map[string]string{"runs/exp1": "hf-trainer/run", "runs/sweep": "lightning-sweep/run", "megatron": "megatron"} {
+			must(t, os.CopyFS(filepath.Join(dir, name), os.DirFS("../testdata/corpus/"+run)))
+		}
+		for _, line := range regexp.MustCompile(`(?m)^podium .*`).FindAllString(read(t, page), -1) {
+			shell(t, dir, bin, line)
+			ran++
+		}
+	}
+	if ran < 20 {
+		t.Errorf("only %d commands were found", ran)
+	}
+
+	help := shell(t, ".", bin, "for command in rank zip copy average scalars check; do podium $command --help; done")
+	reference, flag := read(t, "cli.md")+" --help", regexp.MustCompile(`--[a-z][a-z0-9-]+`)
+	for _, name := range flag.FindAllString(help+reference, -1) {
+		if !strings.Contains(help, name) || !strings.Contains(reference, name) {
+			t.Errorf("%s is not in both --help and cli.md", name)
+		}
+	}
+}
+
+func TestTheBuildCommandsShownExist(t *testing.T) {
+	usage := shell(t, "..", t.TempDir(), "! go run ./build help")
+	for _, page := range pages(t) {
+		for _, found := range regexp.MustCompile(`go run \./build ([a-z]+)`).FindAllStringSubmatch(read(t, page), -1) {
+			if !strings.Contains(usage, "\n  "+found[1]+" ") {
+				t.Errorf("%s shows %q", page, found[0])
+			}
+		}
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for _, page := range pages(t) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)#?([^):]*)\)`).FindAllStringSubmatch(read(t, page), -1) {
+			target := strings.ToLower(read(t, filepath.Join(filepath.Dir(page), link[1])))
+			if link[2] != "" && !strings.Contains(target, "# "+strings.ReplaceAll(link[2], "-", " ")+"\n") {
+				t.Errorf("%s: %s has no heading %q", page, link[1], link[2])
+			}
+		}
+	}
+}
