@@ -215,6 +215,11 @@ export const exposeMemory = inWorker(`{
   WebAssembly.instantiate = async (...given) => {
     const instance = await instantiate(...given);
     self.memory = instance.exports.mem;
+    self.takeAllMemory = () => {
+      self.memory.grow(65536 - self.memory.buffer.byteLength / 65536);
+      // Growing detaches the old buffer, as Go knows only when it grows the memory itself.
+      given[1].gojs["runtime.resetMemoryDataView"](0);
+    };
     return instance;
   };
 }`);

@@ -80,10 +80,9 @@ describe("privacy and failure", () => {
 
   it("says when the engine runs out of memory, and starts again", async () => {
     const tab = await shared.ranked(folderOf(runOf([2, 1])), exposeMemory);
-    // This takes all the memory that the module could have grown into.
-    await tab.page.workers()[0].evaluate(() => self.memory.grow(65536 - self.memory.buffer.byteLength / 65536));
+    await tab.page.workers()[0].evaluate(() => self.takeAllMemory());
     await tab.drop(folderOf({ "events.out.tfevents.1": Buffer.alloc(46 * 3e6, scalar(1, "val_loss", 1)) }));
-    await tab.says(/engine has stopped.*command-line tool/, "[role=alert]");
+    await tab.says(/engine has stopped.*command-line tool.*out of memory/, "[role=alert]");
     await Promise.all([tab.page.waitForNavigation(), tab.click("Start again")]);
     await tab.drop(folderOf(runOf([2, 1])));
     await becomes(tab.paths, ["step_2.pt", "step_1.pt"]);

@@ -36,6 +36,8 @@ type file struct {
 	manifest *archive.Manifest
 	// failure says why it could not be read as a log.
 	failure string
+	// notALog marks a table of something else. It is named only where no log is found.
+	notALog bool
 }
 
 // recognise sets what the file's name says of it.

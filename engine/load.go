@@ -53,7 +53,7 @@ func (w *Workspace) load(ctx context.Context, files []*file, roots []*root) erro
 		case tooMany, ctx.Err() != nil:
 			return err
 		case errors.Is(err, parser.ErrNotALog) && (f.fullName != f.name || len(files) > 1):
-			f.logs = nil
+			f.logs, f.notALog = nil, true
 		case err != nil:
 			f.logs, f.failure = nil, cause(err)
 		}

@@ -6,21 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/parser/table"
 	"github.com/podium-ml/podium/selector"
 )
 
 // explainEmpty says why nothing is ranked, and what to do about it.
 func (r *Result) explainEmpty() {
 	w := r.w
-	var logs []string
-	failed := 0
-	for name, f := range w.files {
-		if f.failure != "" || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0 {
-			failed++
-		} else if f.logs != nil {
-			logs = append(logs, name)
-		}
-	}
 	var names []string
 	for _, source := range selector.Metrics(r.Trainings) {
 		names = append(names, source.Name)
@@ -31,12 +23,9 @@ func (r *Result) explainEmpty() {
 	switch {
 	case len(r.Trainings) == 0 && len(w.catalog.Trainings) > 0:
 		r.Problem = fmt.Sprintf("No run lies at or below %s. One that does exist is %s.", strings.Join(r.Query.Runs, " or "), w.catalog.Trainings[0].Name)
-	case len(names) == 0 && len(logs) > 0:
-		r.Problem = "Log files were found, such as " + slices.Min(logs) + ", but they hold no scalars. Check that the training logged some and flushed its writer, or add the folder with the other logs."
-	case len(names) == 0 && failed > 0:
-		r.Problem, r.Unreadable = "No log could be read. The notes name each file and the cause.", true
 	case len(names) == 0:
-		r.Problem = "No logs were found, and no checkpoint has a value in its name. Add the folder with the event files, W&B run or CSV log."
+		r.Problem = cmp.Or(w.WhyNoScalars(), "The logs hold no curve to rank by.")
+		r.Unreadable = r.Problem == unreadable
 	case r.Metric == "":
 		r.Problem = "No tag looks like a measure of quality. Choose a metric: " + offer + "."
 	case !hasMetric:
@@ -47,4 +36,32 @@ func (r *Result) explainEmpty() {
 		r.Problem = fmt.Sprintf("No checkpoint has a value of %s. Each one's reason is listed. Try another metric or the scoring rule %q, or correct how names are tied to steps.",
 			r.Metric, cmp.Or(map[selector.Rule]selector.Rule{selector.Exact: selector.Nearest}[r.Score], selector.Exact))
 	}
+}
+
+const unreadable = "No log could be read. The notes name each file and the cause."
+
+// WhyNoScalars says why no points were read, and what to do about it. It is "" if some were.
+func (w *Workspace) WhyNoScalars() string {
+	var logs, tables []string
+	failed := 0
+	for name, f := range w.files {
+		if f.failure != "" || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0 {
+			failed++
+		} else if f.logs != nil {
+			logs = append(logs, name)
+		} else if f.notALog && table.NamedAsLog(name) {
+			tables = append(tables, name)
+		}
+	}
+	switch {
+	case len(selector.Metrics(w.catalog.Trainings)) > 0:
+		return ""
+	case len(logs) > 0:
+		return "Log files were found, such as " + slices.Min(logs) + ", but they hold no scalars. Check that the training logged some and flushed its writer, or add the folder with the other logs."
+	case failed > 0:
+		return unreadable
+	case len(tables) > 0:
+		return fmt.Sprintf("No logs were found. %s was not read: %v.", slices.Min(tables), table.ErrNotALog)
+	}
+	return "No logs were found, and no checkpoint has a value in its name. Add the folder with the event files, W&B run or CSV log."
 }

@@ -47,6 +47,13 @@ func TestAnOddFileChangesNoRankingAndAloneIsNamed(t *testing.T) {
 	}
 }
 
+func TestATableWithoutStepsIsNamedWhereThereIsNoOtherLog(t *testing.T) {
+	r := rank(t, files{"history.csv": []byte("loss,val_loss\n1,2\n"), "step_1.pt": []byte("w")}.load(t))
+	if !strings.Contains(r.Problem, "history.csv was not read") || !strings.Contains(r.Problem, "step or epoch column") {
+		t.Errorf("says %q", r.Problem)
+	}
+}
+
 func TestAnEmptyCheckpointOrAPointerIsFlagged(t *testing.T) {
 	run := goodRun()
 	run["ckpt/step_20.pt"], run["ckpt/step_30.pt"] = nil, lfsPointer

@@ -99,13 +99,15 @@ func nearestSamples(finalists []*selector.Entry) []SampleRow {
 	byTag := map[string][]*series.FileSample{}
 	for i, e := range finalists {
 		for _, run := range e.Training.Runs {
+			targets := samplePositions(e, run)
 			for j := range run.Samples {
 				sample := &run.Samples[j]
 				if byTag[sample.Tag] == nil {
 					byTag[sample.Tag] = make([]*series.FileSample, len(finalists))
 				}
 				// The later of two at one step stands, and of two equally near steps the earlier.
-				gap := func(other *series.FileSample) int64 { return max(other.Step-*e.Step, *e.Step-other.Step) }
+				target := targets[sample.Tag]
+				gap := func(other *series.FileSample) int64 { return max(other.Step-target, target-other.Step) }
 				if held := byTag[sample.Tag][i]; held == nil || gap(sample) < gap(held) || sample.Step == held.Step {
 					byTag[sample.Tag][i] = sample
 				}
@@ -119,4 +121,28 @@ func nearestSamples(finalists []*selector.Entry) []SampleRow {
 		}
 	}
 	return rows
+}
+
+// samplePositions says where a finalist stands among each tag's samples. Callbacks often number those by epoch,
+// in a log whose scalars count steps.
+func samplePositions(e *selector.Entry, run *series.Run) map[string]int64 {
+	lastSteps, positions := map[string]int64{}, map[string]int64{}
+	for _, sample := range run.Samples {
+		lastSteps[sample.Tag], positions[sample.Tag] = max(lastSteps[sample.Tag], sample.Step), *e.Step
+	}
+	epochs := e.Training.Epochs()
+	if epochs == nil {
+		return positions
+	}
+	epoch, _, known := e.Reading(epochs)
+	if !known {
+		return positions
+	}
+	end := e.Training.Line(epochs).Last()
+	for tag, last := range lastSteps {
+		if float64(last) <= end.Value+1 && float64(end.Step) > 2*(end.Value+1) {
+			positions[tag] = int64(epoch.Value)
+		}
+	}
+	return positions
 }

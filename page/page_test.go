@@ -119,6 +119,19 @@ func TestFinalistsAreComparedOnEveryMetricAndTheNearestSample(t *testing.T) {
 	}
 }
 
+func TestSamplesNumberedByEpochFollowTheFinalistsEpoch(t *testing.T) {
+	log := synth.NewEvents(1e9).Curve("val/loss", 100, 100, 3, 1, 2, 4).Curve("epoch", 100, 100, 0, 1, 2, 3)
+	for epoch := range int64(4) {
+		log.Summary(epoch, synth.Image("by epoch", nil)).Summary(100*epoch+100, synth.Image("by step", nil))
+	}
+	s := page.NewSession(engine.Config{}, nil)
+	must(t, s.Add(t.Context(), engine.Folder{Name: "run", FS: fstest.MapFS{"events.out.tfevents.1": {Data: log.Data}}}))
+	samples := after(t, s, `{"tab": "compare", "top": 1}`).Compare.Samples
+	if got := fmt.Sprint(samples[0].Cells[0].Step, samples[1].Cells[0].Step); got != "1 200" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSettingsStoredByTheFirstReleaseStillOpen(t *testing.T) {
 	var snapshot bytes.Buffer
 	must(t, open(t).Workspace.Snapshot().Write(t.Context(), &snapshot))

@@ -81,6 +81,8 @@ func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
 		",step,loss,val_loss\n0,1,0.5,\n1,2000,1.25,1234.5\n",
 		"step,tag,value\n1,loss,0.5\n2000,loss,1.25\n2000,val_loss,1234.5\n",
 		"step,loss\n1,0.5\nstep,val_loss,loss\n2000,1234.5,1.25\n",
+		"# my run\n" + `{"step": 1, "loss": 0.5}` + "\n" + `{"step": 2000, "loss": 1.25, "val_loss": 1234.5}` + "\n",
+		"[\n " + `{"step": 1,` + "\n" + `"loss": 0.5}, {"step": 2000, "loss": 1.25, "val_loss": 1234.5}` + "\n]\n",
 		`{"step": 1, "loss": 0.5, "note": "x"}` + "\n\n" + `{"step": 2000, "loss": "1.25", "val_loss": 1234.5, "list": [1]}`,
 	} {
 		if logs := expect(t, "log.csv", text, want); notes(logs) != "" {

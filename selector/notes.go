@@ -140,7 +140,7 @@ func (r *ranker) flagNoise(first, second *Entry, note bool) {
 	if gap := math.Abs(first.Value - second.Value); gap < noise {
 		second.Flags = append(second.Flags, "within the noise of the leader")
 		if note {
-			r.notef("%s and %s differ by %.2g, less than the curve's noise of about %.2g. Either may be the better one.",
+			r.notef("The leaders, %s and %s, differ by %.2g, less than the curve's noise of about %.2g. Either may be the better one.",
 				first.label(), second.label(), gap, noise)
 		}
 	}

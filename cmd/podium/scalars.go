@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -35,10 +36,10 @@ func scalarsCommand(c *console) *cobra.Command {
 		count, err := workspace.Export(cmd.Context(), c.data(), engine.Export{
 			JSON: *asJSON || *format == "json", Raw: *raw, Run: workspace.RunsBelow(*runs), Tag: engine.Filter(*tag),
 		})
-		if err == nil && count == 0 {
-			return &engine.NothingError{Reason: "No scalars were found. Check the folder, and any --run or --tag."}
+		if err != nil || count > 0 {
+			return err
 		}
-		return err
+		return &engine.NothingError{Reason: cmp.Or(workspace.WhyNoScalars(), "No scalars match. Check any --run or --tag.")}
 	}
 	return cmd
 }

@@ -1,4 +1,4 @@
-// Package table reads logs that are tables with a step or epoch column: CSV in its dialects, and JSON Lines.
+// Package table reads logs that are tables with a step or epoch column: CSV in its dialects, JSON Lines and JSON arrays.
 // It looks at the start of a file first, so that a data set is never read whole.
 package table
 
@@ -58,12 +58,14 @@ func Parse(name string, file *io.SectionReader) ([]*series.Log, error) {
 		return nil, ErrNotALog
 	}
 	rows := newCollector(name)
-	if bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
-		err = readJSONLines(text, string(head), rows)
-	} else {
-		err = readCSV(text, string(head), rows)
+	start, read := strings.TrimSpace(string(head)), readCSV
+	switch {
+	case strings.HasPrefix(start, "[") && strings.HasPrefix(strings.TrimSpace(start[1:]), "{"):
+		read = readJSONArray
+	case strings.HasPrefix(start, "{"), strings.Count(start, "\n{") > strings.Count(start, "\n")/2:
+		read = readJSONLines
 	}
-	if err != nil {
+	if err := read(text, string(head), rows); err != nil {
 		return nil, err
 	}
 	return rows.finish()
