@@ -80,7 +80,7 @@ async function plainPage(paths) {
 /** The fastest way that we know for a worker to read the event files and do nothing with them. */
 async function bareRead() {
   const logs = files.filter((name) => name.includes("tfevents"));
-  if (logs.length === 0 || logs.length > 200) return;
+  if (logs.length === 0 || logs.length > 200 || statSync(logs[0]).size > 2 ** 32) return;
   const plain = await plainPage(logs);
   figures.read = await plain.page.evaluate(async () => {
     const work = async ({ data }) => {

@@ -1,5 +1,6 @@
 const CHUNK = 2 << 20;
 const SMALL_READ = 64 << 10;
+const SLICE = 256 << 10;
 /** Reading through a gap this long costs less than starting a new read beyond it. */
 const SHORT_GAP = 1 << 20;
 const EMPTY = new Uint8Array(0);
@@ -14,6 +15,8 @@ export class BlobReader {
   private chunk: Uint8Array = EMPTY;
   private start = 0;
   private stream: Stream | undefined;
+  /** Where reading last went on after a jump. */
+  private landing = 0;
 
   constructor(private readonly blob: Blob) {}
 
@@ -33,9 +36,13 @@ export class BlobReader {
     } else if (!follows || !this.stream) {
       this.close();
       this.start = offset;
+      if (!follows) this.landing = offset;
+      // A stream reads far ahead, which is wasted between large media. So after a jump it waits for a long run.
       // Slicing asks the browser's main process and waits, so the start of a file is read without it.
-      if (length < 16 || (!follows && length <= SMALL_READ)) {
-        this.chunk = new Uint8Array(await this.blob.slice(offset, offset + SMALL_READ).arrayBuffer());
+      const landed = this.landing > 0 && offset - this.landing < SHORT_GAP;
+      if (length < 16 || landed || (!follows && length <= SMALL_READ)) {
+        const end = offset + Math.min(Math.max(length, SMALL_READ), SLICE);
+        this.chunk = new Uint8Array(await this.blob.slice(offset, end).arrayBuffer());
         return;
       }
       this.stream = openStream(offset === 0 ? this.blob : this.blob.slice(offset));
