@@ -45,11 +45,12 @@ func (w *Workspace) WhyNoScalars() string {
 	var logs, tables []string
 	failed := 0
 	for name, f := range w.files {
-		if f.failure != "" || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0 {
+		switch {
+		case f.failure != "" || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0:
 			failed++
-		} else if f.logs != nil {
+		case f.logs != nil:
 			logs = append(logs, name)
-		} else if f.notALog && table.NamedAsLog(name) {
+		case f.notALog && table.NamedAsLog(name):
 			tables = append(tables, name)
 		}
 	}
