@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"sync/atomic"
 	"time"
 
 	"github.com/podium-ml/podium/archive"
@@ -31,12 +30,9 @@ var errDiffers = errors.New("engine: contents differ")
 // It writes nothing if a different file has the name of one of them.
 func (b *Bundle) Copy(ctx context.Context, to Destination) (skipped int, err error) {
 	present, j := make([]bool, len(b.items)), b.newJob("Copying")
-	var same atomic.Int64
 	if err := b.w.each(ctx, len(b.items), func(ctx context.Context, i int) error {
 		var err error
-		if present[i], err = b.alreadyCopied(ctx, b.items[i], j, to); present[i] {
-			same.Add(1)
-		}
+		present[i], err = b.alreadyCopied(ctx, b.items[i], j, to)
 		return err
 	}); err != nil {
 		return 0, err
@@ -66,7 +62,12 @@ func (b *Bundle) Copy(ctx context.Context, to Destination) (skipped int, err err
 			return err
 		}))
 	}
-	return int(same.Load()), err
+	for _, there := range present {
+		if there {
+			skipped++
+		}
+	}
+	return skipped, err
 }
 
 // Copied says in a sentence what Copy did.

@@ -64,7 +64,7 @@ func Describe(tag string) Meaning {
 	}
 	meaning.Quantity = strings.Join(words, " ")
 	meaning.Mode, meaning.Loss = direction(words)
-	meaning.Reward, meaning.Part = rewardWords.any(words) && !meaning.Loss, partWords.any(words)
+	meaning.Reward, meaning.Part = rewardWords.hasAny(words) && !meaning.Loss, partWords.hasAny(words)
 	meaning.Decoy = isDecoy(tag, words, meaning.Mode)
 	return meaning
 }
@@ -93,9 +93,9 @@ func direction(words []string) (mode Mode, loss bool) {
 		mode = Max
 	case slices.ContainsFunc(words, isLossWord):
 		mode, loss = Min, true
-	case lowerWords.any(words):
+	case lowerWords.hasAny(words):
 		mode = Min
-	case higherWords.any(words) || accuracyWords.any(words):
+	case higherWords.hasAny(words) || accuracyWords.hasAny(words):
 		mode = Max
 	default:
 		return "", false
@@ -116,6 +116,6 @@ func isDecoy(tag string, words []string, mode Mode) bool {
 	}
 	// A section such as "time/" makes all its tags bookkeeping, but "per_step/" does not.
 	own := Words(tag[strings.LastIndex(tag, "/")+1:])
-	return decoyWords.any(words) || settingWords.has(words[len(words)-1]) ||
-		mode == "" && (bookkeepingWords.any(own) || bookkeepingWords.has(words[0]))
+	return decoyWords.hasAny(words) || settingWords.has(words[len(words)-1]) ||
+		mode == "" && (bookkeepingWords.hasAny(own) || bookkeepingWords.has(words[0]))
 }

@@ -38,22 +38,29 @@ func appendWord(words []string, word string) []string {
 	return append(words, word)
 }
 
-type wordSet map[string]bool
+// WordSet is a set of lower-case words.
+type WordSet map[string]bool
 
-func setOf(words string) wordSet {
-	set := wordSet{}
+// SetOf makes a set of the words in a text.
+func SetOf(words string) WordSet {
+	set := WordSet{}
 	for word := range strings.FieldsSeq(words) {
 		set[word] = true
 	}
 	return set
 }
 
+// AnyExact reports whether one of the words is in the set just as it is written.
+func (s WordSet) AnyExact(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return s[word] })
+}
+
 // has also finds a word with a number after it, such as map50 or acc5.
-func (s wordSet) has(word string) bool {
+func (s WordSet) has(word string) bool {
 	return s[word] || s[strings.TrimRight(word, "0123456789")]
 }
 
-func (s wordSet) any(words []string) bool { return slices.ContainsFunc(words, s.has) }
+func (s WordSet) hasAny(words []string) bool { return slices.ContainsFunc(words, s.has) }
 
 var splitWords = map[string]Split{
 	"val": Validation, "valid": Validation, "validation": Validation, "validate": Validation,
@@ -65,29 +72,29 @@ var splitWords = map[string]Split{
 }
 
 var (
-	keepsHumps = setOf("miou rougel rougelsum")
+	keepsHumps = SetOf("miou rougel rougelsum")
 
-	lossWords     = setOf("loss losses cost nll xent crossentropy verlust perte perdida pérdida perda 损失 損失 потери")
-	accuracyWords = setOf("acc accuracy accu genauigkeit exactitud 准确率 精度 точность")
+	lossWords     = SetOf("loss losses cost nll xent crossentropy verlust perte perdida pérdida perda 损失 損失 потери")
+	accuracyWords = SetOf("acc accuracy accu genauigkeit exactitud 准确率 精度 точность")
 
-	lowerWords = setOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
+	lowerWords = SetOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
 		wer cer ter der eer mer ppl perplexity bpc bpb bpd bpw fid kid fvd fad lpips niqe brisque dists
 		distance dist divergence kl kld ce bce l1 l2 huber hinge brier ece crps epe ade fde minade minfde mpjpe
 		rmsd chamfer hausdorff hd regret mcd absrel deviance residual fpr fnr misclassification`)
-	higherWords = setOf(`f1 fbeta fscore precision recall prec sensitivity specificity auc auroc auprc aupr aucroc
+	higherWords = SetOf(`f1 fbeta fscore precision recall prec sensitivity specificity auc auroc auprc aupr aucroc
 		roc ap map ar iou miou dice dsc jaccard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
 		rouge rougel rougelsum meteor cider chrf em match reward rewards rew return returns score success win
 		winrate top r2 pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
 		hit hits hr likelihood loglik elbo fitness pck pq elo similarity pass aacc macc mdice`)
 
-	rewardWords = setOf("reward rewards rew return returns")
-	partWords   = setOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux")
+	rewardWords = SetOf("reward rewards rew return returns")
+	partWords   = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux")
 
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
-	decoyWords = setOf("vs hp hparam hparams lr runtime best")
+	decoyWords = SetOf("vs hp hparam hparams lr runtime best")
 	// settingWords end the name of a setting or a spread: loss_scale, reward_std.
-	settingWords     = setOf("scale std var weight coef coeff lambda time count threshold")
-	bookkeepingWords = setOf(`learning rate second seconds sec time elapsed duration eta fps throughput speed
+	settingWords     = SetOf("scale std var weight coef coeff lambda time count threshold")
+	bookkeepingWords = SetOf(`learning rate second seconds sec time elapsed duration eta fps throughput speed
 		epoch epochs step steps iter iteration iterations updates timesteps episode episodes batch size samples tokens
 		grad gradient norm mem memory gpu cpu flos flops tflops mfu len length num momentum decay epsilon
 		beta alpha temperature params parameters seed fold timestamp entropy clip`)

@@ -276,7 +276,7 @@ func (f *family) describe() {
 		f.model = model
 	}
 	f.fold = foldIn(f.dir + "/" + f.first().stem)
-	f.nicknamed = aliasWords.any(nameWords(f.first().stem))
+	f.nicknamed = aliasWords.AnyExact(nameWords(f.first().stem))
 	if f.role == weightsRole && !f.counts() && len(f.values) == 0 && f.nicknamed {
 		f.role = aliasRole
 	}

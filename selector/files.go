@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/podium-ml/podium/metric"
 )
 
 // weightExtensions are in order of preference among files of one stem; longer ones come before their own endings.
@@ -14,8 +16,8 @@ var weightExtensions = strings.Fields(`.safetensors .onnx .pth.tar .pt.tar .ckpt
 
 // dataExtensions also hold results and data sets, so a name must look like a checkpoint's as well.
 var (
-	dataExtensions = setOf(".zip .tar .pkl .pickle .joblib .npz .bin")
-	dataWords      = setOf(`pred preds prediction predictions sample samples eval evaluations result results data dataset features
+	dataExtensions = metric.SetOf(".zip .tar .pkl .pickle .joblib .npz .bin")
+	dataWords      = metric.SetOf(`pred preds prediction predictions sample samples eval evaluations result results data dataset features
 		embeddings cache history stats scores logits outputs args vecnormalize normalize tokenizer vocab labels metrics`)
 )
 
@@ -52,10 +54,10 @@ func HoldsWeights(base string) bool {
 	}
 	if dataExtensions[strings.ToLower(extension)] {
 		words := nameWords(stem)
-		return !dataWords.any(words) && (strings.ContainsAny(stem, "0123456789") || saveWords.any(words) || aliasWords.any(words))
+		return !dataWords.AnyExact(words) && (strings.ContainsAny(stem, "0123456789") || saveWords.AnyExact(words) || aliasWords.AnyExact(words))
 	}
 	first, _, _ := strings.Cut(strings.ToLower(stem), "_")
-	return !dataWords[strings.TrimRight(first, "-0123456789")] || saveWords.any(nameWords(stem))
+	return !dataWords[strings.TrimRight(first, "-0123456789")] || saveWords.AnyExact(nameWords(stem))
 }
 
 // isResumeState reports whether a checkpoint's own name says that it is no use for inference.

@@ -7,39 +7,25 @@ import (
 	"github.com/podium-ml/podium/metric"
 )
 
-type wordSet map[string]bool
-
-func setOf(words string) wordSet {
-	set := wordSet{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
-func (s wordSet) any(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return s[word] })
-}
-
 // The words are hints only. In a language that is not listed, the number that varies is the counter.
 var (
-	stepWords = setOf(`step steps s iter iters iteration iterations it itr update updates timestep timesteps globalstep gs
+	stepWords = metric.SetOf(`step steps s iter iters iteration iterations it itr update updates timestep timesteps globalstep gs
 		schritt paso etape étape шаг 步 ステップ 스텝`)
-	epochWords = setOf(`epoch epochs e ep epo eps epoche epochen epoca época epoque époque эпоха 轮 轮次 エポック 에폭 에포크`)
+	epochWords = metric.SetOf(`epoch epochs e ep epo eps epoche epochen epoca época epoque époque эпоха 轮 轮次 エポック 에폭 에포크`)
 	// saveWords stand before a counter without saying what it counts.
-	saveWords = setOf(`checkpoint checkpoints ckpt ckpts ckp chkpt chk cp model models weights weight net network
+	saveWords = metric.SetOf(`checkpoint checkpoints ckpt ckpts ckp chkpt chk cp model models weights weight net network
 		snapshot snap save saved saves state dict params param at global`)
 	// settingWords stand before a number that sets one training of a sweep apart.
-	settingWords = setOf(`seed run trial version exp experiment lr wd bs batchsize dropout job id rep repeat try attempt`)
-	foldWords    = setOf(`fold folds cv kfold split`)
+	settingWords = metric.SetOf(`seed run trial version exp experiment lr wd bs batchsize dropout job id rep repeat try attempt`)
+	foldWords    = metric.SetOf(`fold folds cv kfold split`)
 	// identityWords stand before a number that is part of a model's name.
-	identityWords = setOf(`v resnet resnext vgg densenet efficientnet b yolo yolov gpt llama qwen mobilenet mobilenetv inception
+	identityWords = metric.SetOf(`v resnet resnext vgg densenet efficientnet b yolo yolov gpt llama qwen mobilenet mobilenetv inception
 		vit swin convnext unet wrn regnet fp bf int stage phase layer layers rank part shard x sd`)
-	aliasWords = setOf(`best last latest final`)
-	stateWords = setOf(`optimizer optimizers optim opt scheduler scaler rng sampler replay buffer discriminator disc netd
+	aliasWords = metric.SetOf(`best last latest final`)
+	stateWords = metric.SetOf(`optimizer optimizers optim opt scheduler scaler rng sampler replay buffer discriminator disc netd
 		backup recovery`)
 	// folderWords name a kind of folder, not an experiment.
-	folderWords = setOf(`log logs logdir tb tensorboard tensorboards tfevents events runs output outputs out result results
+	folderWords = metric.SetOf(`log logs logdir tb tensorboard tensorboards tfevents events runs output outputs out result results
 		summary summaries lightning logger wandb offline mlruns artifacts assets experiments work dir dirs vis data
 		metrics history csv tsv json jsonl txt progress tf trained trainer files inner`)
 )
