@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { folderOf, prose, runOf, scalar, sound } from "./files.js";
 import { corpus, eventually } from "./harness.js";
@@ -121,8 +122,13 @@ describe("the viewer", () => {
     const tab = await example("Ranking");
     const range = async () => (await chartOf(tab, "val/loss")).x.map((x) => Math.round(x / 500) * 500);
     await becomes(range, [0, 6000]);
-    await tab.page.mouse.move(...(await spot(tab, "val/loss", 1000, 1)));
-    await tab.says(/lr0\.0003.*1,000.*lr0\.001.*1,000/, ".tooltip");
+    // One move can come before the chart listens, so the pointer keeps moving until it answers.
+    await eventually(async () => {
+      await tab.page.mouse.move(0, 0);
+      await tab.page.mouse.move(...(await spot(tab, "val/loss", 1000, 1)));
+      await sleep(200);
+      assert.match((await tab.texts(".tooltip")).join(), /lr0\.0003.*1,000.*lr0\.001.*1,000/);
+    });
     await tab.page.mouse.down();
     await tab.page.mouse.move(...(await spot(tab, "val/loss", 2000, 1)), { steps: 4 });
     await tab.page.mouse.up();
