@@ -16,6 +16,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/podium-ml/podium/build/tune"
 	"github.com/podium-ml/podium/internal/example"
 )
 
@@ -110,10 +111,13 @@ func buildWasm() ([]byte, error) {
 		return nil, err
 	}
 	wasm, err := os.ReadFile(out)
+	if err == nil {
+		wasm, err = tune.Jumps(wasm)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return shrink(wasm)
+	return tune.Data(wasm)
 }
 
 // buildWorker puts Go's own JavaScript support, from the toolchain that built the module, before the worker.

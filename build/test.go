@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// corePackages are tested under WebAssembly too.
-var corePackages = []string{"./series", "./parser/...", "./average", "./chart"}
+// corePackages are tested under WebAssembly too, tuned as the page is.
+var corePackages = []string{"./series", "./parser/...", "./average", "./chart", "./build/tune"}
 
 func test() error {
 	browsers, err := needTools(chromium, firefox, unzip)
@@ -56,7 +56,12 @@ func testUnderWasm() error {
 	if err != nil {
 		return err
 	}
-	return run(wasmEnv, "go", append([]string{"test", "-exec", filepath.Join(root, "lib", "wasm", "go_js_wasm_exec")}, corePackages...)...)
+	tuner, err := filepath.Abs(filepath.Join(cacheDir, "run-tuned"))
+	if err = cmp.Or(err, run(nil, "go", "build", "-o", tuner, "./build/tune/run")); err != nil {
+		return err
+	}
+	runner := fmt.Sprintf("'%s' '%s'", tuner, filepath.Join(root, "lib", "wasm", "go_js_wasm_exec"))
+	return run(wasmEnv, "go", append([]string{"test", "-exec", runner}, corePackages...)...)
 }
 
 func testInBrowsers(env []string) error {

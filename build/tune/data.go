@@ -1,4 +1,4 @@
-package main
+package tune
 
 import (
 	"bytes"
@@ -6,36 +6,27 @@ import (
 	"errors"
 )
 
-// shrink makes Go's WebAssembly output compress a sixth better, without touching its code.
+// Data makes a module compress a sixth better.
 // The linker cuts the initial memory into 100,000 segments to skip zeros, which gzip would do for free,
 // and it has no flag to leave out names and line numbers. A crash then logs its message but no useful
 // stack; the CLI, on the same files, gives one.
-func shrink(wasm []byte) ([]byte, error) {
-	const preamble, dataSection = 8, 11
-	out := bytes.Clone(wasm[:preamble])
-	for rest := wasm[preamble:]; len(rest) > 0; {
-		id := rest[0]
-		size, n := binary.Uvarint(rest[1:])
-		body := rest[1+n:][:size]
-		if rest = rest[1+n+len(body):]; id == dataSection {
-			memory := joinSegments(body)
-			if err := dropTraceTables(memory); err != nil {
-				return nil, err
-			}
-			// One segment, for memory 0, at "i32.const 0; end".
-			body = append(binary.AppendUvarint([]byte{1, 0, 0x41, 0, 0x0b}, uint64(len(memory))), memory...)
+func Data(wasm []byte) ([]byte, error) {
+	return rewriteSection(wasm, dataSection, func(section []byte) ([]byte, error) {
+		memory := joinSegments(section)
+		if err := dropTraceTables(memory); err != nil {
+			return nil, err
 		}
-		out = append(binary.AppendUvarint(append(out, id), uint64(len(body))), body...)
-	}
-	return out, nil
+		// One segment, for memory 0, at offset 0.
+		return appendSized([]byte{1, 0, opI32Const, 0, opEnd}, memory), nil
+	})
 }
 
 // joinSegments returns the memory that a data section describes.
 func joinSegments(section []byte) []byte {
 	next := func(skip int) int {
-		value, n := binary.Uvarint(section[skip:])
-		section = section[skip+n:]
-		return int(value)
+		var value int
+		value, section = cutNumber(section[skip:])
+		return value
 	}
 	var memory []byte
 	for range next(0) {
@@ -59,7 +50,7 @@ func dropTraceTables(memory []byte) error {
 	)
 	start := bytes.Index(memory, []byte(magic))
 	if start < 0 || bytes.Count(memory, []byte(magic)) > 1 {
-		return errors.New("this Go release lays out its function table differently; update build/shrink.go")
+		return errors.New("this Go release lays out its function table differently; update build/tune/data.go")
 	}
 	le := binary.LittleEndian
 	header := memory[start:]
