@@ -12,14 +12,14 @@ const watchCharts = (page) =>
   page.evaluateOnNewDocument(() => {
     window.charts = {};
     const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message) {
+    Worker.prototype.postMessage = function (message, transfer) {
       if (message.method === "chart") {
         this.addEventListener("message", ({ data }) => {
           if (data.type === "reply" && data.id === message.id)
             window.charts[JSON.parse(message.params).tag] = JSON.parse(data.json);
         });
       }
-      post.call(this, message);
+      post.call(this, message, transfer);
     };
   });
 
@@ -30,7 +30,10 @@ const picture = (tab) => tab.page.$eval(".plot canvas", (canvas) => canvas.toDat
 
 /** Where a point of the first chart is on the screen. */
 async function spot(tab, tag, x, y) {
-  const box = await eventually(() => tab.page.$eval(".u-over", (over) => over.getBoundingClientRect().toJSON()));
+  // Found and measured in one step: a redraw in between would leave a detached element, which has no place.
+  const box = await eventually(() =>
+    tab.page.evaluate(() => document.querySelector(".u-over").getBoundingClientRect().toJSON()),
+  );
   const chart = await chartOf(tab, tag);
   const share = (value, [low, high]) => (value - low) / (high - low);
   return [box.x + box.width * share(x, chart.x), box.y + box.height * (1 - share(y, chart.y))];
@@ -122,13 +125,8 @@ describe("the viewer", () => {
     const tab = await example("Ranking");
     const range = async () => (await chartOf(tab, "val/loss")).x.map((x) => Math.round(x / 500) * 500);
     await becomes(range, [0, 6000]);
-    // One move can come before the chart listens, so the pointer keeps moving until it answers.
-    await eventually(async () => {
-      await tab.page.mouse.move(0, 0);
-      await tab.page.mouse.move(...(await spot(tab, "val/loss", 1000, 1)));
-      await sleep(200);
-      assert.match((await tab.texts(".tooltip")).join(), /lr0\.0003.*1,000.*lr0\.001.*1,000/);
-    });
+    await tab.page.mouse.move(...(await spot(tab, "val/loss", 1000, 1)));
+    await tab.says(/lr0\.0003.*1,000.*lr0\.001.*1,000/, ".tooltip");
     await tab.page.mouse.down();
     await tab.page.mouse.move(...(await spot(tab, "val/loss", 2000, 1)), { steps: 4 });
     await tab.page.mouse.up();
@@ -140,6 +138,18 @@ describe("the viewer", () => {
     await tab.says(/3,200/, ".tooltip");
     await tab.page.keyboard.press("+");
     await becomes(range, [1500, 4500]);
+  });
+
+  it("keeps the tooltip under a resting pointer when the chart is drawn again", async () => {
+    const tab = await ranked(folderOf(runOf([4, 1, 3, 2, 5])));
+    await eventually(() => picture(tab));
+    await tab.page.mouse.move(...(await spot(tab, "val_loss", 1, 4)));
+    await tab.says(/step_1\.pt/, ".tooltip");
+    const before = await picture(tab);
+    await tab.page.$$eval("button", (all) => all.find((button) => button.textContent === "Dark").click());
+    await eventually(async () => assert.notEqual(await picture(tab), before));
+    await sleep(300);
+    assert.match((await tab.texts(".tooltip")).join(), /step_1\.pt/);
   });
 
   it("ties markers to rows, both ways", async () => {

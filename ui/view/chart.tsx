@@ -44,6 +44,7 @@ export function ChartView(props: {
   const { revision, settings } = state.screen ?? {};
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | undefined>(undefined);
+  const pointer = useRef<MouseEvent | undefined>(undefined);
   const [size, setSize] = useState({ width: 0, height: 0 });
   const [zoomed, setZoomed] = useState<{ range: Range; of: string }>();
   const [drawing, setDrawing] = useState<Drawing>();
@@ -82,6 +83,7 @@ export function ChartView(props: {
     if (!drawing || !box.current) return;
     const made = createPlot(box.current, drawing, {
       highlight: () => now.current.props.highlight ?? "",
+      pointer: () => pointer.current,
       zoom: (range) => now.current.zoomTo(range),
       hover: (at) => {
         setHover(at);
@@ -150,6 +152,8 @@ export function ChartView(props: {
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys, as its role says.
           tabIndex={0}
           onKeyDown={onKeyDown}
+          onMouseMove={(event) => Object.assign(pointer, { current: event })}
+          onMouseLeave={() => Object.assign(pointer, { current: undefined })}
           onBlur={() => setHover(undefined)}
           onDblClick={() => zoomTo()}
           onClick={() => hover?.marker?.id && toggle("pick", hover.marker.id)}

@@ -12,6 +12,8 @@ export const AXIS_NAMES: Record<Axis, string> = {
 
 export interface PlotEvents {
   highlight(): string;
+  /** The pointer's last move, while it is over the chart. */
+  pointer(): MouseEvent | undefined;
   zoom(range: Range): void;
   /** The cursor's place in the plotting area, or nothing when it leaves. */
   hover(at?: { left: number; top: number; x: number; marker?: Marker }): void;
@@ -75,6 +77,7 @@ export function createPlot(parent: HTMLElement, drawing: Drawing, events: PlotEv
     ],
     cursor: { y: false, points: { show: false }, drag: { x: true, setScale: false, dist: 5 } },
     hooks: {
+      ready: [(plot) => placeCursor(plot, events.pointer())],
       draw: [(plot) => paint(plot, drawing, theme, events.highlight())],
       setSelect: [
         (plot) => {
@@ -92,6 +95,14 @@ export function createPlot(parent: HTMLElement, drawing: Drawing, events: PlotEv
     },
   };
   return new uPlot(options, [drawing.x, drawing.y], parent);
+}
+
+/** A plot that is drawn under a resting pointer gets no event to tell it so. */
+function placeCursor(plot: uPlot, pointer?: MouseEvent): void {
+  if (!pointer) return;
+  const area = plot.over.getBoundingClientRect();
+  const [left, top] = [pointer.clientX - area.left, pointer.clientY - area.top];
+  if (left >= 0 && top >= 0 && left <= area.width && top <= area.height) plot.setCursor({ left, top }, true);
 }
 
 function markerNear(plot: uPlot, drawing: Drawing, left: number, top: number): Marker | undefined {
