@@ -38,8 +38,7 @@ func Run(s Setup) error {
 		return err
 	}
 	if info, err := os.Stat(s.Filter); err == nil && info.IsDir() {
-		printHeader(loadingColumns...)
-		return s.loading(input{title: filepath.Base(s.Filter)}, s.Filter, "")
+		return s.ownRun(s.Filter)
 	}
 	tables := []struct {
 		name    string
@@ -56,6 +55,7 @@ func Run(s Setup) error {
 			manyTags,
 			events("far", "2M scalars, steps past 2^32", eventRun{steps: 200_000, tags: 10, stride: 1 << 22}),
 		}},
+		{"start", []string{"Input", "Takes a drop", "Ranked"}, s.coldStart, []input{small, torch, manyRuns}},
 		{"formats", []string{"Log", "Page", "CLI"}, s.format, append(formats("1,000 points", 200), formats("1M points", 200_000)...)},
 		{"features", []string{"Input", "Zoom", "Smoothing", "Other metric", "Curves tab", "Longest task", "Save", "Reopen", "Live update", "Export, page", "Export, CLI", "Check, page", "Check, CLI"},
 			s.features, []input{small, torch, oneCurve, manyRuns, manyTags}},
@@ -94,6 +94,20 @@ func Run(s Setup) error {
 		return errors.New("no such benchmark or folder")
 	}
 	return nil
+}
+
+// ownRun measures loading on a folder of the user's, as it is and made large.
+func (s Setup) ownRun(folder string) error {
+	printHeader(loadingColumns...)
+	if err := s.loading(input{title: filepath.Base(folder)}, folder, ""); err != nil {
+		return err
+	}
+	in := repeated(folder)
+	dir, _, err := in.prepare(s.Dir)
+	if err == nil {
+		err = s.loading(in, dir, "")
+	}
+	return errors.Join(err, os.RemoveAll(filepath.Join(s.Dir, in.name+".best")), os.RemoveAll(dir))
 }
 
 func manyCheckpoints(g *generator) {
@@ -145,12 +159,20 @@ func bytesPerPoint(in input, m sample) string {
 var loadingColumns = []string{"Work", "Peer", "Peer, keeping all", "Page", "Ratio", "Bare read", "Bytes a point", "CLI", "Ratio"}
 
 func (s Setup) loading(in input, dir, best string) error {
-	m, err := rounds(3, s.peer("peer", dir), s.page("load", dir, best), s.rank(dir, best))
+	m, err := rounds(5, s.peer("peer", dir), s.page("load", dir, best), s.rank(dir, best))
 	if err == nil {
 		err = s.peer("all", dir, "--samples-per-plugin", "scalars=all")(m)
 	}
 	if err == nil {
 		printRow(in.title, m["peer"], m["all"], m["page"], ratio(m["peer"], m["page"]), m["read"], bytesPerPoint(in, m), m["cli"], ratio(m["peer"], m["cli"]))
+	}
+	return err
+}
+
+func (s Setup) coldStart(in input, dir, best string) error {
+	m, err := rounds(3, s.page("coldStart", dir, best))
+	if err == nil {
+		printRow(in.title, m["ready"], m["page"])
 	}
 	return err
 }
