@@ -9,17 +9,17 @@ import (
 // Words splits text into lower-case words at punctuation and at CamelCase humps.
 // Short forms such as mAP and mIoU stay whole.
 func Words(text string) []string {
-	var words []string
-	for _, field := range strings.FieldsFunc(text, isSeparator) {
-		runes := []rune(field)
-		start := 0
-		for i := 2; i < len(runes); i++ {
-			if unicode.IsUpper(runes[i]) && unicode.IsLower(runes[i-1]) && i-start > 2 && !keepsHumps.has(strings.ToLower(field)) {
-				words = appendWord(words, string(runes[start:i]))
-				start = i
+	words := make([]string, 0, 4)
+	for field := range strings.FieldsFuncSeq(text, isSeparator) {
+		start, letters, previous := 0, 0, ' '
+		for i, r := range field {
+			if letters > 2 && unicode.IsUpper(r) && unicode.IsLower(previous) && !keepsHumps.has(strings.ToLower(field)) {
+				words = appendWord(words, field[start:i])
+				start, letters = i, 0
 			}
+			letters, previous = letters+1, r
 		}
-		words = appendWord(words, string(runes[start:]))
+		words = appendWord(words, field[start:])
 	}
 	return words
 }
@@ -57,7 +57,11 @@ func (s WordSet) AnyExact(words []string) bool {
 
 // has also finds a word with a number after it, such as map50 or acc5.
 func (s WordSet) has(word string) bool {
-	return s[word] || s[strings.TrimRight(word, "0123456789")]
+	letters := len(word)
+	for letters > 0 && word[letters-1] >= '0' && word[letters-1] <= '9' {
+		letters--
+	}
+	return s[word] || letters < len(word) && s[word[:letters]]
 }
 
 func (s WordSet) hasAny(words []string) bool { return slices.ContainsFunc(words, s.has) }

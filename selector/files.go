@@ -39,7 +39,7 @@ var bareCheckpoint = regexp.MustCompile(`(?i)^(checkpoint|ckpt|model|params|weig
 // splitExtension parts a weights file's name. The extension is "" for any other file.
 func splitExtension(base string) (stem, extension string, preference int) {
 	for i, known := range weightExtensions {
-		if cut := len(base) - len(known); cut > 0 && strings.EqualFold(base[cut:], known) {
+		if cut := len(base) - len(known); cut > 0 && base[cut] == '.' && strings.EqualFold(base[cut:], known) {
 			return base[:cut], base[cut:], i
 		}
 	}

@@ -43,6 +43,8 @@ type Log struct {
 	Unfinished string
 	// Resume is the offset at which reading goes on when the file has grown.
 	Resume int64
+	// Read is the share of the input behind the parser. Keeping it up to date is optional, and saves memory.
+	Read float64
 
 	byTag map[string]*Column
 }
@@ -87,7 +89,7 @@ func (l *Log) Column(tag string) *Column {
 		if l.byTag == nil {
 			l.byTag = map[string]*Column{}
 		}
-		column = &Column{Tag: tag}
+		column = &Column{Tag: tag, Builder: Builder{read: &l.Read}}
 		l.byTag[tag] = column
 		l.Columns = append(l.Columns, column)
 	}

@@ -28,8 +28,11 @@ type Points struct {
 }
 
 // PointsOf wraps blocks without copying them.
-func PointsOf(blocks ...[]Point) Points {
-	p := Points{make([][]Point, 0, len(blocks)), make([]int, 0, len(blocks))}
+func PointsOf(blocks ...[]Point) Points { return pointsOwning(slices.Clone(blocks)) }
+
+// pointsOwning is PointsOf for a list that nobody else holds.
+func pointsOwning(blocks [][]Point) Points {
+	p := Points{blocks[:0], make([]int, 0, len(blocks))}
 	for _, block := range blocks {
 		if len(block) > 0 {
 			p.ends = append(p.ends, p.Len()+len(block))
@@ -41,14 +44,21 @@ func PointsOf(blocks ...[]Point) Points {
 
 // Concat joins sequences.
 func Concat(parts ...Points) Points {
-	var blocks [][]Point
-	if parts = slices.DeleteFunc(slices.Clone(parts), func(part Points) bool { return part.Len() == 0 }); len(parts) == 1 {
-		return parts[0]
+	var last Points
+	count := 0
+	for _, part := range parts {
+		if part.Len() > 0 {
+			last, count = part, count+len(part.blocks)
+		}
 	}
+	if count == len(last.blocks) {
+		return last
+	}
+	blocks := make([][]Point, 0, count)
 	for _, part := range parts {
 		blocks = append(blocks, part.blocks...)
 	}
-	return PointsOf(blocks...)
+	return pointsOwning(blocks)
 }
 
 // Len returns the number of points.
@@ -95,7 +105,7 @@ func (p Points) Slice(from, to int) Points {
 	blocks := slices.Clone(p.blocks[first : last+1])
 	blocks[len(blocks)-1] = blocks[len(blocks)-1][:end+1]
 	blocks[0] = blocks[0][start:]
-	return PointsOf(blocks...)
+	return pointsOwning(blocks)
 }
 
 // All yields every point in order.
@@ -212,46 +222,4 @@ func (p Points) Spacing() int64 {
 	}
 	slices.Sort(gaps)
 	return gaps[len(gaps)/2]
-}
-
-// Builder collects points. Its zero value is ready for use.
-type Builder struct {
-	// open[:used] are the newest points.
-	open   []Point
-	used   int
-	full   [][]Point
-	sealed int
-}
-
-// Add appends a point.
-func (b *Builder) Add(point Point) {
-	if b.used == len(b.open) {
-		b.grow()
-	}
-	b.open[b.used] = point
-	b.used++
-}
-
-// grow adds a block, so that no point is ever moved to make room.
-func (b *Builder) grow() {
-	const smallest, largest = 16, 1 << 13
-	if b.used > 0 {
-		b.full, b.sealed = append(b.full, b.open), b.sealed+b.used
-	}
-	b.open, b.used = make([]Point, min(max(b.sealed/4, smallest), largest)), 0
-}
-
-// Trim gives back unused room, where there is enough of it to take a point past 27 bytes.
-func (b *Builder) Trim() {
-	if len(b.open)-b.used > b.Len()/8 {
-		b.open = slices.Clone(b.open[:b.used])[:b.used]
-	}
-}
-
-// Len returns the number of points added.
-func (b *Builder) Len() int { return b.sealed + b.used }
-
-// Points returns what was added so far.
-func (b *Builder) Points() Points {
-	return PointsOf(append(slices.Clip(b.full), b.open[:b.used])...)
 }

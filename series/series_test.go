@@ -161,3 +161,26 @@ func TestACopyIsLinkedToTheMorePreciseSeries(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAForecastLeavesLittleRoomUnused(t *testing.T) {
+	for _, count := range []int{200, 2000, 3333, 50_000} {
+		for name, stopsAt := range map[string]float64{"throughout": 1, "only at the start": 0.01} {
+			var log series.Log
+			column := log.Column("loss")
+			for i := range count {
+				log.Read = stopsAt * float64(i+1) / float64(count)
+				column.Add(series.Point{Step: int64(i)})
+			}
+			if stopsAt < 1 {
+				column.Trim()
+			}
+			room := 0
+			for _, block := range column.Points().Blocks() {
+				room += cap(block)
+			}
+			if most := map[bool]int{true: count + 16, false: count * 5 / 4}[stopsAt == 1]; room > most || column.Points().Last().Step != int64(count-1) {
+				t.Errorf("%d points logged %s take room for %d", count, name, room)
+			}
+		}
+	}
+}

@@ -41,8 +41,8 @@ type shape struct {
 	valueSpread *[8][256]uint32
 	// next is the shape that followed this one last time.
 	next *shape
-	// tag is its first tag.
-	tag string
+	// tagAt is where its first tag starts.
+	tagAt uint8
 }
 
 type patternBlock struct{ want, mask [4]uint64 }
@@ -104,11 +104,11 @@ func (c *shapeCache) learn(record []byte, e *event) {
 	}
 
 	s := newShape(record, e)
-	s.tag = string(tag)
+	s.tagAt = uint8(place(record, tag))
 	if c.byFirstTag == nil {
 		c.byFirstTag = map[string]*shape{}
 	}
-	c.byFirstTag[s.tag], c.recent[tagHash(tag)] = s, s
+	c.byFirstTag[string(tag)] = s
 	if s.next = s; c.last != nil {
 		c.last.next = s
 	}
@@ -157,15 +157,11 @@ func newShape(record []byte, e *event) *shape {
 	return s
 }
 
-// tagHash looks at a tag's length and its last eight bytes, which is where similar tags differ.
-func tagHash(tag []byte) uint8 {
-	var last uint64
-	if len(tag) >= 8 {
-		last = binary.LittleEndian.Uint64(tag[len(tag)-8:])
-	} else if len(tag) > 0 {
-		last = uint64(tag[0])<<8 | uint64(tag[len(tag)-1])
-	}
-	return uint8((last + uint64(len(tag))) * 0x9e3779b97f4a7c15 >> 56)
+// tagHash looks at both ends of a record's first tag, supposing that it starts at tagAt. A wrong guess only costs time.
+func tagHash(head *[headSize]byte, tagAt uint8) uint8 {
+	last := tagAt + head[tagAt-1] - 8
+	ends := binary.LittleEndian.Uint64(head[last:]) + 31*binary.LittleEndian.Uint64(head[min(tagAt, last):])
+	return uint8(ends * 0x9e3779b97f4a7c15 >> 56)
 }
 
 // consume reads records of known shapes that start within the first limit bytes of data, and returns their length.
@@ -177,29 +173,25 @@ func (c *shapeCache) consume(data []byte, limit int64) int {
 	stop := int(min(limit, int64(len(data))))
 	at, last := 0, c.last
 	for {
-		at, last = follow(data, at, stop, last)
+		at, last = c.follow(data, at, stop, last)
 		if at >= stop || len(data)-at < headerSize {
 			break
 		}
 		_, tag := firstValue(data[at+headerSize:])
-		recent := &c.recent[tagHash(tag)]
-		if *recent == nil || (*recent).tag != string(tag) {
-			*recent = c.byFirstTag[string(tag)]
-		}
-		if *recent == nil || *recent == last.next {
+		s := c.byFirstTag[string(tag)]
+		if s == nil || s == last.next {
 			break
 		}
-		last.next = *recent
+		last.next, c.recent[tagHash((*[headSize]byte)(data[at:at+headSize]), s.tagAt)] = s, s
 	}
 	c.last = last
 	return at
 }
 
-// follow reads records for as long as each has the shape that followed the one before last time.
-func follow(data []byte, at, stop int, last *shape) (int, *shape) {
+// follow reads records for as long as each has the shape that followed the one before last time, or a recent one.
+func (c *shapeCache) follow(data []byte, at, stop int, last *shape) (int, *shape) {
 	le := binary.LittleEndian
-	for at < stop {
-		s := last.next
+	for s := last.next; at < stop; {
 		head := (*[headSize]byte)(data[at : at+headSize])
 		p, q := &s.head[0], &s.head[1]
 		differs := (le.Uint64(head[0:])^p.want[0])&p.mask[0] | (le.Uint64(head[8:])^p.want[1])&p.mask[1] |
@@ -207,6 +199,10 @@ func follow(data []byte, at, stop int, last *shape) (int, *shape) {
 			(le.Uint64(head[32:])^q.want[0])&q.mask[0] | (le.Uint64(head[40:])^q.want[1])&q.mask[1] |
 			(le.Uint64(head[48:])^q.want[2])&q.mask[2] | (le.Uint64(head[56:])^q.want[3])&q.mask[3]
 		if differs != 0 || at+s.size > len(data) || len(s.tail) > 0 && !s.tailMatches(data[at+64:at+s.size+32]) {
+			if guess := c.recent[tagHash(head, last.tagAt)]; guess != nil && guess != s {
+				s = guess
+				continue
+			}
 			break
 		}
 		time, step := le.Uint64(head[timeAt:]), le.Uint64(head[stepAt:])&s.stepMask
@@ -221,7 +217,7 @@ func follow(data []byte, at, stop int, last *shape) (int, *shape) {
 			if !s.readLong(data[at:at+s.size], point) {
 				break
 			}
-			at, last = at+s.size, s
+			at, last, s = at+s.size, s, s.next
 			continue
 		}
 		v := le.Uint64(head[uint8(s.first.at):]) & s.first.mask
@@ -238,8 +234,10 @@ func follow(data []byte, at, stop int, last *shape) (int, *shape) {
 			break
 		}
 		point.Value = s.first.value(v)
-		s.first.column.Add(point)
-		at, last = at+s.size, s
+		if column := s.first.column; !column.AddIfRoom(point) {
+			column.Add(point)
+		}
+		at, last, s = at+s.size, s, s.next
 	}
 	return at, last
 }

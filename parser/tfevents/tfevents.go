@@ -47,8 +47,11 @@ func newDecoder(file *io.SectionReader) *decoder {
 }
 
 func (d *decoder) run(offset, to int64) (*series.Log, error) {
+	from, stride := offset, 1+(to-offset)/256
 	for offset < to && d.log.Unfinished == "" && d.window.err == nil {
-		if offset += int64(d.shapes.consume(d.window.held(offset), to-offset)); offset < to {
+		stop := min(offset+stride, to)
+		d.log.Read = float64(stop-from) / float64(to-from)
+		if offset += int64(d.shapes.consume(d.window.held(offset), stop-offset)); offset < stop {
 			offset = d.record(offset)
 		}
 		if len(d.log.Columns) > series.MaxTags {

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	windowSize = 1 << 20
+	windowSize = 256 << 10
 	// maxHeld is the largest payload that is read whole.
 	maxHeld   = windowSize - frameSize
 	firstRead = 4 << 10
