@@ -78,15 +78,17 @@ func writeFile(name string, content []byte) error {
 func (s site) build() error {
 	wasm, wasmErr := buildWasm()
 	worker, workerErr := buildWorker()
+	pump, pumpErr := bundle("ui/worker/pump.ts", nil)
 	sample, exampleErr := json.Marshal(example.Files())
 	shell, shellErr := os.ReadFile("index.html")
 	icon, iconErr := os.ReadFile("ui/icon.svg")
 	notices, noticesErr := siteNotices()
-	if err := errors.Join(wasmErr, workerErr, exampleErr, shellErr, iconErr, noticesErr); err != nil {
+	if err := errors.Join(wasmErr, workerErr, pumpErr, exampleErr, shellErr, iconErr, noticesErr); err != nil {
 		return err
 	}
 	view, err := bundle("ui/main.tsx", map[string]any{
-		"WASM_FILE": s.add("podium.wasm", wasm), "EXAMPLE_FILE": s.add("example.json", sample), "WORKER_SOURCE": worker,
+		"WASM_FILE": s.add("podium.wasm", wasm), "EXAMPLE_FILE": s.add("example.json", sample),
+		"WORKER_SOURCE": worker, "PUMP_SOURCE": string(pump[".js"]),
 	})
 	if err != nil {
 		return err

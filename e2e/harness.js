@@ -168,6 +168,11 @@ class Tab {
     }, String(value));
   }
 
+  /** The worker that runs Go. */
+  async engine() {
+    for (const worker of this.page.workers()) if ((await worker.evaluate(() => self.name)) === "engine") return worker;
+  }
+
   texts = (selector) => this.page.$$eval(selector, (all) => all.map((element) => element.textContent));
 
   paths = (table = "Ranking", filter = "") =>
@@ -200,7 +205,7 @@ class Tab {
   }
 }
 
-/** Runs code in the worker before Go starts. */
+/** Runs code in each worker before its own. */
 export const inWorker = (code) => (page) =>
   page.evaluateOnNewDocument((code) => {
     window.Blob = new Proxy(Blob, {
@@ -215,6 +220,7 @@ export const exposeMemory = inWorker(`{
   WebAssembly.instantiate = async (...given) => {
     const instance = await instantiate(...given);
     self.memory = instance.exports.mem;
+    self.initialSize = self.memory.buffer.byteLength;
     self.takeAllMemory = () => {
       self.memory.grow(65536 - self.memory.buffer.byteLength / 65536);
       // Growing detaches the old buffer, as Go knows only when it grows the memory itself.

@@ -29,7 +29,7 @@ function instrument() {
   // Each call's time in the worker, and when the page last heard from it.
   window.calls = {};
   const post = Worker.prototype.postMessage;
-  Worker.prototype.postMessage = function (message) {
+  Worker.prototype.postMessage = function (message, transfer) {
     const sent = performance.now();
     const listen = ({ data }) => {
       if (data.type !== "reply" || data.id !== message.id) return;
@@ -37,7 +37,7 @@ function instrument() {
       window.calls[message.method] = { seconds: (performance.now() - sent) / 1000, json: data.json.slice(0, 10) };
     };
     if (message.type === "call") this.addEventListener("message", listen);
-    post.call(this, message);
+    post.call(this, message, transfer);
   };
   window.showDirectoryPicker = () => navigator.storage.getDirectory();
 }
@@ -52,7 +52,7 @@ const ROW = 'table[aria-label="Ranking"] tbody tr';
 const answered = (method) =>
   page.waitForFunction((method) => window.calls[method], { polling: 20, timeout: 0 }, method);
 
-/** Drops the folder on a page that has loaded, but has not run yet, and waits for the right ranking. */
+/** Drops the folder on a page that has been open for a moment, and waits for the right ranking. */
 async function load() {
   await answered("recent");
   await sleep(1500);
@@ -65,7 +65,8 @@ async function load() {
   if (best) assert.equal((await tab.paths())[0], best, (await tab.texts("[role=alert]")).join());
 }
 
-const wasmMemory = () => page.workers()[0].evaluate(() => self.memory.buffer.byteLength);
+/** How much the module's memory has grown since it started. */
+const wasmMemory = async () => (await tab.engine()).evaluate(() => self.memory.buffer.byteLength - self.initialSize);
 
 /** Opens a page without Podium, which has the files in `window.files`. */
 async function plainPage(paths) {
@@ -142,14 +143,22 @@ const weightBytes = weights.reduce((sum, name) => sum + statSync(name).size, 0);
 
 const jobs = {
   async load() {
-    await answered("recent");
-    const idle = await wasmMemory();
     await load();
     await sleep(100);
-    figures.memory = (await wasmMemory()) - idle;
+    figures.memory = await wasmMemory();
     figures.longTask = await page.evaluate(() => window.longestTask);
     await page.close();
     await bareRead();
+  },
+
+  // Times run from the start of navigation, and the drop comes as soon as the page listens for one.
+  async coldStart() {
+    figures.ready = await page.evaluate(
+      () => performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd / 1000,
+    );
+    await tab.drop(folder);
+    figures.page = await page.evaluate((row) => window.appears(row).then(() => performance.now() / 1000), ROW);
+    assert.equal((await tab.paths())[0], best);
   },
 
   async features() {
@@ -168,7 +177,9 @@ const jobs = {
     figures.longTask = await page.evaluate(() => window.longestTask);
     figures.metric = await redraw(() => tab.fill("Metric", "lm loss"));
     figures.smoothing = await redraw(() => tab.fill("Smoothing", 0.99));
-    const { x, y, width } = await (await page.$(".u-over")).boundingBox();
+    const { x, y, width } = await page.evaluate(() =>
+      document.querySelector(".u-over").getBoundingClientRect().toJSON(),
+    );
     await page.mouse.move(x + 0.05 * width, y + 50);
     await page.mouse.down();
     await page.mouse.move(x + 0.95 * width, y + 50, { steps: 3 });

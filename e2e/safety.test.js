@@ -29,7 +29,7 @@ describe("privacy and failure", () => {
     );
   });
 
-  it("is barred from another origin, and so is its worker", async (t) => {
+  it("is barred from another origin, and so are its workers", async (t) => {
     const other = await serve();
     t.after(other.close);
     const tab = await shared.ranked(corpus("lightning"));
@@ -38,7 +38,7 @@ describe("privacy and failure", () => {
         () => "reached",
         () => "barred",
       );
-    for (const context of [tab.page, tab.page.workers()[0]]) {
+    for (const context of [tab.page, ...tab.page.workers()]) {
       assert.deepEqual(
         [await context.evaluate(reach, shared.site.url), await context.evaluate(reach, other.url)],
         ["reached", "barred"],
@@ -80,7 +80,7 @@ describe("privacy and failure", () => {
 
   it("says when the engine runs out of memory, and starts again", async () => {
     const tab = await shared.ranked(folderOf(runOf([2, 1])), exposeMemory);
-    await tab.page.workers()[0].evaluate(() => self.takeAllMemory());
+    await (await tab.engine()).evaluate(() => self.takeAllMemory());
     await tab.drop(folderOf({ "events.out.tfevents.1": Buffer.alloc(46 * 3e6, scalar(1, "val_loss", 1)) }));
     await tab.says(/engine has stopped.*command-line tool.*out of memory/, "[role=alert]");
     await Promise.all([tab.page.waitForNavigation(), tab.click("Start again")]);

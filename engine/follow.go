@@ -21,8 +21,10 @@ func (w *Workspace) Refresh(ctx context.Context) (changed bool, err error) {
 			return false, ErrDisconnected
 		}
 		roots[i] = &root{name: old.name, files: map[string]*file{}, sources: old.sources}
-		if err := w.relist(ctx, roots[i], old); err != nil {
-			return false, err
+		for _, source := range old.sources {
+			if err := w.list(ctx, roots[i], Folder{FS: source}, old.files); err != nil {
+				return false, err
+			}
 		}
 		logs := map[*file]bool{}
 		for _, f := range readable(roots[i]) {
@@ -49,26 +51,6 @@ func (w *Workspace) Refresh(ctx context.Context) (changed bool, err error) {
 	w.roots = roots
 	w.index()
 	return true, nil
-}
-
-// relist fills a root with the files that are there now, as copies of those that were known.
-func (w *Workspace) relist(ctx context.Context, fresh, old *root) error {
-	for _, source := range old.sources {
-		listed := time.Now()
-		names, problems, err := w.list(ctx, source)
-		if err != nil {
-			return err
-		}
-		fresh.problems = append(fresh.problems, problems...)
-		for _, name := range names {
-			f := &file{name: name}
-			if known := old.files[name]; known != nil {
-				*f = *known
-			}
-			f.fs, f.listed, fresh.files[name] = source, listed, f
-		}
-	}
-	return nil
 }
 
 // lookAgain reports whether a file is not as it was. Files that nothing has asked about are left alone.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,45 +28,53 @@ var ErrTooManyFiles = fmt.Errorf("the folder holds more than %d files; choose th
 // clutter is never part of a training's output.
 var clutter = strings.Fields(".git .hg .svn .venv .trash .ipynb_checkpoints .DS_Store __MACOSX __pycache__ node_modules site-packages")
 
-// list returns the sorted paths of the files in a tree, and a note for each folder that could not be read.
-func (w *Workspace) list(ctx context.Context, tree fs.FS) (names, problems []string, err error) {
+// list adds the files of a folder to a root, with a note for each part that could not be read.
+// Those that are known are copied. Names are looked at as they arrive, while a browser is still busy listing.
+func (w *Workspace) list(ctx context.Context, r *root, folder Folder, known map[string]*file) error {
 	var lock sync.Mutex
+	listed := time.Now()
 	for level := []string{"."}; len(level) > 0; {
 		var next []string
 		err := w.eachLookup(ctx, len(level), func(_ context.Context, i int) error {
 			dir := level[i]
-			entries, err := fs.ReadDir(tree, dir)
+			entries, err := fs.ReadDir(folder.FS, dir)
 			if err != nil && dir == "." {
 				return err
 			}
 			lock.Lock()
 			defer lock.Unlock()
 			if err != nil {
-				problems = append(problems, fmt.Sprintf("%s: the folder could not be read (%s).", dir, cause(err)))
+				r.problems = append(r.problems, fmt.Sprintf("%s: the folder could not be read (%s).", dir, cause(err)))
 			}
 			for _, entry := range entries {
-				switch name := entry.Name(); {
-				case slices.Contains(clutter, name), strings.HasPrefix(name, "._"), strings.HasPrefix(name, TemporaryPrefix):
+				base := entry.Name()
+				switch name := path.Join(dir, base); {
+				case slices.Contains(clutter, base), strings.HasPrefix(base, "._"), strings.HasPrefix(base, TemporaryPrefix):
 				case entry.IsDir():
-					next = append(next, path.Join(dir, name))
+					next = append(next, name)
 				default:
-					names = append(names, path.Join(dir, name))
+					f := &file{name: name, frozen: folder.Frozen}
+					if old := known[name]; old != nil {
+						*f = *old
+					} else {
+						f.recognise(path.Join(r.name, name))
+					}
+					f.fs, f.listed, r.files[name] = folder.FS, listed, f
 				}
 			}
-			if len(names)+len(next) > MaxFiles {
+			if len(r.files)+len(next) > MaxFiles {
 				return ErrTooManyFiles
 			}
-			w.report("Listing files", int64(len(names)), 0)
+			w.report("Listing files", int64(len(r.files)), 0)
 			return nil
 		})
 		if err != nil {
-			return nil, nil, err
+			return err
 		}
 		level = next
 	}
-	slices.Sort(names)
-	slices.Sort(problems)
-	return names, problems, nil
+	slices.Sort(r.problems)
+	return nil
 }
 
 // each calls work for 0 to count-1, on as many goroutines as there are readers, and stops at the first error.
@@ -79,9 +89,17 @@ func (w *Workspace) eachLookup(ctx context.Context, count int, work func(ctx con
 
 func inParallel(ctx context.Context, limit, count int, work func(ctx context.Context, i int) error) error {
 	group, inner := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for i := 0; i < count && inner.Err() == nil; i++ {
-		group.Go(func() error { return work(inner, i) })
+	// A goroutine does many items, since growing a new stack for each is dear.
+	var next atomic.Int64
+	for range min(limit, count) {
+		group.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < count && inner.Err() == nil; i = int(next.Add(1)) - 1 {
+				if err := work(inner, i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -96,7 +114,6 @@ func readable(r *root) []*file {
 	tables := map[string]int{}
 	var found []*file
 	for name, f := range r.files {
-		f.recognise(path.Join(r.name, name))
 		if archive.IsManifestName(path.Base(name)) {
 			found = append(found, f)
 		} else if f.isLog {

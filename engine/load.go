@@ -12,12 +12,11 @@ import (
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/parser"
-	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/series"
 )
 
-// An event file is read in parts: small ones to share among readers, or else ones just small enough to keep count of memory.
-const sharedPart, solePart = 32 << 20, 128 << 20
+// A small file is mostly waiting, and a browser reads several in one go. So more of them are open than there are readers.
+const smallFile, smallFilesPerReader = 3 << 20, 4
 
 // TooManyPointsError is returned when logs pass Config.MaxPoints.
 type TooManyPointsError struct{ Limit int64 }
@@ -33,19 +32,21 @@ type loader struct {
 	// opened of files have been opened, and hold bytes. Asking for all sizes first would be slow in a browser.
 	files         int64
 	opened, bytes atomic.Int64
+	// readers holds a token for each file that is being read and is not small.
+	readers chan struct{}
 	// large lets one large file at a time be read, so that the limit on points is not overshot by much.
 	large sync.Mutex
 }
 
 // load parses files that belong to roots. A file that cannot be read gets a note, and stops nothing.
 func (w *Workspace) load(ctx context.Context, files []*file, roots []*root) error {
-	l := &loader{Workspace: w, job: &job{w: w, name: "Reading logs"}, files: int64(len(files))}
+	l := &loader{Workspace: w, job: &job{w: w, name: "Reading logs"}, files: int64(len(files)), readers: make(chan struct{}, w.config.Readers)}
 	for _, r := range roots {
 		for _, f := range r.files {
 			l.points.Add(f.points())
 		}
 	}
-	return w.each(ctx, len(files), func(ctx context.Context, i int) error {
+	return inParallel(ctx, smallFilesPerReader*w.config.Readers, len(files), func(ctx context.Context, i int) error {
 		f := files[i]
 		err := l.read(ctx, f)
 		_, tooMany := errors.AsType[*TooManyPointsError](err)
@@ -66,8 +67,34 @@ func (l *loader) read(ctx context.Context, f *file) error {
 	if err != nil {
 		return err
 	}
-	defer o.release()
 	l.job.total.Store(int64(float64(l.bytes.Add(o.Size())) * float64(l.files) / float64(l.opened.Add(1))))
+	if o.Size() > smallFile {
+		l.readers <- struct{}{}
+		defer func() { <-l.readers }()
+	}
+	if o.Size() > sharedPart && !l.config.SplitFiles {
+		l.large.Lock()
+		defer l.large.Unlock()
+	}
+	// A browser refuses to read a file that was written after it was opened, as the log of a running training may be.
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		before := o.stamp
+		err := l.parse(ctx, f, o)
+		if o.release(); err == nil || attempt == attempts {
+			return err
+		}
+		if o, _ = f.open(); o == nil {
+			return err
+		}
+		if o.stamp.equal(before) {
+			o.release()
+			return err
+		}
+	}
+}
+
+func (l *loader) parse(ctx context.Context, f *file, o *opened) (err error) {
 	grown := f.stamp != nil && f.logs != nil && o.stamp.size > f.stamp.size
 	f.stamp, f.failure = &o.stamp, ""
 	switch {
@@ -110,123 +137,12 @@ func (l *loader) count(logs ...*series.Log) error {
 		for _, column := range log.Columns {
 			column.Trim()
 		}
+		if l.config.Kept != nil {
+			l.config.Kept(log.Len())
+		}
 		if total := l.points.Add(int64(log.Len())); l.config.MaxPoints > 0 && total > l.config.MaxPoints {
 			return &TooManyPointsError{l.config.MaxPoints}
 		}
 	}
 	return nil
-}
-
-// part is a stretch of an event file: the records that start in [from, to).
-type part struct {
-	from, to int64
-	log      *series.Log
-}
-
-// readEvents reads from an offset to the end, part by part.
-func (l *loader) readEvents(ctx context.Context, o *opened, from int64) ([]*series.Log, error) {
-	partSize := int64(sharedPart)
-	if !l.config.SplitFiles {
-		partSize = solePart
-		l.large.Lock()
-		defer l.large.Unlock()
-	}
-	var parts []part
-	for at := from; at < o.Size(); at += partSize {
-		parts = append(parts, part{from: at, to: min(at+partSize, o.Size())})
-	}
-	section := func(p part) *io.SectionReader {
-		return io.NewSectionReader(&watched{ctx, o, l.job, p.from, p.to}, 0, o.Size())
-	}
-	if l.config.SplitFiles && len(parts) > 1 {
-		// Each part starts at a guessed record. A guess that fails or proves wrong is read again below.
-		if err := l.each(ctx, len(parts), func(_ context.Context, i int) error {
-			p := &parts[i]
-			file := section(*p)
-			var err error
-			if i > 0 {
-				p.from, err = tfevents.NextRecord(file, p.from, p.to)
-			}
-			if err == nil {
-				if log, err := tfevents.Parse(file, p.from, p.to); err == nil {
-					p.log = log
-				}
-			}
-			return nil
-		}); err != nil {
-			return nil, err
-		}
-	}
-	var logs []*series.Log
-	for _, p := range parts {
-		if p.log == nil || p.from != from {
-			var err error
-			if p.log, err = tfevents.Parse(section(p), from, p.to); err != nil {
-				return nil, err
-			}
-		}
-		if err := l.count(p.log); err != nil {
-			return nil, err
-		}
-		if logs, from = append(logs, p.log), p.log.Resume; p.log.Unfinished != "" {
-			break
-		}
-	}
-	return logs, nil
-}
-
-// withoutOwnCopies drops the files that Podium copied or packed earlier, where their originals' folders are here too.
-func (w *Workspace) withoutOwnCopies(paths []string) []string {
-	var packed []string
-	for _, name := range paths {
-		if m := w.files[name].manifest; m != nil && path.Dir(name) != "." && slices.ContainsFunc(m.Files(), func(f *archive.File) bool { return f.CRC32 != "" }) {
-			packed = append(packed, name)
-		}
-	}
-	if packed == nil {
-		return paths
-	}
-	dirs := map[string]bool{}
-	for _, name := range paths {
-		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
-			dirs[dir] = true
-		}
-	}
-	copies := map[string]bool{}
-	for _, name := range packed {
-		w.markCopies(name, paths, dirs, copies)
-	}
-	return slices.DeleteFunc(paths, func(name string) bool { return copies[name] })
-}
-
-func (w *Workspace) markCopies(manifest string, paths []string, dirs, copies map[string]bool) {
-	dir, m := path.Dir(manifest), w.files[manifest].manifest
-	var bases []string
-	for base := dir; base != "."; {
-		base = path.Dir(base)
-		bases = append(bases, base)
-	}
-	for _, r := range w.roots {
-		bases = append(bases, r.name)
-	}
-	i := slices.IndexFunc(bases, func(base string) bool {
-		return base != dir && slices.ContainsFunc(m.Files(), func(f *archive.File) bool {
-			original := path.Join(base, f.Path)
-			return w.files[original] != nil || path.Dir(f.Path) != "." && dirs[path.Dir(original)] && path.Dir(original) != dir
-		})
-	})
-	if i < 0 {
-		return
-	}
-	for _, f := range m.Files() {
-		copies[path.Join(dir, archive.SafeName(f.Path))] = true
-	}
-	// An earlier copy into the same folder is no longer listed, but still has its original.
-	from, _ := slices.BinarySearch(paths, dir+"/")
-	to, _ := slices.BinarySearch(paths, dir+"0")
-	for _, name := range paths[from:to] {
-		if w.files[path.Join(bases[i], name[len(dir)+1:])] != nil && (w.files[name].logs == nil || w.files[name].format == series.Snapshot) {
-			copies[name] = true
-		}
-	}
 }

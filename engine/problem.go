@@ -24,8 +24,8 @@ func (r *Result) explainEmpty() {
 	case len(r.Trainings) == 0 && len(w.catalog.Trainings) > 0:
 		r.Problem = fmt.Sprintf("No run lies at or below %s. One that does exist is %s.", strings.Join(r.Query.Runs, " or "), w.catalog.Trainings[0].Name)
 	case len(names) == 0:
-		r.Problem = cmp.Or(w.WhyNoScalars(), "The logs hold no curve to rank by.")
-		r.Unreadable = r.Problem == unreadable
+		r.Problem, r.Unreadable = w.whyNoScalars()
+		r.Problem = cmp.Or(r.Problem, "The logs hold no curve to rank by.")
 	case r.Metric == "":
 		r.Problem = "No tag looks like a measure of quality. Choose a metric: " + offer + "."
 	case !hasMetric:
@@ -38,10 +38,13 @@ func (r *Result) explainEmpty() {
 	}
 }
 
-const unreadable = "No log could be read. The notes name each file and the cause."
-
 // WhyNoScalars says why no points were read, and what to do about it. It is "" if some were.
 func (w *Workspace) WhyNoScalars() string {
+	why, _ := w.whyNoScalars()
+	return why
+}
+
+func (w *Workspace) whyNoScalars() (why string, unreadable bool) {
 	var logs, tables []string
 	failed := 0
 	for name, f := range w.files {
@@ -56,13 +59,13 @@ func (w *Workspace) WhyNoScalars() string {
 	}
 	switch {
 	case len(selector.Metrics(w.catalog.Trainings)) > 0:
-		return ""
+		return "", false
 	case len(logs) > 0:
-		return "Log files were found, such as " + slices.Min(logs) + ", but they hold no scalars. Check that the training logged some and flushed its writer, or add the folder with the other logs."
+		return "Log files were found, such as " + slices.Min(logs) + ", but they hold no scalars. Check that the training logged some and flushed its writer, or add the folder with the other logs.", false
 	case failed > 0:
-		return unreadable
+		return "No log could be read. The notes name each file and the cause.", true
 	case len(tables) > 0:
-		return fmt.Sprintf("No logs were found. %s was not read: %v.", slices.Min(tables), table.ErrNotALog)
+		return fmt.Sprintf("No logs were found. %s was not read: %v.", slices.Min(tables), table.ErrNotALog), false
 	}
-	return "No logs were found, and no checkpoint has a value in its name. Add the folder with the event files, W&B run or CSV log."
+	return "No logs were found, and no checkpoint has a value in its name. Add the folder with the event files, W&B run or CSV log.", false
 }

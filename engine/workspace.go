@@ -10,7 +10,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/parser"
@@ -39,6 +38,8 @@ type Config struct {
 	Normalise func(string) string
 	// Progress, if set, is called from any goroutine with the bytes done of the job in hand.
 	Progress func(job string, done, total int64)
+	// Kept, if set, is called from any goroutine with each batch of points that has been read.
+	Kept func(points int)
 }
 
 // Workspace holds what has been added. It is not safe for concurrent use.
@@ -78,14 +79,9 @@ func (w *Workspace) Add(ctx context.Context, folders ...Folder) error {
 	roots := slices.Clone(w.roots)
 	var fresh []*file
 	for _, folder := range folders {
-		listed := time.Now()
-		names, problems, err := w.list(ctx, folder.FS)
-		if err != nil {
+		added := &root{name: folder.Name, files: map[string]*file{}, sources: []fs.FS{folder.FS}}
+		if err := w.list(ctx, added, folder, nil); err != nil {
 			return err
-		}
-		added := &root{name: folder.Name, files: make(map[string]*file, len(names)), sources: []fs.FS{folder.FS}, problems: problems}
-		for _, name := range names {
-			added.files[name] = &file{fs: folder.FS, name: name, listed: listed, frozen: folder.Frozen}
 		}
 		fresh = append(fresh, readable(added)...)
 		roots = join(roots, added)

@@ -1,4 +1,4 @@
-import type { FromWorker, Methods, Progress, ToWorker } from "./protocol";
+import type { Found, FromWorker, Methods, Progress, Question, ToWorker } from "./protocol";
 import type { Source } from "./sources";
 
 export interface Listener {
@@ -16,15 +16,16 @@ export interface Answer<M extends keyof Methods> {
 export class Engine {
   readonly sources: Source[] = [];
   private readonly worker: Worker;
+  private readonly pump: Worker;
   private readonly waiting = new Map<number, { resolve(answer: never): void; reject(error: Error): void }>();
   private nextCall = 0;
   private crashed = false;
 
   constructor(private readonly listener: Listener) {
-    // A worker that starts from a blob is bound by the page's Content-Security-Policy; one from a URL is not.
-    this.worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
+    this.worker = this.start("engine", WORKER_SOURCE);
+    // The page starts this one too, because Firefox can hang when a worker starts another.
+    this.pump = this.start("pump", PUMP_SOURCE);
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
-    this.worker.onerror = (event) => this.crash(event.message ?? "The worker could not start.");
     this.boot().catch((error) => this.crash(`The engine could not be loaded: ${error}`));
   }
 
@@ -41,16 +42,25 @@ export class Engine {
     });
   }
 
+  private start(name: string, source: string): Worker {
+    // A worker that starts from a blob is bound by the page's Content-Security-Policy; one from a URL is not.
+    const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { name });
+    worker.onerror = (event) => this.crash(event.message ?? "The worker could not start.");
+    return worker;
+  }
+
   private async boot(): Promise<void> {
     const response = await fetch(WASM_FILE);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     // Streaming insists on this type, which not every server gives.
     const typed = new Response(response.body, { headers: { "Content-Type": "application/wasm" } });
-    this.post({ type: "boot", module: await WebAssembly.compileStreaming(typed) });
+    const { port1, port2 } = new MessageChannel();
+    this.pump.postMessage(port1, [port1]);
+    this.post({ type: "boot", module: await WebAssembly.compileStreaming(typed), pump: port2 }, [port2]);
   }
 
-  private post(message: ToWorker): void {
-    this.worker.postMessage(message);
+  private post(message: ToWorker, transfer: Transferable[] = []): void {
+    this.worker.postMessage(message, transfer);
   }
 
   private receive(message: FromWorker): void {
@@ -66,14 +76,17 @@ export class Engine {
     }
   }
 
-  private async answer({ id, want, source, path }: FromWorker & { type: "ask" }): Promise<void> {
+  private async answer({ id, questions }: FromWorker & { type: "ask" }): Promise<void> {
+    this.post({ type: "answer", id, found: await Promise.all(questions.map((question) => this.find(question))) });
+  }
+
+  private async find({ want, source, path }: Question): Promise<Found> {
     try {
       const from = this.sources[source];
-      const result = want === "file" ? await from?.file(path) : (await from?.list(path))?.join("\0");
-      this.post({ type: "answer", id, result });
+      return { result: want === "file" ? await from?.file(path) : (await from?.list(path))?.join("\0") };
     } catch (error) {
       const { name, message } = error as DOMException;
-      this.post({ type: "answer", id, error: { name, message } });
+      return { error: { name, message } };
     }
   }
 
@@ -81,6 +94,7 @@ export class Engine {
     if (this.crashed) return;
     this.crashed = true;
     this.worker.terminate();
+    this.pump.terminate();
     for (const call of this.waiting.values()) call.reject(new Error());
     this.listener.crash(cause);
   }

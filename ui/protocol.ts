@@ -223,15 +223,25 @@ export interface Progress {
   total: number;
 }
 
+/** What Go wants of the user's files. Those that come up together travel together, since a message is dear. */
+export interface Question {
+  want: "file" | "list";
+  source: number;
+  path: string;
+}
+
+/** A file, the names in a folder with a NUL between them, or what went wrong. */
+export type Found = { result?: File | string; error?: { name: string; message: string } };
+
 export type ToWorker =
-  | { type: "boot"; module: WebAssembly.Module }
+  | { type: "boot"; module: WebAssembly.Module; pump: MessagePort }
   | { type: "call"; id: number; method: string; params: string; handles: Handles }
-  | { type: "answer"; id: number; result?: File | string; error?: { name: string; message: string } };
+  | { type: "answer"; id: number; found: Found[] };
 
 export type FromWorker =
   | { type: "reply"; id: number; json: string; object: unknown }
   | { type: "fail"; id: number; message: string }
-  | { type: "ask"; id: number; want: "file" | "list"; source: number; path: string }
+  | { type: "ask"; id: number; questions: Question[] }
   | ({ type: "progress" } & Progress)
   | { type: "notice"; text: string }
   | { type: "crash"; log: string };

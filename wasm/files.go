@@ -24,19 +24,23 @@ func (s source) Open(name string) (fs.File, error) {
 	return openBlob(name, blob), nil
 }
 
-// ReadDir gets the names as one string, since each value that crosses over is dear. A folder's name ends in /.
 func (s source) ReadDir(name string) ([]fs.DirEntry, error) {
 	listing, err := await(host.Call("list", int(s), name))
 	if err != nil {
 		return nil, &fs.PathError{Op: "readdir", Path: name, Err: err}
 	}
+	return entriesOf(listing.String()), nil
+}
+
+// entriesOf takes the names as one string, since each value that crosses over is dear. A folder's name ends in /.
+func entriesOf(listing string) []fs.DirEntry {
 	var entries []fs.DirEntry
-	for entry := range strings.SplitSeq(listing.String(), "\x00") {
+	for entry := range strings.SplitSeq(listing, "\x00") {
 		if base, isDir := strings.CutSuffix(entry, "/"); base != "" {
 			entries = append(entries, fs.FileInfoToDirEntry(&info{name: base, isDir: isDir}))
 		}
 	}
-	return entries, nil
+	return entries
 }
 
 type info struct {

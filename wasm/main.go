@@ -12,7 +12,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
 	"syscall/js"
 	"time"
@@ -56,12 +55,12 @@ type worker struct {
 	lastProgress time.Time
 	notice       string
 	saving       saver
+	collector    collector
 }
 
 func main() {
-	// WebAssembly memory never shrinks, so garbage must not get to be a large share of it.
-	debug.SetGCPercent(25)
 	w := &worker{stopBackground: func() {}, handles: map[string]js.Value{}}
+	w.collector.restart()
 	w.jobs, w.cancel = context.WithCancel(context.Background())
 	w.session = page.NewSession(w.config(), nil)
 	methods := w.methods()
@@ -70,17 +69,22 @@ func main() {
 		go w.answer(id, methods[name], c)
 		return nil
 	}))
-	for round := 0; round < warmUpRounds && w.busy == 0 && w.session.Workspace.Name() == ""; round++ {
-		// The page's first call goes ahead.
-		time.Sleep(10 * time.Millisecond)
-		warmUp()
+	// The page's first call goes ahead.
+	time.Sleep(10 * time.Millisecond)
+	if w.busy == 0 && w.session.Workspace.Name() == "" {
+		ctx, stop := context.WithCancel(context.Background())
+		w.stopBackground = stop
+		quiet := w.config()
+		quiet.Progress, quiet.Kept = nil, nil
+		// Nothing is lost if it fails.
+		_ = warmUp(ctx, quiet)
 	}
 	select {}
 }
 
 func (w *worker) config() engine.Config {
 	normalise := func(name string) string { return host.Call("normalise", name).String() }
-	return engine.Config{Readers: 8, MaxPoints: maxPoints, Normalise: normalise, Progress: w.progress}
+	return engine.Config{Readers: 8, MaxPoints: maxPoints, Normalise: normalise, Progress: w.progress, Kept: w.collector.keep}
 }
 
 func (w *worker) answer(id int, run method, c call) {

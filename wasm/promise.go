@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"syscall/js"
 )
 
@@ -22,7 +23,9 @@ var (
 	lastWait int
 	// settle serves every promise, since making a function for JavaScript is dear.
 	settle = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		waiting[args[0].Int()] <- settled{args[2], args[1].Bool()}
+		for outcome := range slices.Chunk(args, 3) {
+			waiting[outcome[0].Int()] <- settled{outcome[2], outcome[1].Bool()}
+		}
 		return nil
 	})
 )
@@ -75,10 +78,12 @@ type blobWriter struct {
 }
 
 func (w *blobWriter) Write(data []byte) (int, error) {
-	if w.buffer = append(w.buffer, data...); len(w.buffer) >= 4<<20 {
+	const piece = 2 << 20
+	if len(w.buffer)+len(data) > piece {
 		w.flush()
 		yield()
 	}
+	w.buffer = append(slices.Grow(w.buffer, piece-len(w.buffer)), data...)
 	return len(data), nil
 }
 

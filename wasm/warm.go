@@ -3,34 +3,73 @@
 package main
 
 import (
-	"bytes"
+	"context"
+	"encoding/json"
 	"fmt"
-	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"syscall/js"
 
-	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
-	"github.com/podium-ml/podium/parser"
-	"github.com/podium-ml/podium/selector"
-	"github.com/podium-ml/podium/series"
+	"github.com/podium-ml/podium/page"
 )
 
-const warmUpRounds = 12
+const rehearsals, rehearsedRuns, rehearsedSaves = 10, 20, 20
 
-// warmUp ranks a made-up run while the user looks for a folder. Browsers compile WebAssembly
-// function by function as it is used, and optimise only what has run for a while.
-func warmUp() {
+// warmUp ranks a made-up sweep while the user looks for a folder, until ctx ends. Browsers compile
+// WebAssembly function by function as it is used, and optimise only what has run for a while.
+func warmUp(ctx context.Context, config engine.Config) error {
+	folder := engine.Folder{Name: "rehearsal", FS: newRehearsal()}
+	for range rehearsals {
+		session := page.NewSession(config, nil)
+		if err := session.Add(ctx, folder); err != nil {
+			return err
+		}
+		screen, err := session.Screen(ctx)
+		if err != nil {
+			return err
+		}
+		if _, err := json.Marshal([]any{screen, session.Chart(page.ChartQuery{Tag: screen.Ranking.Metric, Marked: true})}); err != nil {
+			return err
+		}
+		yield()
+	}
+	return nil
+}
+
+// rehearsal is a folder of runs in which every file is the same log.
+type rehearsal struct{ log js.Value }
+
+func newRehearsal() rehearsal {
 	events := synth.NewEvents(1)
-	var paths []string
-	for step := range int64(200) {
-		events.Scalar("loss", 1000+step, float64(step%7))
-		paths = append(paths, fmt.Sprintf("step_%d.pt", 1000+step))
+	for step := range int64(10 * rehearsedSaves) {
+		for tag := range 8 {
+			events.Scalar(fmt.Sprint("train/loss_", tag), 10*step, float64(step%7))
+		}
+		if step%10 == 0 {
+			events.Scalar("val/loss", 10*step, 1/float64(1+step))
+		}
 	}
-	data := bytes.Repeat(events.Data[len(synth.NewEvents(1).Data):], 100)
-	logs, err := parser.Parse("tfevents", io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
-	if err != nil {
-		panic(err)
+	return rehearsal{newBlob([]any{bytesToJS(events.Data)}, "")}
+}
+
+func (r rehearsal) Open(name string) (fs.File, error) { return openBlob(name, r.log), nil }
+
+func (r rehearsal) ReadDir(name string) ([]fs.DirEntry, error) {
+	var names []string
+	switch {
+	case name == ".":
+		for run := range rehearsedRuns {
+			names = append(names, fmt.Sprintf("run_%d/", run))
+		}
+	case path.Dir(name) == ".":
+		names = []string{"checkpoints/", "events.out.tfevents.1"}
+	default:
+		for save := range rehearsedSaves {
+			names = append(names, fmt.Sprintf("step_%d.pt", 100*save))
+		}
 	}
-	catalog := selector.NewCatalog("", paths, []*series.Run{series.NewRun(series.Origin{Dir: "."}, series.File{Logs: logs})})
-	ranking := catalog.Rank(selector.Options{Top: 1})
-	chart.Draw(chart.Request{Tag: ranking.Metric, Runs: []chart.Run{{Training: ranking.Trainings[0]}}, Smoothing: 0.5})
+	return entriesOf(strings.Join(names, "\x00")), nil
 }

@@ -1,20 +1,19 @@
-const CHUNK = 2 << 20;
+import { readSmall, type Share, SMALL_FILE } from "./joined";
+import { Buffers, EMPTY, Stream } from "./stream";
+
 const SMALL_READ = 64 << 10;
 const SLICE = 256 << 10;
 /** Reading through a gap this long costs less than starting a new read beyond it. */
 const SHORT_GAP = 1 << 20;
-const EMPTY = new Uint8Array(0);
 
-interface Stream {
-  next(): Promise<Uint8Array>;
-  close(finished: boolean): void;
-}
+const buffers = new Buffers(2 << 20);
 
 /** Reads a Blob at offsets: from a stream into one reused buffer while reads follow one another, which is the fast way. */
 export class BlobReader {
   private chunk: Uint8Array = EMPTY;
   private start = 0;
   private stream: Stream | undefined;
+  private share: Share | undefined;
   /** Where reading last went on after a jump. */
   private landing = 0;
 
@@ -32,7 +31,7 @@ export class BlobReader {
     const follows = gap >= 0 && gap <= SHORT_GAP;
     if (offset === this.blob.size && !this.stream) {
       // Firefox gives a picked file's present bytes under its old size. Only a stream of all of it shows that it has grown.
-      [this.start, this.chunk, this.stream] = [0, EMPTY, openStream(this.blob)];
+      [this.start, this.chunk, this.stream] = [0, EMPTY, new Stream(this.blob, buffers)];
     } else if (!follows || !this.stream) {
       this.close();
       this.start = offset;
@@ -45,7 +44,12 @@ export class BlobReader {
         this.chunk = new Uint8Array(await this.blob.slice(offset, end).arrayBuffer());
         return;
       }
-      this.stream = openStream(offset === 0 ? this.blob : this.blob.slice(offset));
+      if (offset === 0 && this.blob.size <= SMALL_FILE) this.share = await readSmall(this.blob);
+      if (this.share) {
+        this.chunk = this.share.bytes;
+        return;
+      }
+      this.stream = new Stream(offset === 0 ? this.blob : this.blob.slice(offset), buffers);
     }
     do {
       this.start += this.chunk.length;
@@ -54,43 +58,9 @@ export class BlobReader {
   }
 
   close(): void {
-    this.stream?.close(this.start + this.chunk.length === this.blob.size);
-    this.stream = undefined;
+    this.stream?.close();
+    this.share?.release();
+    this.stream = this.share = undefined;
     this.chunk = EMPTY;
-  }
-}
-
-const spareBuffers: ArrayBuffer[] = [];
-
-function openStream(blob: Blob): Stream {
-  const stream = blob.stream();
-  const stop = (reader: ReadableStreamGenericReader, finished: boolean): unknown =>
-    finished || reader.cancel().catch(() => {});
-  try {
-    const reader = stream.getReader({ mode: "byob" });
-    let buffer = spareBuffers.pop() ?? new ArrayBuffer(CHUNK);
-    let left = blob.size;
-    return {
-      async next() {
-        // Waking Go is dear, so it gets a full buffer each time.
-        let filled = 0;
-        do {
-          const { value } = await reader.read(new Uint8Array(buffer, filled));
-          buffer = value?.buffer ?? buffer;
-          if (!value?.length) break;
-          [filled, left] = [filled + value.length, left - value.length];
-        } while (filled < CHUNK && left > 0);
-        return new Uint8Array(buffer, 0, filled);
-      },
-      close(finished) {
-        // A read that failed has taken the buffer with it.
-        if (buffer.byteLength > 0) spareBuffers.push(buffer);
-        stop(reader, finished);
-      },
-    };
-  } catch {
-    // Safari's file streams have no reader that brings its own buffer.
-    const reader = stream.getReader();
-    return { next: async () => (await reader.read()).value ?? EMPTY, close: (finished) => stop(reader, finished) };
   }
 }

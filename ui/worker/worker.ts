@@ -1,7 +1,9 @@
 // Starts the Go module, and gives it what only JavaScript can reach. The build puts Go's wasm_exec.js in front.
 
-import type { FromWorker, ToWorker } from "../protocol";
+import type { Found, FromWorker, Question, ToWorker } from "../protocol";
+import { batched } from "./batch";
 import { BlobReader } from "./reader";
+import { connectPump } from "./stream";
 
 declare class Go {
   importObject: WebAssembly.Imports;
@@ -14,14 +16,24 @@ type Dispatch = (id: number, method: string, params: string, handles: Handles) =
 
 const post = (message: FromWorker, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
 
-const asked = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>();
-let nextQuestion = 0;
+const asked = new Map<number, (found: Found[]) => void>();
+let lastBatch = 0;
 
-function ask(want: "file" | "list", source: number, path: string): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    asked.set(nextQuestion, { resolve, reject });
-    post({ type: "ask", id: nextQuestion++, want, source, path });
-  });
+const askPage = batched((questions: Question[]) => {
+  post({ type: "ask", id: ++lastBatch, questions });
+  return new Promise<Found[]>((answer) => asked.set(lastBatch, answer));
+});
+
+async function ask(question: Question): Promise<unknown> {
+  const { result, error } = await askPage(question);
+  return error ? Promise.reject(error) : result;
+}
+
+// Waking Go is dear, so it hears at once of all the promises that settle together.
+const settled: unknown[] = [];
+
+function report(settle: (...outcomes: unknown[]) => void, ...outcome: [id: number, ok: boolean, value: unknown]): void {
+  if (settled.push(...outcome) === outcome.length) queueMicrotask(() => settle(...settled.splice(0)));
 }
 
 // Unlike a timer, a message to oneself is not delayed.
@@ -44,8 +56,8 @@ const dispatcher = new Promise<Dispatch>((ready) => {
     fail: (id: number, message: string) => post({ type: "fail", id, message }),
     progress: (job: string, done: number, total: number) => post({ type: "progress", job, done, total }),
     notice: (text: string) => post({ type: "notice", text }),
-    list: (source: number, path: string) => ask("list", source, path),
-    file: (source: number, path: string) => ask("file", source, path),
+    list: (source: number, path: string) => ask({ want: "list", source, path }),
+    file: (source: number, path: string) => ask({ want: "file", source, path }),
     openReader: (blob: Blob) => {
       readers.set(++lastReader, new BlobReader(blob));
       return lastReader;
@@ -56,10 +68,10 @@ const dispatcher = new Promise<Dispatch>((ready) => {
         pauses.push(resume);
         loop.port2.postMessage(null);
       }),
-    watch(promise: Promise<unknown>, id: number, settle: (id: number, ok: boolean, value: unknown) => void): void {
+    watch(promise: Promise<unknown>, id: number, settle: () => void): void {
       promise.then(
-        (value) => settle(id, true, value),
-        (reason) => settle(id, false, reason),
+        (value) => report(settle, id, true, value),
+        (reason) => report(settle, id, false, reason),
       );
     },
     normalise: (name: string) => name.normalize(),
@@ -89,13 +101,12 @@ self.addEventListener("error", (event) => crash(event.message));
 self.addEventListener("unhandledrejection", (event) => crash(event.reason));
 self.addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "boot") {
+    connectPump(data.pump);
     await boot(data.module);
   } else if (data.type === "call") {
     (await dispatcher)(data.id, data.method, data.params, data.handles);
   } else {
-    const question = asked.get(data.id);
+    asked.get(data.id)?.(data.found);
     asked.delete(data.id);
-    if (data.error) question?.reject(data.error);
-    else question?.resolve(data.result);
   }
 });

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"path"
+	"slices"
+
+	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/series"
+)
+
+// withoutOwnCopies drops the files that Podium copied or packed earlier, where their originals' folders are here too.
+func (w *Workspace) withoutOwnCopies(paths []string) []string {
+	var packed []string
+	for _, name := range paths {
+		if m := w.files[name].manifest; m != nil && path.Dir(name) != "." && slices.ContainsFunc(m.Files(), func(f *archive.File) bool { return f.CRC32 != "" }) {
+			packed = append(packed, name)
+		}
+	}
+	if packed == nil {
+		return paths
+	}
+	dirs := map[string]bool{}
+	for _, name := range paths {
+		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
+			dirs[dir] = true
+		}
+	}
+	copies := map[string]bool{}
+	for _, name := range packed {
+		w.markCopies(name, paths, dirs, copies)
+	}
+	return slices.DeleteFunc(paths, func(name string) bool { return copies[name] })
+}
+
+func (w *Workspace) markCopies(manifest string, paths []string, dirs, copies map[string]bool) {
+	dir, m := path.Dir(manifest), w.files[manifest].manifest
+	var bases []string
+	for base := dir; base != "."; {
+		base = path.Dir(base)
+		bases = append(bases, base)
+	}
+	for _, r := range w.roots {
+		bases = append(bases, r.name)
+	}
+	i := slices.IndexFunc(bases, func(base string) bool {
+		return base != dir && slices.ContainsFunc(m.Files(), func(f *archive.File) bool {
+			original := path.Join(base, f.Path)
+			return w.files[original] != nil || path.Dir(f.Path) != "." && dirs[path.Dir(original)] && path.Dir(original) != dir
+		})
+	})
+	if i < 0 {
+		return
+	}
+	for _, f := range m.Files() {
+		copies[path.Join(dir, archive.SafeName(f.Path))] = true
+	}
+	// An earlier copy into the same folder is no longer listed, but still has its original.
+	from, _ := slices.BinarySearch(paths, dir+"/")
+	to, _ := slices.BinarySearch(paths, dir+"0")
+	for _, name := range paths[from:to] {
+		if w.files[path.Join(bases[i], name[len(dir)+1:])] != nil && (w.files[name].logs == nil || w.files[name].format == series.Snapshot) {
+			copies[name] = true
+		}
+	}
+}

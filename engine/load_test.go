@@ -1,0 +1,60 @@
+package engine_test
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/podium-ml/podium/engine"
+)
+
+// busyFolder refuses, as a browser does, to read its log through the first few openings. The log may grow after each.
+type busyFolder struct {
+	fstest.MapFS
+	refusals, openings int
+	growth             []byte
+}
+
+type refused struct {
+	fs.File
+	info fs.FileInfo
+}
+
+func (r refused) Stat() (fs.FileInfo, error) { return r.info, nil }
+
+func (refused) ReadAt([]byte, int64) (int, error) { return 0, errors.New("it has changed") }
+
+func (b *busyFolder) Open(name string) (fs.File, error) {
+	file, err := b.MapFS.Open(name)
+	if err != nil || !strings.Contains(name, "tfevents") {
+		return file, err
+	}
+	if b.openings++; b.openings > b.refusals {
+		return file, nil
+	}
+	info, err := file.Stat()
+	b.MapFS[name] = &fstest.MapFile{Data: slices.Concat(b.MapFS[name].Data, b.growth)}
+	return refused{file, info}, err
+}
+
+func TestALogThatIsWrittenBetweenOpeningAndReadingIsOpenedAgain(t *testing.T) {
+	point := events().Scalar("lr", 1, 0.1).Data
+	for name, c := range map[string]struct {
+		refusals, openings int
+		growth             []byte
+		want               string
+	}{
+		"written twice":          {2, 3, point, goodRanking},
+		"written without an end": {100, 3, point, ""},
+		"unreadable":             {100, 2, nil, ""},
+	} {
+		folder := &busyFolder{MapFS: goodRun().tree(), refusals: c.refusals, growth: c.growth}
+		w := load(t, engine.Folder{Name: "run", FS: folder})
+		if got := chosen(rank(t, w)); got != c.want || folder.openings != c.openings || (len(w.Notes()) == 0) != (c.want != "") {
+			t.Errorf("%s: chose %q after %d openings, with the notes %q", name, got, folder.openings, w.Notes())
+		}
+	}
+}

@@ -1,0 +1,46 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"sync/atomic"
+)
+
+// job adds up the progress of one task.
+type job struct {
+	w           *Workspace
+	name        string
+	done, total atomic.Int64
+}
+
+func (w *Workspace) report(job string, done, total int64) {
+	if w.config.Progress != nil {
+		w.config.Progress(job, done, total)
+	}
+}
+
+func (j *job) advance(bytes int64) { j.w.report(j.name, j.done.Add(bytes), j.total.Load()) }
+
+// watched reads a stretch of a file for a job: it counts how far reading has got, and stops when the context ends.
+type watched struct {
+	ctx  context.Context //nolint:containedctx // io.ReaderAt has no other way to take one.
+	file io.ReaderAt
+	job  *job
+	// reached is the end of what has been counted; end is the end of the stretch.
+	reached, end int64
+}
+
+func (r *watched) ReadAt(p []byte, offset int64) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	r.reach(offset + int64(len(p)))
+	return r.file.ReadAt(p, offset)
+}
+
+func (r *watched) reach(offset int64) {
+	if offset = min(offset, r.end); offset > r.reached {
+		r.job.advance(offset - r.reached)
+		r.reached = offset
+	}
+}

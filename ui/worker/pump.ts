@@ -1,0 +1,76 @@
+// A second worker, which only copies files into buffers. So the browser keeps reading while Go works.
+
+/** Asks for a stream's next chunk, giving the Blob the first time. Without a buffer, it closes the stream. */
+export interface Order {
+  stream: number;
+  blob?: Blob;
+  buffer?: ArrayBuffer;
+}
+
+export interface Delivery {
+  stream: number;
+  /** It is empty at the end. */
+  chunk?: Bytes;
+  error?: { name: string; message: string };
+}
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+interface Source {
+  reader: ReadableStreamGenericReader;
+  /** Fills the front of a view, and gives back that part. The view may be used up. */
+  read(into: Bytes): Promise<Bytes | undefined>;
+}
+
+/** This also keeps Chromium from collecting a stream in mid-read, after which the read would never end. */
+const sources = new Map<number, Source>();
+
+function open(blob: Blob): Source {
+  const stream = blob.stream();
+  try {
+    const reader = stream.getReader({ mode: "byob" });
+    return { reader, read: async (into) => (await reader.read(into)).value };
+  } catch {
+    // Safari's file streams have no reader that brings its own buffer.
+    const reader = stream.getReader();
+    let rest = new Uint8Array(0);
+    const read = async (into: Bytes): Promise<Bytes> => {
+      if (rest.length === 0) rest = (await reader.read()).value ?? rest;
+      const part = rest.subarray(0, into.length);
+      into.set(part);
+      rest = rest.subarray(part.length);
+      return into.subarray(0, part.length);
+    };
+    return { reader, read };
+  }
+}
+
+/** Waking Go is dear, so it gets a full buffer each time. */
+async function fill(buffer: ArrayBuffer, source?: Source): Promise<Bytes> {
+  for (let filled = 0; ; ) {
+    const part = await source?.read(new Uint8Array(buffer, filled));
+    if (!part) return new Uint8Array(0);
+    [buffer, filled] = [part.buffer, filled + part.length];
+    if (part.length === 0 || filled === buffer.byteLength) return new Uint8Array(buffer, 0, filled);
+  }
+}
+
+async function serve(port: MessagePort, { stream, blob, buffer }: Order): Promise<void> {
+  const deliver = (delivery: Delivery): void =>
+    port.postMessage(delivery, { transfer: delivery.chunk ? [delivery.chunk.buffer] : [] });
+  try {
+    if (blob) sources.set(stream, open(blob));
+    const source = sources.get(stream);
+    if (buffer) return deliver({ stream, chunk: await fill(buffer, source) });
+    sources.delete(stream);
+    source?.reader.cancel().catch(() => {});
+  } catch (error) {
+    const { name, message } = error as DOMException;
+    deliver({ stream, error: { name, message } });
+  }
+}
+
+// The page's one message is the line to the Go worker.
+self.onmessage = ({ data: port }: MessageEvent<MessagePort>) => {
+  port.onmessage = ({ data }: MessageEvent<Order>) => serve(port, data);
+};
