@@ -22,7 +22,27 @@ const smallFile, smallFilesPerReader = 3 << 20, 4
 type TooManyPointsError struct{ Limit int64 }
 
 func (e *TooManyPointsError) Error() string {
-	return fmt.Sprintf("the logs hold more than %d million points, which is all that fits in memory here", e.Limit/1e6)
+	return fmt.Sprintf("the logs hold more than %d million points (an image, sound or text counts as %d), which is all that fits in memory here", e.Limit/1e6, sampleWeight)
+}
+
+// sampleWeight is how many points take the memory that keeping track of one sample does.
+const sampleWeight = 10
+
+func weight(logs ...*series.Log) int64 {
+	var total int64
+	for _, log := range logs {
+		total += int64(log.Len()) + sampleWeight*int64(len(log.Samples))
+	}
+	return total
+}
+
+// Weight returns the size of what was read, in the points that Config.MaxPoints counts.
+func (w *Workspace) Weight() int64 {
+	var total int64
+	for _, f := range w.files {
+		total += weight(f.logs...)
+	}
+	return total
 }
 
 type loader struct {
@@ -43,7 +63,7 @@ func (w *Workspace) load(ctx context.Context, files []*file, roots []*root) erro
 	l := &loader{Workspace: w, job: &job{w: w, name: "Reading logs"}, files: int64(len(files)), readers: make(chan struct{}, w.config.Readers)}
 	for _, r := range roots {
 		for _, f := range r.files {
-			l.points.Add(f.points())
+			l.points.Add(weight(f.logs...))
 		}
 	}
 	return inParallel(ctx, smallFilesPerReader*w.config.Readers, len(files), func(ctx context.Context, i int) error {
@@ -140,7 +160,7 @@ func (l *loader) count(logs ...*series.Log) error {
 		if l.config.Kept != nil {
 			l.config.Kept(log.Len())
 		}
-		if total := l.points.Add(int64(log.Len())); l.config.MaxPoints > 0 && total > l.config.MaxPoints {
+		if total := l.points.Add(weight(log)); l.config.MaxPoints > 0 && total > l.config.MaxPoints {
 			return &TooManyPointsError{l.config.MaxPoints}
 		}
 	}

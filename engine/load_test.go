@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/synth"
 )
 
 // busyFolder refuses, as a browser does, to read its log through the first few openings. The log may grow after each.
@@ -55,6 +56,16 @@ func TestALogThatIsWrittenBetweenOpeningAndReadingIsOpenedAgain(t *testing.T) {
 		w := load(t, engine.Folder{Name: "run", FS: folder})
 		if got := chosen(rank(t, w)); got != c.want || folder.openings != c.openings || (len(w.Notes()) == 0) != (c.want != "") {
 			t.Errorf("%s: chose %q after %d openings, with the notes %q", name, got, folder.openings, w.Notes())
+		}
+	}
+}
+
+func TestSamplesCountTowardsTheLimitOnMemory(t *testing.T) {
+	log := events().Scalar("loss", 1, 1).Summary(1, synth.Prose("notes", "a")).Summary(2, synth.Prose("notes", "b"))
+	for limit, refused := range map[int64]bool{20: true, 21: false} {
+		err := engine.New(engine.Config{MaxPoints: limit}).Add(t.Context(), engine.Folder{FS: files{eventFile: log.Data}.tree()})
+		if errors.As(err, new(*engine.TooManyPointsError)) != refused {
+			t.Errorf("with a limit of %d: %v", limit, err)
 		}
 	}
 }

@@ -39,14 +39,18 @@ func (b *Builder) grow() {
 	if b.used > 0 {
 		b.full, b.sealed = append(b.full, b.open), b.sealed+b.used
 	}
-	wanted := float64(b.sealed) / 4
-	if b.read != nil && *b.read > 0 {
-		// A tag may stop at any time, so a forecast is trusted only so far.
-		wanted = float64(b.sealed) * min(1 / *b.read - 1, 4)
-	}
 	// A power of two of points fills one of the allocator's sizes exactly.
-	size := uint(min(max(wanted, smallest), largest))
+	size := uint(min(max(foreseen(b.sealed, b.read), smallest), largest))
 	b.open, b.used = make([]Point, 1<<(bits.Len(size)-1)), 0
+}
+
+// foreseen returns how many more to make room for, when count have come from a share of the input, which may be unknown.
+func foreseen(count int, read *float64) int {
+	if read == nil || *read <= 0 {
+		return count / 4
+	}
+	// A tag may stop at any time, so a forecast is trusted only so far.
+	return int(float64(count) * min(max(1 / *read - 1, 0), 4))
 }
 
 // Trim gives back unused room, where there is enough of it to take a point past 27 bytes.

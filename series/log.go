@@ -2,6 +2,7 @@ package series
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/podium-ml/podium/metric"
 )
@@ -103,6 +104,15 @@ func (l *Log) Len() int {
 		total += column.Len()
 	}
 	return total
+}
+
+// AddSample records where a sample is.
+func (l *Log) AddSample(sample Sample) {
+	if count := len(l.Samples); count == cap(l.Samples) {
+		// Append would grow the list by only a quarter, and so copy it many times over.
+		l.Samples = slices.Grow(l.Samples, foreseen(count, &l.Read))
+	}
+	l.Samples = append(l.Samples, sample)
 }
 
 // SetHyperparameter records one setting of the run.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/internal/order"
@@ -113,7 +114,13 @@ func (s *Series) Curve() *Curve {
 // NewRun joins the files of one log, given in the order they were written.
 func NewRun(origin Origin, files ...File) *Run {
 	run := &Run{Origin: origin, Hyperparameters: map[string]string{}, Goals: map[string]metric.Mode{}, byTag: map[string]*Series{}}
-	drafts := map[string]*draft{}
+	drafts, samples := map[string]*draft{}, 0
+	for _, file := range files {
+		for _, log := range file.Logs {
+			samples += len(log.Samples)
+		}
+	}
+	run.Samples = slices.Grow(run.Samples, samples)
 	for index, file := range files {
 		for _, log := range file.Logs {
 			addStarts(drafts, log)

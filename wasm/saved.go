@@ -37,7 +37,7 @@ type saver struct {
 // dataChanged notes new data to store, and the name under which a reload will find it.
 func (w *worker) dataChanged() {
 	w.saving.pending, w.session.Settings.Workspace = false, ""
-	if _, points := w.session.Workspace.Counts(); points > maxSavedPoints {
+	if w.session.Workspace.Weight() > maxSavedPoints {
 		w.notice = fmt.Sprintf("With more than %d million points, this workspace is not kept for a reload.", maxSavedPoints/1_000_000)
 	} else if w.session.Workspace.Name() != "" {
 		w.saving.pending, w.session.Settings.Workspace = true, w.session.Workspace.ID()

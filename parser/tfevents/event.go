@@ -81,6 +81,11 @@ func (e *event) decode(payload []byte) error {
 	return r.Err()
 }
 
+// used reports whether anything but the place of a sample is taken from the event, so that its checksum must hold.
+func (e *event) used() bool {
+	return e.start || len(e.values) > 1 || len(e.values) == 1 && (e.values[0].numeric || e.values[0].plugin() == "hparams")
+}
+
 func (e *event) decodeSummary(summary []byte) error {
 	r := wire.Read(summary)
 	for r.Next() {

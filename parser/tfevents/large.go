@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
-	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -28,8 +27,7 @@ func (d *decoder) largeRecord(offset, size int64) error {
 	if err := d.event.decode(slim); err != nil {
 		return errNotEvent
 	}
-	used := len(d.event.values) > 1 || slices.ContainsFunc(d.event.values, func(v value) bool { return v.numeric || v.plugin() == "hparams" })
-	if (used || d.event.start) && !d.intact(start, start+size) {
+	if d.event.used() && !d.intact(start, start+size) {
 		return errChecksum
 	}
 	d.keep(offset)

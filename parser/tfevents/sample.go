@@ -25,8 +25,8 @@ const (
 
 var errNoSample = errors.New("the sample is no longer at its place in the file")
 
-func (v *value) sampleKind() string {
-	switch plugin := v.plugin(); {
+func (v *value) sampleKind(plugin string) string {
+	switch {
 	case v.field == valueImage, plugin == "images":
 		return Image
 	case v.field == valueAudio, plugin == "audio":

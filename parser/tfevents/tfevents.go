@@ -18,6 +18,9 @@ import (
 // largeRecord is the payload size from which looking before reading pays off.
 const largeRecord = 16 << 10
 
+// largestChecked is the payload size up to which even a record that yields nothing has its checksum taken.
+const largestChecked = 512
+
 // Match reports whether a path names an event file.
 func Match(name string) bool {
 	name = strings.ToLower(path.Base(name))
@@ -37,13 +40,13 @@ type decoder struct {
 	log    *series.Log
 	shapes shapeCache
 	// media maps a tag to its kind of sample, which only its first value may state.
-	media map[string]string
+	media map[*series.Column]string
 	// event is reused from record to record.
 	event event
 }
 
 func newDecoder(file *io.SectionReader) *decoder {
-	return &decoder{window: openWindow(file), log: &series.Log{}, media: map[string]string{}}
+	return &decoder{window: openWindow(file), log: &series.Log{}, media: map[*series.Column]string{}}
 }
 
 func (d *decoder) run(offset, to int64) (*series.Log, error) {
@@ -95,10 +98,14 @@ var (
 
 func (d *decoder) wholeRecord(offset, size int64) error {
 	record := d.window.peek(offset, int(frameSize+size))
-	if int64(len(record)) < frameSize+size || !payloadIntact(record) {
+	if int64(len(record)) < frameSize+size {
 		return errChecksum
 	}
-	if err := d.event.decode(record[headerSize : headerSize+size]); err != nil {
+	err := d.event.decode(record[headerSize : headerSize+size])
+	if unused := err == nil && size > largestChecked && d.onlyMoreMedia(); !unused && !payloadIntact(record) {
+		return errChecksum
+	}
+	if err != nil {
 		return errNotEvent
 	}
 	d.keep(offset)
@@ -106,6 +113,15 @@ func (d *decoder) wholeRecord(offset, size int64) error {
 		d.shapes.learn(record, &d.event)
 	}
 	return nil
+}
+
+// onlyMoreMedia reports whether the decoded event is one more value, such as a histogram, of a tag that has no scalars.
+func (d *decoder) onlyMoreMedia() bool {
+	if len(d.event.values) != 1 || d.event.used() {
+		return false
+	}
+	column := d.log.Lookup(d.event.values[0].tag)
+	return column != nil && column.Kind == series.Other
 }
 
 // keep adds the decoded event to the log.
@@ -124,13 +140,14 @@ func (d *decoder) keep(offset int64) {
 			v.column.Add(series.Point{Step: e.step, Time: e.time, Value: v.number})
 			continue
 		}
-		if kind := v.sampleKind(); kind != "" {
-			d.media[v.column.Tag] = kind
+		plugin, kind := v.plugin(), d.media[v.column]
+		if stated := v.sampleKind(plugin); stated != "" && stated != kind {
+			kind, d.media[v.column] = stated, stated
 		}
-		if kind := d.media[v.column.Tag]; kind != "" {
-			d.log.Samples = append(d.log.Samples, series.Sample{Tag: v.column.Tag, Kind: kind, Step: e.step, Offset: offset})
+		if kind != "" {
+			d.log.AddSample(series.Sample{Tag: v.column.Tag, Kind: kind, Step: e.step, Offset: offset})
 		}
-		if v.plugin() == "hparams" {
+		if plugin == "hparams" {
 			readHyperparameters(v.metadata, d.log)
 		}
 	}

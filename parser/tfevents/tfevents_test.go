@@ -275,3 +275,23 @@ func TestSamplesAreReadBackFromTheirOffsets(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestOnlyARecordThatYieldsNothingGoesUnchecked(t *testing.T) {
+	long := strings.Repeat("x", 600)
+	histogram := synth.Bytes(1, synth.Text(1, "weights"), synth.Text(5, long))
+	for name, c := range map[string]struct {
+		value   []byte
+		damaged bool
+	}{
+		"one more histogram":    {histogram, false},
+		"a new tag's histogram": {synth.Bytes(1, synth.Text(1, "biases"), synth.Text(5, long)), true},
+		"a scalar":              {synth.Simple(long, 2), true},
+		"a scalar, unreadable":  {synth.Bytes(1, synth.Text(1, long), synth.Text(5, "")), true},
+	} {
+		data := synth.NewEvents(1).Summary(1, histogram).Scalar(long, 1, 1).Summary(2, c.value).Data
+		data[len(data)-1] ^= 1
+		if log := parse(t, data); (len(log.Damage) == 1) != c.damaged || log.Len() != 1 {
+			t.Errorf("%s: %d points, and the damage %q", name, log.Len(), log.Damage)
+		}
+	}
+}

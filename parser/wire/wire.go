@@ -33,6 +33,13 @@ func (r *Reader) Next() bool {
 	if len(r.rest) == 0 {
 		return false
 	}
+	// Most fields have a key and a length of one byte each. The library's two calls are dear in WebAssembly.
+	if key := r.rest[0]; key >= 1<<3 && key < 0x80 && protowire.Type(key&7) == protowire.BytesType && len(r.rest) > 1 {
+		if end := 2 + int(r.rest[1]); r.rest[1] < 0x80 && end <= len(r.rest) {
+			r.Number, r.Type, r.Uint, r.Bytes, r.rest = protowire.Number(key>>3), protowire.BytesType, 0, r.rest[2:end], r.rest[end:]
+			return true
+		}
+	}
 	var n int
 	if r.Number, r.Type, n = protowire.ConsumeTag(r.rest); n < 0 {
 		return r.fail()
