@@ -82,9 +82,10 @@ func (s scale) x(p series.Point) float64 {
 
 // xAtStep places a step that may have no point of its own.
 func (s scale) xAtStep(line series.Points, step int64) float64 {
-	point := line.At(max(line.Through(step)-1, 0))
-	point.Step = step
-	return s.x(point)
+	if s.byTime() {
+		return s.x(line.At(max(line.Through(step)-1, 0)))
+	}
+	return s.x(series.Point{Step: step})
 }
 
 // columns cuts a range of x into pixel columns.

@@ -185,12 +185,29 @@ func (p Points) Search(reached func(Point) bool) int {
 
 // Before returns how many points have a step below step.
 func (p Points) Before(step int64) int {
-	return p.Search(func(point Point) bool { return point.Step >= step })
+	if step == math.MinInt64 {
+		return 0
+	}
+	return p.Through(step - 1)
 }
 
 // Through returns how many points have a step up to and including step.
 func (p Points) Through(step int64) int {
-	return p.Search(func(point Point) bool { return point.Step > step })
+	b := sort.Search(len(p.blocks), func(i int) bool { return p.blocks[i][len(p.blocks[i])-1].Step > step })
+	if b == len(p.blocks) {
+		return p.Len()
+	}
+	block := p.blocks[b]
+	before, last := p.ends[b]-len(block), len(block)-1
+	if block[0].Step > step {
+		return before
+	}
+	// Steps are mostly evenly spaced, so one look where the step should be saves a search through cold memory.
+	guess := 1 + int(float64(last)*(float64(uint64(step-block[0].Step))+0.5)/float64(uint64(block[last].Step-block[0].Step)))
+	if guess <= last && block[guess-1].Step <= step && block[guess].Step > step {
+		return before + guess
+	}
+	return before + sort.Search(len(block), func(i int) bool { return block[i].Step > step })
 }
 
 // AtOrBefore returns the last point logged up to step.

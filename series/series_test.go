@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
 	"strings"
 	"testing"
 
@@ -180,6 +181,29 @@ func TestAForecastLeavesLittleRoomUnused(t *testing.T) {
 			}
 			if most := map[bool]int{true: count + 16, false: count * 5 / 4}[stopsAt == 1]; room > most || column.Points().Last().Step != int64(count-1) {
 				t.Errorf("%d points logged %s take room for %d", count, name, room)
+			}
+		}
+	}
+}
+
+func TestStepsAreFoundHoweverTheyAreSpaced(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 300 {
+		var builder series.Builder
+		steps := []int64{math.MinInt64, math.MaxInt64}[:random.IntN(3)]
+		for spread := int64(1) << random.IntN(62); len(steps) < 100; {
+			steps = append(steps, random.Int64N(2*spread)-spread)
+		}
+		slices.Sort(steps)
+		for _, step := range steps {
+			builder.Add(series.Point{Step: step})
+		}
+		points := builder.Points()
+		for _, step := range slices.Concat(steps, []int64{steps[50] + 1, math.MinInt64, math.MaxInt64}) {
+			before, _ := slices.BinarySearch(steps, step)
+			through := sort.Search(len(steps), func(i int) bool { return steps[i] > step })
+			if points.Before(step) != before || points.Through(step) != through {
+				t.Fatalf("step %d in %v: got %d and %d, want %d and %d", step, steps, points.Before(step), points.Through(step), before, through)
 			}
 		}
 	}

@@ -17,26 +17,31 @@ function found<T>(item: T | undefined): T {
   return item;
 }
 
-async function readEntries(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+/** Chromium gives a hundred at a time. */
+async function* readEntries(folder: FileSystemDirectoryEntry): AsyncIterable<FileSystemEntry[]> {
   const reader = folder.createReader();
-  const entries: FileSystemEntry[] = [];
-  // Chromium gives a hundred at a time.
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return entries;
-    for (const entry of batch) entries.push(entry);
+    if (batch.length === 0) return;
+    yield batch;
   }
 }
 
-function fromEntries(name: string, top: () => Promise<FileSystemEntry[]>): Source {
+function fromEntries(name: string, top: () => AsyncIterable<FileSystemEntry[]> | FileSystemEntry[][]): Source {
   const known = new Map<string, FileSystemEntry>();
   return {
     name,
     live: true,
     async list(path) {
-      const entries = await (path === "." ? top() : readEntries(found(known.get(path)) as FileSystemDirectoryEntry));
-      for (const entry of entries) known.set(join(path, entry.name), entry);
-      return entries.map((entry) => entry.name + (entry.isDirectory ? "/" : ""));
+      const names: string[] = [];
+      const batches = path === "." ? top() : readEntries(found(known.get(path)) as FileSystemDirectoryEntry);
+      for await (const batch of batches) {
+        for (const entry of batch) {
+          known.set(join(path, entry.name), entry);
+          names.push(entry.name + (entry.isDirectory ? "/" : ""));
+        }
+      }
+      return names;
     },
     file: (path) =>
       new Promise((resolve, reject) => (found(known.get(path)) as FileSystemFileEntry).file(resolve, reject)),
@@ -109,7 +114,7 @@ export function fromDrop(transfer: DataTransfer): { sources: Source[]; handles: 
       plain.push(found(item.getAsFile() ?? undefined));
     }
   }
-  if (loose.length > 0) sources.push(fromEntries("", async () => loose));
+  if (loose.length > 0) sources.push(fromEntries("", () => [loose]));
   return {
     sources: [...sources, ...fromFiles(plain)],
     handles: Promise.all(handles).then((all) =>

@@ -27,14 +27,17 @@ func warmUp(ctx context.Context, config engine.Config) error {
 		if err := session.Add(ctx, folder); err != nil {
 			return err
 		}
-		screen, err := session.Screen(ctx)
-		if err != nil {
-			return err
+		for _, tag := range []string{"", "train/loss_0"} {
+			session.Settings.Metric = tag
+			screen, err := session.Screen(ctx)
+			if err != nil {
+				return err
+			}
+			if _, err := json.Marshal([]any{screen, session.Chart(page.ChartQuery{Tag: screen.Ranking.Metric, Marked: true})}); err != nil {
+				return err
+			}
+			yield()
 		}
-		if _, err := json.Marshal([]any{screen, session.Chart(page.ChartQuery{Tag: screen.Ranking.Metric, Marked: true})}); err != nil {
-			return err
-		}
-		yield()
 	}
 	return nil
 }
