@@ -12,8 +12,12 @@ const (
 	opFirstLoad, opLastStore     = 0x28, 0x3e
 	opMemorySize                 = 0x3f
 	opI32Const, opI64Const       = 0x41, 0x42
+	opI32Eq, opI32Sub            = 0x46, 0x6b
 	opF32Const, opF64Const       = 0x43, 0x44
 	opLastNumeric, opPrefix      = 0xc4, 0xfc
+
+	// noResult is the type of a block that leaves nothing on the stack.
+	noResult = 0x40
 
 	// These follow opPrefix.
 	lastTruncation, memoryCopy, memoryFill = 7, 10, 11
@@ -26,6 +30,17 @@ func newInstruction(op byte, operands ...int) instruction {
 	out := []byte{op}
 	for _, operand := range operands {
 		out = appendNumber(out, operand)
+	}
+	return out
+}
+
+// constant pushes a number that is not negative.
+func constant(value int) instruction {
+	out := newInstruction(opI32Const, value)
+	// The encoding is signed, and this bit would be the sign.
+	if last := len(out) - 1; out[last]&0x40 != 0 {
+		out[last] |= 0x80
+		out = append(out, 0)
 	}
 	return out
 }

@@ -7,26 +7,30 @@ import (
 	"testing"
 )
 
-func TestForwardJumpsBecomeBranchesAndBackwardOnesStay(t *testing.T) {
-	const empty = 0x40
+func TestJumpsBecomeBranchesAndLoops(t *testing.T) {
 	op := newInstruction
-	jump := func(pc, depth int) []instruction {
-		return []instruction{op(opI32Const, pc), op(opLocalSet, 0), op(opBr, depth)}
+	block, loop, end, place := op(opBlock, noResult), op(opLoop, noResult), op(opEnd), op(opLocalGet, 0)
+	// The first stretch has two places. It may jump to the last stretch, and the one between jumps to itself.
+	got := shortenJumps([]instruction{
+		loop, block, block, block, place, op(opBrTable, 3, 0, 0, 1, 2), end,
+		op(opIf, noResult), constant(3), op(opLocalSet, 0), op(opBr, 3), end, end,
+		constant(2), op(opLocalSet, 0), op(opBr, 1), end,
+		end, end,
+	})
+	want := []instruction{
+		block, block, block, place, op(opBrTable, 3, 0, 0, 0, 0), end,
+		op(opBrIf, 1), end,
+		loop, block, end, op(opBr, 0), end, end,
+		end,
 	}
-	function := func(table []int, first, second []instruction) []instruction {
-		code := []instruction{op(opLoop, empty), op(opBlock, empty), op(opBlock, empty), op(opBlock, empty), op(opBlock, empty)}
-		code = append(code, op(opLocalGet, 0), op(opBrTable, table...), op(opEnd))
-		code = append(append(code, first...), op(opEnd))
-		code = append(append(code, second...), op(opEnd))
-		code = append(append(code, jump(2, 1)...), op(opEnd))
-		return append(code, op(opEnd), op(opEnd))
-	}
-	// Two places share the first stretch, so place 3 is stretch 2.
-	conditional := append(append([]instruction{op(opIf, empty)}, jump(3, 4)...), op(opEnd))
-	got := shortenJumps(function([]int{4, 0, 0, 1, 2, 3}, conditional, jump(4, 2)))
-	want := function([]int{4, 0, 0, 1, 0, 0}, []instruction{op(opBrIf, 1)}, []instruction{op(opBr, 1)})
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %x\nwant %x", got, want)
+	}
+}
+
+func TestAPlaceIsNotTakenForANegativeNumber(t *testing.T) {
+	if got := fmt.Sprintf("%x %x", constant(63), constant(64)); got != "413f 41c000" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -59,5 +63,30 @@ func TestFunctionsResumeWhereTheyStopped(t *testing.T) {
 	go func() { results <- fmt.Sprint(descend(5000)) }()
 	if got := <-results; got != "7500" {
 		t.Errorf("got %s, want 7500", got)
+	}
+}
+
+func TestNestedLoopsResumeInTheirMiddle(t *testing.T) {
+	numbers, sum := make(chan int), 0
+	go func() {
+		for i := range 1000 {
+			numbers <- i
+		}
+	}()
+rows:
+	for row := 0; ; row++ {
+		for column := 0; ; column++ {
+			switch n := <-numbers; {
+			case n == 999:
+				break rows
+			case column == 9:
+				continue rows
+			case n%2 == 0:
+				sum += row
+			}
+		}
+	}
+	if sum != 5*4950 {
+		t.Errorf("got %d", sum)
 	}
 }
