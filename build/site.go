@@ -33,7 +33,7 @@ var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
 var hotPackages = []string{
 	"encoding/binary", "hash/crc32", "math", "math/bits", "internal/byteorder", "internal/strconv", "internal/stringslite", "internal/bytealg", "internal/runtime/...", "runtime",
 	"google.golang.org/protobuf/encoding/protowire", "github.com/x448/float16",
-	module + "/series", module + "/parser/tfevents", module + "/parser/wire", module + "/average", module + "/internal/pyjson",
+	module + "/series", module + "/parser/tfevents", module + "/parser/wire", module + "/average", module + "/internal/pyjson", module + "/internal/crc",
 }
 
 // site maps the names of files to their contents.

@@ -8,7 +8,7 @@ import (
 
 // layers go from the bottom up. A package imports only from layers below its own, and from its own sub-packages.
 var layers = []string{
-	"metric internal/order internal/human internal/pyjson internal/synth",
+	"metric internal/crc internal/order internal/human internal/pyjson internal/synth",
 	"series internal/example",
 	"parser selector archive average golden",
 	"engine chart",

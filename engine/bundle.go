@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"hash"
-	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/podium-ml/podium/internal/crc"
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/internal/human"
@@ -150,7 +151,7 @@ func (b *Bundle) stream(ctx context.Context, it *item, j *job, out io.Writer) er
 		digest = b.SHA256()
 		out = io.MultiWriter(out, digest)
 	}
-	var crc uint32
+	var sum uint32
 	for offset := int64(0); offset < it.Size; offset += chunkSize {
 		data := chunk[:min(chunkSize, it.Size-offset)]
 		if n, err := o.ReadAt(data, offset); n < len(data) {
@@ -162,13 +163,13 @@ func (b *Bundle) stream(ctx context.Context, it *item, j *job, out io.Writer) er
 		if _, err := out.Write(data); err != nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
 		}
-		crc = crc32.Update(crc, crc32.IEEETable, data)
+		sum = crc.Consume(sum, data)
 		j.advance(int64(len(data)))
 	}
-	if past, _ := o.whole.ReadAt(chunk[:1], it.Size); past > 0 || it.file.checksum != nil && *it.file.checksum != crc {
+	if past, _ := o.whole.ReadAt(chunk[:1], it.Size); past > 0 || it.file.checksum != nil && *it.file.checksum != sum {
 		return &ChangedError{Path: it.path}
 	}
-	if it.CRC32, it.file.checksum = crc, &crc; digest != nil {
+	if it.CRC32, it.file.checksum = sum, &sum; digest != nil {
 		it.sha256 = digest.Sum(nil)
 	}
 	return nil
