@@ -78,7 +78,7 @@ async function plainPage(paths) {
   return plain;
 }
 
-/** The fastest way that we know for a worker to read the event files and do nothing with them. */
+/** A worker streams the event files one after another, and does nothing with them. */
 async function bareRead() {
   const logs = files.filter((name) => name.includes("tfevents"));
   if (logs.length === 0 || logs.length > 200 || statSync(logs[0]).size > 2 ** 32) return;

@@ -130,6 +130,10 @@ func (l *loader) parse(ctx context.Context, f *file, o *opened) (err error) {
 		f.logs, err = l.readEvents(ctx, o, 0)
 		return err
 	}
+	if o.Size() <= smallFile {
+		// The wait for its bytes comes first, so that the many waiting files hold no parser's buffers. The parser meets any error.
+		_, _ = o.ReadAt(make([]byte, 64), 0)
+	}
 	reader := &watched{ctx: ctx, file: o, job: l.job, end: o.Size()}
 	defer reader.reach(o.Size())
 	if f.logs, err = parser.Parse(f.fullName, io.NewSectionReader(reader, 0, o.Size())); err != nil {

@@ -12,7 +12,7 @@ import (
 
 const (
 	// garbagePercent is low because WebAssembly's memory never shrinks.
-	garbagePercent = 20
+	garbagePercent = 15
 	// leastGarbage keeps a small heap from being collected all the time.
 	leastGarbage = 8 << 20
 	// leastLive is what the runtime takes a smaller heap to be.

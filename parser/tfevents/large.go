@@ -13,6 +13,8 @@ const (
 	maxSlim = 64 << 20
 	// maxLeaf is the largest content that could be one number.
 	maxLeaf = 1 << 10
+	// maxDescription bounds a tag, and the metadata in which hyperparameters are kept.
+	maxDescription = 1 << 20
 )
 
 var errTooLarge = errors.New("holds more than 64 MiB of values, the limit for one record")
@@ -70,8 +72,14 @@ func (d *decoder) slim(from, to int64, path ...protowire.Number) ([]byte, error)
 func (d *decoder) slimField(number protowire.Number, from, length int64, path []protowire.Number) ([]byte, error) {
 	describesValue := len(path) == 0 && (number == valueTag || number == valueNodeName || number == valueMetadata)
 	switch {
-	case length <= maxLeaf, describesValue && length <= maxHeld:
+	case length <= maxLeaf:
 		return d.window.peek(from, int(length)), nil
+	case describesValue && length <= maxDescription:
+		var content []byte
+		for end := from + length; from < end; from += windowSize {
+			content = append(content, d.window.peek(from, int(min(end-from, windowSize)))...)
+		}
+		return content, nil
 	case len(path) > 0 && number == path[0]:
 		return d.slim(from, from+length, path[1:]...)
 	}

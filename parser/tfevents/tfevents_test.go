@@ -295,3 +295,10 @@ func TestOnlyARecordThatYieldsNothingGoesUnchecked(t *testing.T) {
 		}
 	}
 }
+
+func TestHyperparametersLargerThanTheWindowAreRead(t *testing.T) {
+	name := strings.Repeat("n", 3*windowSize)
+	if got := parse(t, synth.NewEvents(1).Summary(0, synth.Hyperparameter(name, 2)).Data).Hyperparameters[name]; got != "2" {
+		t.Errorf("got %q", got)
+	}
+}
