@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { folderOf, runOf, scalar } from "./files.js";
-import { corpus, exposeMemory, root, serve } from "./harness.js";
+import { corpus, exposeMemory, inWorker, root, serve } from "./harness.js";
 import { becomes, suite } from "./suite.js";
 
 describe("privacy and failure", () => {
@@ -76,6 +76,29 @@ describe("privacy and failure", () => {
     await Promise.all([tab.page.waitForNavigation(), tab.click("Start again")]);
     await tab.drop(folderOf(runOf([2, 1])));
     await becomes(tab.paths, ["step_2.pt", "step_1.pt"]);
+  });
+
+  it("reuses the memory of a workspace that was closed", async () => {
+    const logs = [...Array(40).keys()].map((run) => [
+      `run_${run}/events.out.tfevents.1`,
+      Buffer.alloc(40 * 50_000, scalar(1, "lr", 1)),
+    ]);
+    const folder = folderOf({ ...Object.fromEntries(logs), ...runOf([2, 1]) });
+    const tab = await shared.tab(async (page) => {
+      await exposeMemory(page);
+      await inWorker('Object.defineProperty(self, "indexedDB", { value: undefined });')(page);
+    });
+    const sizes = [];
+    while (sizes.length < 4) {
+      await tab.drop(folder);
+      await tab.says(/2,\d{3},\d{3} points/, "header");
+      await tab.says(/could not be kept/);
+      sizes.push(await (await tab.engine()).evaluate(() => self.memory.buffer.byteLength));
+      await tab.click("Close");
+      await tab.says(/Drop a training folder/, "h1");
+    }
+    // A second copy of the points would take 48 MB.
+    assert.ok(sizes[3] - sizes[0] < 24e6, sizes.join());
   });
 
   it("says when the engine runs out of memory, and starts again", async () => {

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -18,37 +17,12 @@ import (
 // A small file is mostly waiting, and a browser reads several in one go. So more of them are open than there are readers.
 const smallFile, smallFilesPerReader = 3 << 20, 4
 
-// TooManyPointsError is returned when logs pass Config.MaxPoints.
-type TooManyPointsError struct{ Limit int64 }
-
-func (e *TooManyPointsError) Error() string {
-	return fmt.Sprintf("the logs hold more than %d million points (an image, sound or text counts as %d), which is all that fits in memory here", e.Limit/1e6, sampleWeight)
-}
-
-// sampleWeight is how many points take the memory that keeping track of one sample does.
-const sampleWeight = 10
-
-func weight(logs ...*series.Log) int64 {
-	var total int64
-	for _, log := range logs {
-		total += int64(log.Len()) + sampleWeight*int64(len(log.Samples))
-	}
-	return total
-}
-
-// Weight returns the size of what was read, in the points that Config.MaxPoints counts.
-func (w *Workspace) Weight() int64 {
-	var total int64
-	for _, f := range w.files {
-		total += weight(f.logs...)
-	}
-	return total
-}
-
 type loader struct {
 	*Workspace
-	job    *job
-	points atomic.Int64
+	job *job
+	// points weighs what will be kept; replaced is what stays in memory only until the load has succeeded.
+	points   atomic.Int64
+	replaced int64
 	// opened of files have been opened, and hold bytes. Asking for all sizes first would be slow in a browser.
 	files         int64
 	opened, bytes atomic.Int64
@@ -66,12 +40,13 @@ func (w *Workspace) load(ctx context.Context, files []*file, roots []*root) erro
 			l.points.Add(weight(f.logs...))
 		}
 	}
+	l.replaced = w.Weight() - l.points.Load()
 	return inParallel(ctx, smallFilesPerReader*w.config.Readers, len(files), func(ctx context.Context, i int) error {
 		f := files[i]
 		err := l.read(ctx, f)
 		_, tooMany := errors.AsType[*TooManyPointsError](err)
 		switch {
-		case tooMany, ctx.Err() != nil:
+		case tooMany, errors.Is(err, ErrNoRoomForBoth), ctx.Err() != nil:
 			return err
 		case errors.Is(err, parser.ErrNotALog) && (f.fullName != f.name || len(files) > 1):
 			f.logs, f.notALog = nil, true
@@ -164,8 +139,12 @@ func (l *loader) count(logs ...*series.Log) error {
 		if l.config.Kept != nil {
 			l.config.Kept(log.Len())
 		}
-		if total := l.points.Add(weight(log)); l.config.MaxPoints > 0 && total > l.config.MaxPoints {
-			return &TooManyPointsError{l.config.MaxPoints}
+		switch total, limit := l.points.Add(weight(log)), l.config.MaxPoints; {
+		case limit == 0:
+		case total > limit:
+			return &TooManyPointsError{limit}
+		case total+l.replaced > limit+limit/4:
+			return ErrNoRoomForBoth
 		}
 	}
 	return nil

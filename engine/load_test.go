@@ -69,3 +69,14 @@ func TestSamplesCountTowardsTheLimitOnMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestReadingAFolderAgainNeedsRoomForBothReadings(t *testing.T) {
+	for limit, want := range map[int64]error{6: engine.ErrNoRoomForBoth, 7: nil} {
+		w, folder := engine.New(engine.Config{MaxPoints: limit}), engine.Folder{Name: "run", FS: goodRun().tree()}
+		must(t, w.Add(t.Context(), folder))
+		if err := w.Add(t.Context(), folder); !errors.Is(err, want) {
+			t.Errorf("four points twice, with a limit of %d: got %v, want %v", limit, err, want)
+		}
+		expect(t, rank(t, w), goodRanking)
+	}
+}

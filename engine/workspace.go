@@ -32,7 +32,7 @@ type Config struct {
 	Readers int
 	// SplitFiles lets several readers share one large file, which pays where they run in parallel.
 	SplitFiles bool
-	// MaxPoints refuses logs that would not fit in memory; 0 is no limit.
+	// MaxPoints refuses logs that would not fit in memory; 0 is no limit. Replacing a folder may take a quarter more.
 	MaxPoints int64
 	// Normalise, if set, puts a name into Unicode's form C. A browser has the tables for that; the page has no room for them.
 	Normalise func(string) string

@@ -17,6 +17,8 @@ const (
 	leastGarbage = 8 << 20
 	// leastLive is what the runtime takes a smaller heap to be.
 	leastLive = 4 << 20
+	// ceiling is where collection goes ahead whatever the pace, short of WebAssembly's 4 GiB.
+	ceiling = 3400e6
 )
 
 // collector paces garbage collection. Points are no garbage, so reading them need not bring on a collection.
@@ -27,6 +29,11 @@ type collector struct {
 	counting bool
 	// percent is the growth that the runtime was last told to allow.
 	percent int64
+}
+
+func (c *collector) start() {
+	debug.SetMemoryLimit(ceiling)
+	c.restart()
 }
 
 // restart runs at the start, and after every collection.

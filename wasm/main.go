@@ -60,7 +60,7 @@ type worker struct {
 
 func main() {
 	w := &worker{stopBackground: func() {}, handles: map[string]js.Value{}}
-	w.collector.restart()
+	w.collector.start()
 	w.jobs, w.cancel = context.WithCancel(context.Background())
 	w.session = page.NewSession(w.config(), nil)
 	methods := w.methods()

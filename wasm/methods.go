@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"math"
+	"runtime"
 	"syscall/js"
 
 	"github.com/podium-ml/podium/engine"
@@ -75,6 +76,8 @@ func (w *worker) add(ctx context.Context, params struct {
 	for i, s := range params.Sources {
 		folders[i] = engine.Folder{Name: s.Name, FS: source(s.ID), Frozen: !s.Live}
 	}
+	// Points that were closed, replaced or refused make room first, since reading new ones brings on no collection.
+	runtime.GC()
 	if err := w.session.Add(ctx, folders...); err != nil {
 		return reply{}, err
 	}

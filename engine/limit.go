@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/podium-ml/podium/series"
+)
+
+// TooManyPointsError is returned when logs pass Config.MaxPoints.
+type TooManyPointsError struct{ Limit int64 }
+
+func (e *TooManyPointsError) Error() string {
+	return fmt.Sprintf("the logs hold more than %d million points (an image, sound or text counts as %d), which is all that fits in memory here", e.Limit/1e6, sampleWeight)
+}
+
+// ErrNoRoomForBoth is returned when a folder would fit, but not while the earlier reading of it is still held.
+var ErrNoRoomForBoth = errors.New("there is no room to read the folder again while it is open; close it first")
+
+// sampleWeight is how many points take the memory that keeping track of one sample does.
+const sampleWeight = 10
+
+func weight(logs ...*series.Log) int64 {
+	var total int64
+	for _, log := range logs {
+		total += int64(log.Len()) + sampleWeight*int64(len(log.Samples))
+	}
+	return total
+}
+
+// Weight returns the size of what was read, in the points that Config.MaxPoints counts.
+func (w *Workspace) Weight() int64 {
+	var total int64
+	for _, f := range w.files {
+		total += weight(f.logs...)
+	}
+	return total
+}
