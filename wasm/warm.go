@@ -42,6 +42,8 @@ func warmUp(ctx context.Context, config engine.Config) error {
 	return nil
 }
 
+var _ fs.ReadDirFS = rehearsal{}
+
 // rehearsal is a folder of runs in which every file is the same log.
 type rehearsal struct{ log js.Value }
 

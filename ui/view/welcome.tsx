@@ -22,6 +22,9 @@ export function Welcome(): JSX.Element {
         <span>TensorBoard events · W&amp;B · Hugging Face · CSV and JSON Lines · MLflow</span>
       </div>
       {state.recent.length > 0 && <Recents />}
+      <footer>
+        <a href="notices.txt">Licences</a>
+      </footer>
     </div>
   );
 }
