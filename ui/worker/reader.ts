@@ -8,7 +8,7 @@ const SHORT_GAP = 1 << 20;
 
 const buffers = new Buffers(2 << 20);
 
-/** Reads a Blob at offsets: from a stream into one reused buffer while reads follow one another, which is the fast way. */
+/** Reads a Blob at offsets: from a stream into reused buffers while reads follow one another, which is the fast way. */
 export class BlobReader {
   private chunk: Uint8Array = EMPTY;
   private start = 0;
@@ -27,6 +27,8 @@ export class BlobReader {
 
   /** Brings the bytes at offset into memory, unless the file ends before them. */
   async fill(offset: number, length: number): Promise<void> {
+    // A share is the whole file, and its length was checked when it was read.
+    if (this.share) return;
     const gap = offset - (this.start + this.chunk.length);
     const follows = gap >= 0 && gap <= SHORT_GAP;
     if (offset === this.blob.size && !this.stream) {
