@@ -11,9 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/podium-ml/podium/internal/crc"
-
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/internal/crc"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"

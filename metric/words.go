@@ -57,11 +57,8 @@ func (s WordSet) AnyExact(words []string) bool {
 
 // has also finds a word with a number after it, such as map50 or acc5.
 func (s WordSet) has(word string) bool {
-	letters := len(word)
-	for letters > 0 && word[letters-1] >= '0' && word[letters-1] <= '9' {
-		letters--
-	}
-	return s[word] || letters < len(word) && s[word[:letters]]
+	letters := strings.TrimRight(word, "0123456789")
+	return s[word] || letters != word && s[letters]
 }
 
 func (s WordSet) hasAny(words []string) bool { return slices.ContainsFunc(words, s.has) }

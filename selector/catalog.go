@@ -126,14 +126,14 @@ func (f *folder) matching(pattern string) []string {
 	if f.lowerCase == nil {
 		f.lowerCase = make(map[string][]string, len(f.files))
 		for _, base := range f.files {
-			f.lowerCase[strings.ToLower(base)] = append(f.lowerCase[strings.ToLower(base)], f.pathOf(base))
+			f.lowerCase[strings.ToLower(base)] = append(f.lowerCase[strings.ToLower(base)], path.Join(f.path, base))
 		}
 	}
 	if _, known := f.lowerCase[pattern]; !known && strings.Contains(pattern, "*") {
 		f.lowerCase[pattern] = nil
 		for _, base := range f.files {
 			if glob(pattern, strings.ToLower(base)) {
-				f.lowerCase[pattern] = append(f.lowerCase[pattern], f.pathOf(base))
+				f.lowerCase[pattern] = append(f.lowerCase[pattern], path.Join(f.path, base))
 			}
 		}
 	}

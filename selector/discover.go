@@ -35,14 +35,6 @@ type folder struct {
 	lowerCase map[string][]string
 }
 
-// pathOf is path.Join without its cleaning, which is slow for 50,000 files.
-func (f *folder) pathOf(base string) string {
-	if f.path == "." {
-		return base
-	}
-	return f.path + "/" + base
-}
-
 type tree map[string]*folder
 
 func (t tree) at(dir string) *folder {
@@ -106,7 +98,7 @@ func (f *folder) checkpoints(names nameParser, found []*Checkpoint) []*Checkpoin
 
 func (f *folder) allFiles(files []string) []string {
 	for _, base := range f.files {
-		files = append(files, f.pathOf(base))
+		files = append(files, path.Join(f.path, base))
 	}
 	for _, base := range order.Keys(f.folders) {
 		files = f.folders[base].allFiles(files)
@@ -201,11 +193,11 @@ func (f *folder) fileCheckpoints(names nameParser) []*Checkpoint {
 		if slices.Contains(parts[stem], stem+".index") && strings.HasPrefix(m.extension, ".data-") {
 			m.base, m.extension = stem+".index", ".index"
 		}
-		c := &Checkpoint{Path: f.pathOf(m.base), name: names.parse(stem, m.extension)}
+		c := &Checkpoint{Path: path.Join(f.path, m.base), name: names.parse(stem, m.extension)}
 		// Only a numbered stem is specific enough to claim other files, such as a .json beside the weights.
 		for _, base := range slices.Concat(parts[stem], shardIndex(parts, stem, m.extension)) {
 			if len(c.name.numbers) > 0 || HoldsWeights(base) || strings.Contains(base, ".index") && m.extension != ".pth" || strings.HasSuffix(base, ".meta") {
-				c.Files = append(c.Files, f.pathOf(base))
+				c.Files = append(c.Files, path.Join(f.path, base))
 			}
 		}
 		found = append(found, c)
