@@ -103,11 +103,12 @@ func (s Setup) ownRun(folder string) error {
 		return err
 	}
 	in := repeated(folder)
-	dir, _, err := in.prepare(s.Dir)
+	dir := filepath.Join(s.Dir, in.name)
+	_, err := in.generate(dir)
 	if err == nil {
 		err = s.loading(in, dir, "")
 	}
-	return errors.Join(err, os.RemoveAll(filepath.Join(s.Dir, in.name+".best")), os.RemoveAll(dir))
+	return errors.Join(err, os.RemoveAll(dir))
 }
 
 func manyCheckpoints(g *generator) {

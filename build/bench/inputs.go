@@ -63,11 +63,17 @@ func (in input) prepare(root string) (dir, best string, err error) {
 	if known, err := os.ReadFile(dir + ".best"); err == nil {
 		return dir, string(known), nil
 	}
-	g := &generator{dir: dir, random: rand.New(rand.NewPCG(1, 2)), err: os.RemoveAll(dir)}
-	if in.write(g); g.err != nil {
-		return "", "", g.err
+	if best, err = in.generate(dir); err != nil {
+		return "", "", err
 	}
-	return dir, g.best, os.WriteFile(dir+".best", []byte(g.best), 0o666)
+	return dir, best, os.WriteFile(dir+".best", []byte(best), 0o666)
+}
+
+// generate writes the input afresh, and returns its best checkpoint.
+func (in input) generate(dir string) (best string, err error) {
+	g := &generator{dir: dir, random: rand.New(rand.NewPCG(1, 2)), err: os.RemoveAll(dir)}
+	in.write(g)
+	return g.best, g.err
 }
 
 func (g *generator) noisy(progress float64) float64 {
