@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"html"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -85,9 +85,9 @@ func (m *Manifest) Report(curves [][]series.Point) []byte {
 	p.list("How names were tied to steps", ties)
 	p.list("Notes", m.Notes)
 	p.list("Not scored", unscored)
-	for _, run := range order.Keys(m.Hyperparameters) {
+	for _, run := range slices.Sorted(maps.Keys(m.Hyperparameters)) {
 		var settings []string
-		for _, name := range order.Keys(m.Hyperparameters[run]) {
+		for _, name := range slices.Sorted(maps.Keys(m.Hyperparameters[run])) {
 			settings = append(settings, name+" = "+m.Hyperparameters[run][name])
 		}
 		p.list("Hyperparameters of "+run, settings)

@@ -9,8 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/podium-ml/podium/internal/order"
 )
 
 // chunkSize is how many bytes of one model are held at a time.
@@ -58,7 +56,7 @@ func NewPlan(models [][]Shard) (*Plan, error) {
 		}
 	}
 	// Wide types first keep every tensor aligned when shards are joined.
-	order.Stable(p.order, func(a, b *tensor) int { return cmp.Compare(widths[b.Dtype], widths[a.Dtype]) })
+	slices.SortStableFunc(p.order, func(a, b *tensor) int { return cmp.Compare(widths[b.Dtype], widths[a.Dtype]) })
 	// A hash of the best model's weights would be wrong for the mean.
 	maps.DeleteFunc(p.metadata, func(key, _ string) bool { return strings.Contains(key, "hash") })
 	p.metadata["podium"] = fmt.Sprintf("mean of %d checkpoints, not evaluated", len(models))
@@ -66,7 +64,7 @@ func NewPlan(models [][]Shard) (*Plan, error) {
 }
 
 func sameLayout(first, other map[string]*tensor) error {
-	for _, name := range slices.Concat(order.Keys(first), order.Keys(other)) {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(first)), slices.Sorted(maps.Keys(other))) {
 		switch a, b := first[name], other[name]; {
 		case a == nil || b == nil:
 			return fmt.Errorf("only one has the tensor %s", name)

@@ -10,8 +10,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-
-	"github.com/podium-ml/podium/internal/order"
 )
 
 // maxHeader is the limit that the safetensors format sets.
@@ -67,7 +65,7 @@ func readHeader(file *io.SectionReader) ([]*tensor, map[string]string, error) {
 			return nil, nil, fmt.Errorf("its header entry %s is damaged: %w", name, err)
 		}
 	}
-	order.Stable(tensors, func(a, b *tensor) int {
+	slices.SortStableFunc(tensors, func(a, b *tensor) int {
 		return cmp.Or(slices.Compare(a.Offsets[:], b.Offsets[:]), strings.Compare(a.name, b.name))
 	})
 	start, end := 8+int64(length), int64(0)

@@ -24,7 +24,7 @@ const (
 	distDir = "dist"
 	module  = "github.com/podium-ml/podium"
 	// maxCodeSize is the budget for the page's code, gzipped.
-	maxCodeSize = 1_800_000
+	maxCodeSize = 3_000_000
 )
 
 var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}

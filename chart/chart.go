@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/podium-ml/podium/golden"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -180,7 +179,7 @@ func Draw(request Request) *Chart {
 	}
 	c.addBand(p)
 	c.addMarkers(p)
-	order.Stable(c.Lines, func(a, b Line) int { return slices.Index(drawingOrder, a.Style) - slices.Index(drawingOrder, b.Style) })
+	slices.SortStableFunc(c.Lines, func(a, b Line) int { return slices.Index(drawingOrder, a.Style) - slices.Index(drawingOrder, b.Style) })
 	c.fitY(p.KeepOutliers)
 	return c
 }

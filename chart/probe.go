@@ -3,9 +3,9 @@ package chart
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -42,6 +42,6 @@ func Probe(request Request, x float64) []Reading {
 			readings[n].Elapsed = human.Duration(point.Time - start)
 		}
 	}
-	order.Stable(readings, func(a, b Reading) int { return cmp.Compare(b.value, a.value) })
+	slices.SortStableFunc(readings, func(a, b Reading) int { return cmp.Compare(b.value, a.value) })
 	return readings
 }

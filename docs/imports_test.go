@@ -8,11 +8,11 @@ import (
 
 // layers go from the bottom up. A package imports only from layers below its own, and from its own sub-packages.
 var layers = []string{
-	"metric internal/crc internal/order internal/human internal/pyjson internal/synth",
-	"series internal/example",
+	"metric internal/pickle internal/crc internal/human internal/pyjson internal/synth",
+	"series weights internal/unpack internal/example",
 	"parser selector archive average golden",
 	"engine chart",
-	"page internal/disk",
+	"page internal/disk prune",
 	"wasm cmd/podium build docs",
 }
 

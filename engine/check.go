@@ -3,9 +3,9 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -26,7 +26,7 @@ func (w *Workspace) Scalars(choice LogChoice) (points map[string]series.Points, 
 		start float64
 	}
 	var found []candidate
-	for _, name := range order.Keys(w.files) {
+	for _, name := range slices.Sorted(maps.Keys(w.files)) {
 		f := w.files[name]
 		if run := series.NewRun(series.Origin{Format: f.format}, series.File{Logs: f.logs}); len(run.Series) > 0 {
 			start, _ := run.Span()
@@ -36,7 +36,7 @@ func (w *Workspace) Scalars(choice LogChoice) (points map[string]series.Points, 
 	if len(found) == 0 {
 		return nil, "", &NothingError{"No log with scalars was found."}
 	}
-	order.Stable(found, func(a, b candidate) int {
+	slices.SortStableFunc(found, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(a.run.Format, b.run.Format), cmp.Compare(a.start, b.start))
 	})
 	best := found[0].run.Format
@@ -74,6 +74,6 @@ func appendNewSteps(held, more series.Points) series.Points {
 			merged = append(merged, point)
 		}
 	}
-	order.Stable(merged, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+	slices.SortStableFunc(merged, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
 	return series.PointsOf(merged)
 }

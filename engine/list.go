@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/podium-ml/podium/archive"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/parser/table"
 	"github.com/podium-ml/podium/series"
 )
@@ -126,6 +125,6 @@ func readable(r *root) []*file {
 	found = slices.DeleteFunc(found, func(f *file) bool {
 		return f.format == series.Table && tables[path.Dir(f.fullName)] > manyTables && !table.NamedAsLog(f.name) && !table.NamedAsLog(path.Dir(f.fullName))
 	})
-	order.Stable(found, func(a, b *file) int { return strings.Compare(a.name, b.name) })
+	slices.SortStableFunc(found, func(a, b *file) int { return strings.Compare(a.name, b.name) })
 	return found
 }

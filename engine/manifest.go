@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/archive"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 )
@@ -105,7 +104,7 @@ func (r *Result) Companions() []string {
 			packed[name] = true
 		}
 	}
-	return slices.DeleteFunc(order.Keys(companions), func(name string) bool { return packed[name] })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(companions)), func(name string) bool { return packed[name] })
 }
 
 func (r *Result) unranked(entries []selector.Entry, redactor archive.Redactor) []archive.Unranked {
@@ -238,7 +237,7 @@ func (r *Result) promoteAdopted() {
 		return e.Rank > 0
 	}
 	r.Unscored, r.Aliases = slices.DeleteFunc(r.Unscored, promote), slices.DeleteFunc(r.Aliases, promote)
-	order.Stable(r.Entries[ranked:], func(a, b selector.Entry) int {
+	slices.SortStableFunc(r.Entries[ranked:], func(a, b selector.Entry) int {
 		return cmp.Or(strings.Compare(a.Group, b.Group), cmp.Compare(a.Rank, b.Rank))
 	})
 	r.StepsOnly = r.StepsOnly && len(r.Entries) == ranked

@@ -10,13 +10,13 @@ import (
 	"hash/crc32"
 	"hash/fnv"
 	"io"
+	"maps"
 	"math"
 	"path"
 	"slices"
 	"time"
 
 	"github.com/podium-ml/podium/archive"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -98,7 +98,7 @@ func (w *Workspace) Snapshot() *Snapshot {
 	s := &Snapshot{}
 	for _, r := range w.roots {
 		root := storedRoot{Name: r.name, Problems: r.problems}
-		for _, name := range order.Keys(r.files) {
+		for _, name := range slices.Sorted(maps.Keys(r.files)) {
 			f := r.files[name]
 			stored := storedFile{Name: name, Pointer: f.pointer, Failure: f.failure, Manifest: f.manifest}
 			if f.stamp != nil {
@@ -123,7 +123,7 @@ func (w *Workspace) ID() string {
 		}
 	}
 	if len(w.runs) == 0 {
-		id = fmt.Append(id, order.Keys(w.files))
+		id = fmt.Append(id, slices.Sorted(maps.Keys(w.files)))
 	}
 	hash := fnv.New64a()
 	_, _ = hash.Write(id) // A hash takes any write.

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -139,7 +138,7 @@ func (w *Workspace) index() {
 			w.notes = append(w.notes, prefix+problem)
 		}
 	}
-	paths := w.withoutOwnCopies(order.Keys(w.files))
+	paths := w.withoutOwnCopies(slices.Sorted(maps.Keys(w.files)))
 
 	grouped := map[series.Origin][]series.File{}
 	var origins []series.Origin
@@ -187,7 +186,7 @@ func (w *Workspace) Name() string {
 	for _, r := range w.roots {
 		if r.name != "" {
 			names = append(names, r.name)
-		} else if loose := order.Keys(r.files); len(loose) == 1 {
+		} else if loose := slices.Sorted(maps.Keys(r.files)); len(loose) == 1 {
 			names = append(names, loose[0])
 		} else {
 			names = append(names, fmt.Sprintf("%d files", len(loose)))

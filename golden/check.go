@@ -2,10 +2,10 @@ package golden
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -85,7 +85,7 @@ type pair struct {
 func Check(file File, run map[string]series.Points, options Options) Verdict {
 	tags := options.Tags
 	if len(tags) == 0 {
-		tags = slices.DeleteFunc(order.Keys(file), func(tag string) bool {
+		tags = slices.DeleteFunc(slices.Sorted(maps.Keys(file)), func(tag string) bool {
 			return options.Exact && !rules[tag].exact || !options.Exact && !rules[tag].approximate
 		})
 	}

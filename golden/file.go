@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/series"
 )
@@ -67,7 +66,7 @@ func Parse(data []byte) (File, error) {
 			}
 			e.Values = append(e.Values, point)
 		}
-		order.Stable(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+		slices.SortStableFunc(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
 		file[tag] = e
 	}
 	switch {
@@ -131,7 +130,7 @@ func (e *Expected) sample(points series.Points) {
 			e.Values, seen[point.Step] = append(e.Values, series.Point{Step: point.Step}), true
 		}
 	}
-	order.Stable(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+	slices.SortStableFunc(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
 	logged := e.logged(points)
 	for i := range e.Values {
 		e.Values[i].Value = Round(logged[e.Values[i].Step])

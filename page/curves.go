@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -151,7 +151,7 @@ func differingHyperparameters(trainings []*selector.Training) []string {
 			differs[name] = differs[name] || value != first[name]
 		}
 	}
-	return slices.DeleteFunc(order.Keys(first), func(name string) bool { return !differs[name] && count[name] == described })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(first)), func(name string) bool { return !differs[name] && count[name] == described })
 }
 
 func (s *Session) curves() *Curves {
@@ -277,7 +277,7 @@ func (s *Session) Export(asJSON, filtered bool) engine.Export {
 }
 
 func naturalKeys[V any](m map[string]V) []string {
-	keys := order.Keys(m)
-	order.Stable(keys, selector.NaturalCompare)
+	keys := slices.Sorted(maps.Keys(m))
+	slices.SortStableFunc(keys, selector.NaturalCompare)
 	return keys
 }

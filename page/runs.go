@@ -9,7 +9,6 @@ import (
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -73,7 +72,7 @@ func (s *Session) runTable() *RunTable {
 	for _, t := range trainings {
 		keys[t] = column.cell(t)
 	}
-	order.Stable(runs, func(a, b chart.Run) int { return compareCells(keys[a.Training], keys[b.Training], descending) })
+	slices.SortStableFunc(runs, func(a, b chart.Run) int { return compareCells(keys[a.Training], keys[b.Training], descending) })
 
 	runs, table.Rows = window[chart.Run, RunRow](s, "runs", runs)
 	for _, run := range runs {
@@ -161,7 +160,7 @@ func (table *RunTable) addFacts(trainings []*selector.Training) {
 			}
 		}
 	}
-	for _, name := range order.Keys(names)[:min(len(names), mostColumns)] {
+	for _, name := range slices.Sorted(maps.Keys(names))[:min(len(names), mostColumns)] {
 		table.Columns = append(table.Columns, Column{Key: "fact:" + name, Title: name, Kind: "logged once", cell: func(t *selector.Training) cell {
 			source := t.Find(name)
 			if source == nil || source.Name != name {
@@ -191,7 +190,7 @@ func (table *RunTable) addHyperparameters(trainings []*selector.Training) {
 			return cell{text: settings[t][name]}
 		}})
 	}
-	for _, name := range order.Keys(shared)[:min(len(shared), mostChoices)] {
+	for _, name := range slices.Sorted(maps.Keys(shared))[:min(len(shared), mostChoices)] {
 		table.Shared = append(table.Shared, [2]string{name, shared[name]})
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -340,7 +339,7 @@ func (a *assigner) decide(f *family, n neighbourhood, named, contested bool) ass
 // among handles several logs that fit equally: one training restarted in new folders, or several that wrote to one place.
 func (a *assigner) among(candidates []*Training, contested bool) assignment {
 	ordered := slices.Clone(candidates)
-	order.Stable(ordered, func(a, b *Training) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(ordered, func(a, b *Training) int { return cmp.Compare(a.start, b.start) })
 	var key strings.Builder
 	for _, t := range ordered {
 		key.WriteString(t.Name + "\x00")

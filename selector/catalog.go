@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/series"
+	"github.com/podium-ml/podium/weights"
 )
 
 // Catalog is the checkpoints and trainings of a folder, joined. It is not safe for concurrent use.
@@ -22,6 +23,19 @@ type Catalog struct {
 	root     string
 	assigner *assigner
 }
+
+// Folder is what a catalog is made from.
+type Folder struct {
+	// Name is the folder that the paths are relative to, or "".
+	Name  string
+	Paths []string
+	Runs  []*series.Run
+	// Inspect, if set, returns a look at each of some paths, in their order. Catalog and Rank call it.
+	Inspect func(paths []string) []weights.File
+}
+
+// Catalog joins the folder's files to its runs.
+func (f Folder) Catalog() *Catalog { return NewCatalog(f.Name, f.Paths, f.Runs) }
 
 // NewCatalog joins the files at slash-separated paths to runs. root is the name of the folder
 // that the paths are relative to, or ""; it may be the only place where a run's name stands.

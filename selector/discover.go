@@ -1,12 +1,12 @@
 package selector
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -82,7 +82,7 @@ func (f *folder) checkpoints(names nameParser, found []*Checkpoint) []*Checkpoin
 			siblings[parsed[base].skeleton]++
 		}
 	}
-	for _, base := range order.Keys(parsed) {
+	for _, base := range slices.Sorted(maps.Keys(parsed)) {
 		child := f.folders[base]
 		if strings.Contains(base, "checkpoint-tmp") || strings.HasPrefix(base, "tmp-checkpoint") {
 			continue
@@ -100,7 +100,7 @@ func (f *folder) allFiles(files []string) []string {
 	for _, base := range f.files {
 		files = append(files, path.Join(f.path, base))
 	}
-	for _, base := range order.Keys(f.folders) {
+	for _, base := range slices.Sorted(maps.Keys(f.folders)) {
 		files = f.folders[base].allFiles(files)
 	}
 	return files
@@ -188,7 +188,7 @@ func (f *folder) fileCheckpoints(names nameParser) []*Checkpoint {
 		}
 	}
 	var found []*Checkpoint
-	for _, stem := range order.Keys(mains) {
+	for _, stem := range slices.Sorted(maps.Keys(mains)) {
 		m := mains[stem]
 		if slices.Contains(parts[stem], stem+".index") && strings.HasPrefix(m.extension, ".data-") {
 			m.base, m.extension = stem+".index", ".index"

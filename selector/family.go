@@ -2,11 +2,10 @@ package selector
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/podium-ml/podium/internal/order"
 )
 
 // role is what a family's checkpoints are for.
@@ -252,7 +251,7 @@ func splitByIdentity(siblings []*Checkpoint, identity []int) [][]*Checkpoint {
 		groups[key.String()] = append(groups[key.String()], c)
 	}
 	var found [][]*Checkpoint
-	for _, key := range order.Keys(groups) {
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
 		found = append(found, groups[key])
 	}
 	return found
@@ -267,7 +266,7 @@ func (f *family) describe() {
 		}
 	}
 	if slot := f.main(); slot >= 0 {
-		order.Stable(f.members, func(a, b *Checkpoint) int {
+		slices.SortStableFunc(f.members, func(a, b *Checkpoint) int {
 			return cmp.Compare(a.name.numbers[slot].whole, b.name.numbers[slot].whole)
 		})
 	}

@@ -12,6 +12,12 @@ type Override struct {
 	Number int    `json:"number,omitempty"`
 	Unit   Unit   `json:"unit,omitempty"`
 	Offset *int64 `json:"offset,omitempty"`
+	// Scale multiplies the number, as 0.5 does where two optimizers each count a step.
+	Scale float64 `json:"scale,omitempty"`
+	// Log is the name of the training that the files are from.
+	Log string `json:"log,omitempty"`
+	// Family is the Explanation.Family that the correction is for. If empty, it is for the names that lead without it.
+	Family string `json:"family,omitempty"`
 	// Template is a name pattern such as {model}_s{step}.pth.
 	Template string `json:"template,omitempty"`
 }

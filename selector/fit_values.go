@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -63,7 +62,7 @@ func (t *fitter) valueSources(slot int) []*Source {
 		return []*Source{source}
 	}
 	sources := slices.DeleteFunc(slices.Clone(t.training.Sources), func(s *Source) bool { return s.Decoy })
-	order.Stable(sources, compareJudges)
+	slices.SortStableFunc(sources, compareJudges)
 	return sources[:min(len(sources), maxValueSources)]
 }
 

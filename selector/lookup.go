@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -89,7 +88,7 @@ func Metrics(trainings []*Training) []*Source {
 			}
 		}
 	}
-	order.Stable(sources, compareJudges)
+	slices.SortStableFunc(sources, compareJudges)
 	return sources
 }
 

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -193,7 +192,7 @@ func (r *ranker) noteUnsaved() {
 			}
 		}
 	}
-	order.StableLarge(unsaved, r.compare)
+	sortEntries(unsaved, r.compare)
 	if len(unsaved) > 0 && !r.StepsOnly && (len(r.Entries) == 0 || r.Mode.Better(unsaved[0].Value, r.Entries[0].Value)) {
 		best := unsaved[0]
 		r.Unsaved = &best

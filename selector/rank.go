@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -197,7 +196,7 @@ func (r *ranker) withoutDuplicates(all []*placed) []*placed {
 
 // order sorts entries best first, group by group, and numbers them.
 func (r *ranker) order() {
-	order.StableLarge(r.Entries, r.compare)
+	sortEntries(r.Entries, r.compare)
 	position := map[string]int{}
 	counts := map[string]int{}
 	for i := range r.Entries {
@@ -209,7 +208,7 @@ func (r *ranker) order() {
 		e.Chosen = r.options.Top == 0 || e.Rank <= r.options.Top
 	}
 	if len(counts) > 1 {
-		order.StableLarge(r.Entries, func(a, b *Entry) int { return cmp.Compare(position[a.Group], position[b.Group]) })
+		sortEntries(r.Entries, func(a, b *Entry) int { return cmp.Compare(position[a.Group], position[b.Group]) })
 		return
 	}
 	for i := range r.Entries {
@@ -255,8 +254,12 @@ func (r *ranker) listOthers() {
 		}
 	}
 	byPath := func(a, b *Entry) int { return NaturalCompare(a.Checkpoint.Path, b.Checkpoint.Path) }
-	order.StableLarge(r.Unscored, byPath)
-	order.StableLarge(r.Aliases, func(a, b *Entry) int {
+	sortEntries(r.Unscored, byPath)
+	sortEntries(r.Aliases, func(a, b *Entry) int {
 		return cmp.Or(compareBool(a.Checkpoint.family.role == stateRole, b.Checkpoint.family.role == stateRole), byPath(a, b))
 	})
+}
+
+func sortEntries(entries []Entry, compare func(a, b *Entry) int) {
+	slices.SortStableFunc(entries, func(a, b Entry) int { return compare(&a, &b) })
 }

@@ -41,6 +41,8 @@ type Ranking struct {
 	Notes []string
 	// Unsaved is a step that beats every checkpoint but has no file, or nil.
 	Unsaved *Entry
+	// Misfit says why the correction fits no checkpoint. The ranking is then the one without it.
+	Misfit error
 	// Trainings are those that were kept.
 	Trainings []*Training
 }
@@ -63,8 +65,12 @@ type Entry struct {
 	Points int
 	// Chosen says that it is in the top, or is the trainer's pick.
 	Chosen bool
-	// Guess says that its tie to the step is not certain.
+	// Guess says that its training, its logged point or the metric is open, and that another answer would move it.
 	Guess bool
+	// Twins are the other checkpoints with the same weights. They share this row.
+	Twins []string
+	// Broken says that it cannot be loaded, so that it must not be handed over.
+	Broken bool
 	// Flags are cautions about it; Reason says why it has no rank.
 	Flags  []string
 	Reason string
@@ -79,4 +85,16 @@ type Explanation struct {
 	Sure     bool   `json:"sure"`
 	// Numbers are those in the example name, for choosing another.
 	Numbers []string `json:"-"`
+	// Family names the checkpoints that it is about, for Override.Family.
+	Family string `json:"family"`
+	// Rival is the likeliest other reading of a guess, or nil.
+	Rival *Rival `json:"rival"`
+}
+
+// Rival is another reading that the evidence allows.
+type Rival struct {
+	// Winner is the checkpoint that would lead.
+	Winner string `json:"winner"`
+	// Override is the correction that adopts this reading.
+	Override Override `json:"override"`
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -62,7 +61,7 @@ type smoothingCursor struct {
 }
 
 func (r *ranker) scoreAll(group []*placed) {
-	order.Stable(group, func(a, b *placed) int { return cmp.Compare(a.step, b.step) })
+	slices.SortStableFunc(group, func(a, b *placed) int { return cmp.Compare(a.step, b.step) })
 	s := scorer{rule: r.Score, weight: r.options.Smoothing}
 	for _, p := range group {
 		s.saves = append(s.saves, p.step)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -93,7 +92,7 @@ func bestPoints(line series.Points, mode metric.Mode, weight float64, limit int)
 	var best []series.Point
 	var worst float64
 	trim := func() {
-		order.Stable(best, func(a, b series.Point) int { return cmp.Compare(sign*a.Value, sign*b.Value) })
+		slices.SortStableFunc(best, func(a, b series.Point) int { return cmp.Compare(sign*a.Value, sign*b.Value) })
 		if limit > 0 && len(best) >= limit {
 			best = best[:limit]
 			worst = sign * best[limit-1].Value

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -154,12 +153,12 @@ func findTrainings(runs []*series.Run) []*Training {
 		t.index(places, meanings)
 	}
 	trainings = slices.DeleteFunc(trainings, func(t *Training) bool { return len(t.Sources) == 0 })
-	order.Stable(trainings, func(a, b *Training) int { return NaturalCompare(a.Name, b.Name) })
+	slices.SortStableFunc(trainings, func(a, b *Training) int { return NaturalCompare(a.Name, b.Name) })
 	return trainings
 }
 
 func (t *Training) index(places map[*series.Run]placement, meanings map[string]metric.Meaning) {
-	order.Stable(t.Runs, func(a, b *series.Run) int {
+	slices.SortStableFunc(t.Runs, func(a, b *series.Run) int {
 		return cmp.Or(cmp.Compare(a.Format, b.Format), compareBool(a.Original != nil, b.Original != nil))
 	})
 	t.Name = t.Runs[0].Name()
@@ -197,7 +196,7 @@ func (t *Training) setSources(sources []*Source, chain bool) {
 	compare := func(a, b *Source) int {
 		return cmp.Or(strings.Compare(a.Tag, b.Tag), cmp.Compare(a.Split, b.Split), strings.Compare(a.qualifier, b.qualifier))
 	}
-	order.Stable(sources, compare)
+	slices.SortStableFunc(sources, compare)
 	t.byName = make(map[string]*Source, len(sources))
 	for _, source := range sources {
 		if last := len(t.Sources) - 1; last >= 0 && compare(t.Sources[last], source) == 0 {

@@ -3,8 +3,6 @@ package series
 import (
 	"cmp"
 	"slices"
-
-	"github.com/podium-ml/podium/internal/order"
 )
 
 // maxRestarts bounds the branches of a curve. Steps that go back more often are unordered, and get sorted.
@@ -70,7 +68,7 @@ func (c *Curve) WithoutLast(n int) *Curve {
 func resolve(raw Points, fileStarts []int, cuts []cut) *Curve {
 	restarts, unordered := findRestarts(raw, fileStarts)
 	bounds := append(slices.Clone(cuts), restarts...)
-	order.Stable(bounds, func(a, b cut) int { return cmp.Compare(a.index, b.index) })
+	slices.SortStableFunc(bounds, func(a, b cut) int { return cmp.Compare(a.index, b.index) })
 
 	curve := &Curve{Branches: []Branch{{}}}
 	from := 0
@@ -170,6 +168,6 @@ func isStraggler(raw Points, stretch, at int) bool {
 
 func sorted(p Points) Points {
 	points := slices.AppendSeq(make([]Point, 0, p.Len()), p.All())
-	order.Stable(points, func(a, b Point) int { return cmp.Compare(a.Step, b.Step) })
+	slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(a.Step, b.Step) })
 	return PointsOf(points)
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
 )
 
@@ -22,7 +21,7 @@ func Link(runs []*Run) {
 	for i, run := range runs {
 		ordered[i] = index(run)
 	}
-	order.Stable(ordered, func(a, b *indexedRun) int {
+	slices.SortStableFunc(ordered, func(a, b *indexedRun) int {
 		return cmp.Or(cmp.Compare(a.Format, b.Format), cmp.Compare(b.points, a.points))
 	})
 	var originals []*indexedRun
@@ -88,7 +87,7 @@ func bestMatches(run *indexedRun, originals []*indexedRun) []*indexedRun {
 			found = append(found, match{other, evidence})
 		}
 	}
-	order.Stable(found, func(a, b match) int {
+	slices.SortStableFunc(found, func(a, b match) int {
 		return cmp.Or(cmp.Compare(b.evidence, a.evidence),
 			cmp.Compare(SharedDepth(run.Dir, b.run.Dir), SharedDepth(run.Dir, a.run.Dir)))
 	})

@@ -36,6 +36,12 @@ type Log struct {
 	Goals map[string]metric.Mode
 	// StepsAreEpochs says that the log has only epochs for an axis.
 	StepsAreEpochs bool
+	// Unnumbered says that the log has no step or epoch at all, so that a point's step is its position, from 0.
+	Unnumbered bool
+	// Title is the name that people know the run by, where its folder has only an id.
+	Title string
+	// Mentions are the places where the log names a checkpoint, in file order.
+	Mentions []Mention
 	// State is set where the log was stored inside a checkpoint.
 	State *State
 	// Damage says, in a sentence each, what could not be read and where.
@@ -69,6 +75,18 @@ type State struct {
 	Step int64
 	// Best is the best value of the metric that the trainer monitored, if it monitored one.
 	Best *float64
+}
+
+// Mention is a place where a log names a checkpoint, as in "Saved best.pt" or "epoch_10.pth: RMSE=0.06".
+type Mention struct {
+	// Name is the checkpoint's path as written, with / between folders. It is "" for "saved the best model" and the like.
+	Name string `json:"name"`
+	// Best says that the line calls it the best so far.
+	Best bool `json:"best,omitempty"`
+	// Step is where on the log's axis it was saved, if the log had reached any step by then.
+	Step *int64 `json:"step,omitempty"`
+	// Values are the finite scores that the line gives the checkpoint, by tag.
+	Values map[string]float64 `json:"values,omitempty"`
 }
 
 // Sample locates a logged image, sound or text without holding it.

@@ -1,27 +1,14 @@
 package series
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/metric"
-)
-
-// Format is a kind of log. Where two hold the same series, the lower one is the more precise.
-type Format int
-
-// The formats, most precise first.
-const (
-	Events Format = iota
-	WandB
-	MLflow
-	// Snapshot is a history stored inside a checkpoint.
-	Snapshot
-	Table
 )
 
 // Origin identifies a run.
@@ -39,6 +26,17 @@ type File struct {
 	Logs []*Log
 }
 
+func (f File) firstStep() int64 {
+	for _, log := range f.Logs {
+		for _, column := range log.Columns {
+			if column.Len() > 0 {
+				return column.Points().First().Step
+			}
+		}
+	}
+	return 0
+}
+
 // Run is the series of one log.
 type Run struct {
 	Origin
@@ -47,7 +45,10 @@ type Run struct {
 	Hyperparameters map[string]string
 	Goals           map[string]metric.Mode
 	State           *State
+	Title           string
 	StepsAreEpochs  bool
+	Unnumbered      bool
+	Mentions        []Mention
 	Samples         []FileSample
 	// Original is the more precise or more complete run that this one repeats. Link sets it.
 	Original *Run
@@ -113,6 +114,9 @@ func (s *Series) Curve() *Curve {
 
 // NewRun joins the files of one log, given in the order they were written.
 func NewRun(origin Origin, files ...File) *Run {
+	if origin.Format.Traits().FilePerStep {
+		files = slices.SortedStableFunc(slices.Values(files), func(a, b File) int { return cmp.Compare(a.firstStep(), b.firstStep()) })
+	}
 	run := &Run{Origin: origin, Hyperparameters: map[string]string{}, Goals: map[string]metric.Mode{}, byTag: map[string]*Series{}}
 	drafts, samples := map[string]*draft{}, 0
 	for _, file := range files {
@@ -140,7 +144,7 @@ func NewRun(origin Origin, files ...File) *Run {
 		run.Series = append(run.Series, &d.Series)
 	}
 	abandonSilentTags(drafts)
-	order.Stable(run.Series, func(a, b *Series) int { return strings.Compare(a.Tag, b.Tag) })
+	slices.SortStableFunc(run.Series, func(a, b *Series) int { return strings.Compare(a.Tag, b.Tag) })
 	return run
 }
 
@@ -148,6 +152,8 @@ func (r *Run) addDetails(path string, log *Log) {
 	maps.Copy(r.Hyperparameters, log.Hyperparameters)
 	maps.Copy(r.Goals, log.Goals)
 	r.StepsAreEpochs = r.StepsAreEpochs || log.StepsAreEpochs
+	r.Title, r.Unnumbered = cmp.Or(log.Title, r.Title), r.Unnumbered || log.Unnumbered
+	r.Mentions = append(r.Mentions, log.Mentions...)
 	if log.State != nil {
 		r.State = log.State
 	}

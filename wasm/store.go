@@ -7,12 +7,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"syscall/js"
 	"time"
 
 	"github.com/hack-pad/go-indexeddb/idb"
-
-	"github.com/podium-ml/podium/internal/order"
 )
 
 // Each store is keyed by a workspace's ID. The names and what they hold are part of the stored format.
@@ -167,7 +166,7 @@ func (s *store) list() ([]storedEntry, error) {
 		}
 		entries[i].ID = keys[i].String()
 	}
-	order.Stable(entries, func(a, b storedEntry) int { return cmp.Compare(b.Saved, a.Saved) })
+	slices.SortStableFunc(entries, func(a, b storedEntry) int { return cmp.Compare(b.Saved, a.Saved) })
 	return entries, err
 }
 

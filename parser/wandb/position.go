@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/order"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -27,7 +26,7 @@ func (a declaredAxis) covers(tag string) bool {
 // moveToTrainingPosition replaces each column's row numbers, which count calls to log(), with the position logged beside them.
 func moveToTrainingPosition(log *series.Log, declared []declaredAxis, rows int) {
 	// A longer pattern is the more specific one.
-	order.Stable(declared, func(a, b declaredAxis) int { return len(b.pattern) - len(a.pattern) })
+	slices.SortStableFunc(declared, func(a, b declaredAxis) int { return len(b.pattern) - len(a.pattern) })
 	axes := slices.Concat(declared, knownAxes)
 	for _, column := range log.Columns {
 		if prefix, synced := strings.CutSuffix(column.Tag, "/global_step"); synced {
