@@ -8,11 +8,13 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 	"path"
 
 	"github.com/podium-ml/podium/parser/ddc"
 	"github.com/podium-ml/podium/parser/hfstate"
 	"github.com/podium-ml/podium/parser/mlflow"
+	"github.com/podium-ml/podium/parser/printed"
 	"github.com/podium-ml/podium/parser/table"
 	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/parser/wandb"
@@ -25,25 +27,42 @@ var ErrNotALog = table.ErrNotALog
 // ErrLFSPointer is returned for the small text file that Git LFS leaves in place of the real one.
 var ErrLFSPointer = errors.New("it is a Git LFS pointer, not the file itself; run \"git lfs pull\"")
 
-type format struct {
-	kind series.Format
-	// origin returns the run that a file belongs to, if the file is of this format.
-	origin func(name string) (dir, file string, ok bool)
-	parse  func(name string, file *io.SectionReader) ([]*series.Log, error)
+// NothingError is the ErrNotALog of a file that looks like a log, so that its user expects to hear why it gave nothing.
+type NothingError struct{ Cause string }
+
+func (e *NothingError) Error() string { return "nothing was read from it: " + e.Cause }
+
+func (e *NothingError) Unwrap() error { return ErrNotALog }
+
+// Options are the user's choices about reading.
+type Options struct {
+	// Pattern, if set, reads the printed logs in which it matches a line.
+	Pattern *printed.Pattern
 }
 
-// formats is tried in order.
-var formats = []format{
-	{series.MLflow, mlflowRun, func(name string, file *io.SectionReader) ([]*series.Log, error) {
+// reader is one way to read a file.
+type reader struct {
+	format series.Format
+	// origin returns the run that a file belongs to, if the reader tries files of this name.
+	origin func(name string) (dir, file string, ok bool)
+	// parse returns no logs, or ErrNotALog, to leave the file to the readers after it.
+	parse parse
+}
+
+type parse func(name string, file *io.SectionReader, options Options) ([]*series.Log, error)
+
+// readers are tried in order.
+var readers = []reader{
+	{series.MLflow, mlflowRun, named(func(name string, file *io.SectionReader) ([]*series.Log, error) {
 		return one(mlflow.Parse(name, file))
-	}},
+	})},
 	{series.Events, runPerFolder(tfevents.Match), unnamed(func(file *io.SectionReader) (*series.Log, error) {
 		return tfevents.Parse(file, 0, file.Size())
 	})},
 	{series.WandB, runPerFile(wandb.Match), unnamed(wandb.Parse)},
 	{series.Snapshot, runPerFile(hfstate.Match), unnamed(hfstate.Parse)},
 	{series.Snapshot, runPerFile(ddc.Match), unnamed(ddc.Parse)},
-	{series.Table, runPerFile(table.Match), table.Parse},
+	{series.Table, runPerFile(table.Match), named(table.Parse)},
 }
 
 func runPerFolder(match func(string) bool) func(string) (string, string, bool) {
@@ -69,46 +88,75 @@ func mlflowRun(name string) (dir, file string, ok bool) {
 	return dir, "", ok
 }
 
-func unnamed(parse func(*io.SectionReader) (*series.Log, error)) func(string, *io.SectionReader) ([]*series.Log, error) {
-	return func(_ string, file *io.SectionReader) ([]*series.Log, error) { return one(parse(file)) }
+func named(read func(string, *io.SectionReader) ([]*series.Log, error)) parse {
+	return func(name string, file *io.SectionReader, _ Options) ([]*series.Log, error) { return read(name, file) }
+}
+
+func unnamed(read func(*io.SectionReader) (*series.Log, error)) parse {
+	return func(_ string, file *io.SectionReader, _ Options) ([]*series.Log, error) { return one(read(file)) }
 }
 
 func one(log *series.Log, err error) ([]*series.Log, error) {
-	if err != nil {
+	if err != nil || log == nil {
 		return nil, err
-	}
-	if log == nil {
-		return nil, ErrNotALog
 	}
 	return []*series.Log{log}, nil
 }
 
-func recognise(name string) (*format, series.Origin) {
-	for i := range formats {
-		if dir, file, ok := formats[i].origin(name); ok {
-			return &formats[i], series.Origin{Dir: dir, File: file, Format: formats[i].kind}
+// candidates yields the readers that try a name, each with the run that the file would belong to.
+func candidates(name string) iter.Seq2[reader, series.Origin] {
+	return func(yield func(reader, series.Origin) bool) {
+		for _, r := range readers {
+			if dir, file, ok := r.origin(name); ok && !yield(r, series.Origin{Dir: dir, File: file, Format: r.format}) {
+				return
+			}
 		}
 	}
-	return nil, series.Origin{}
 }
 
-// Recognise returns the run that the file at a slash-separated path belongs to, if it may be a log.
+// Recognise reports whether the file at a slash-separated path may be a log, and returns its run under the
+// first format that will be tried. Only reading it settles the format.
 func Recognise(name string) (series.Origin, bool) {
-	found, origin := recognise(name)
-	return origin, found != nil
+	for _, origin := range candidates(name) {
+		return origin, true
+	}
+	return series.Origin{}, false
+}
+
+// OriginOf returns the run of a file that was read in a format.
+func OriginOf(name string, format series.Format) series.Origin {
+	for _, origin := range candidates(name) {
+		if origin.Format == format {
+			return origin
+		}
+	}
+	// The dropped folder's own name, which paths may leave out, is what marks an MLflow run.
+	return series.Origin{Dir: ".", Format: format}
 }
 
 // Parse reads a whole log file. Damage that leaves part of it readable is noted in the logs, not returned.
 func Parse(name string, file *io.SectionReader) ([]*series.Log, error) {
-	found, _ := recognise(name)
-	if found == nil {
-		return nil, ErrNotALog
-	}
-	if IsLFSPointer(file) {
-		return nil, ErrLFSPointer
-	}
-	return found.parse(name, file)
+	logs, _, err := Read(name, file, Options{})
+	return logs, err
 }
+
+// Read is Parse with options. It also returns the format that the file proved to have.
+// A file that holds several runs gives logs with different Parts.
+func Read(name string, file *io.SectionReader, options Options) ([]*series.Log, series.Format, error) {
+	if _, tried := Recognise(name); tried && IsLFSPointer(file) {
+		return nil, 0, ErrLFSPointer
+	}
+	for r := range candidates(name) {
+		logs, err := r.parse(name, io.NewSectionReader(file, 0, file.Size()), options)
+		if len(logs) > 0 || err != nil && !errors.Is(err, ErrNotALog) {
+			return logs, r.format, err
+		}
+	}
+	return nil, 0, ErrNotALog
+}
+
+// NamedAsLog reports whether a file's name has a word such as "log" or "metrics".
+func NamedAsLog(name string) bool { return table.NamedAsLog(name) }
 
 // IsLFSPointer reports whether a file stands in for one that Git LFS has not fetched.
 func IsLFSPointer(file *io.SectionReader) bool {
