@@ -36,10 +36,8 @@ type Screen struct {
 	Verdict *Verdict `json:"verdict"`
 
 	// Only the part for the open tab is set.
-	Ranking *Ranking    `json:"ranking"`
-	Curves  *Curves     `json:"curves"`
-	Runs    *RunTable   `json:"runs"`
-	Compare *Comparison `json:"compare"`
+	Ranking *Ranking `json:"ranking"`
+	Views
 }
 
 // Verdict is a golden check.
@@ -126,14 +124,7 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	}
 	screen.Summary = s.summary()
 	var err error
-	switch s.Settings.Tab {
-	case "curves":
-		screen.Curves = s.curves()
-	case "runs":
-		screen.Runs = s.runTable()
-	case "compare":
-		screen.Compare = s.compare()
-	default:
+	if screen.Views, err = s.views(ctx); err == nil && screen.Views == (Views{}) {
 		screen.Ranking, err = s.ranking(ctx)
 	}
 	return screen, err

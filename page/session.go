@@ -209,7 +209,7 @@ func (s *Session) Update(patch []byte) error {
 	return nil
 }
 
-// Toggle flips one "pick", "pin" or "run", or all "runs", or sorts by a "column".
+// Toggle flips one "pick", or something in the other tabs.
 func (s *Session) Toggle(kind, id string) {
 	settings := &s.Settings
 	switch s.revision++; kind {
@@ -220,20 +220,8 @@ func (s *Session) Toggle(kind, id string) {
 			maps.Copy(picks, settings.Picks)
 			picks[id], settings.Picks = !all[i].Chosen, picks
 		}
-	case "pin":
-		settings.Pins = toggled(settings.Pins, id)
-	case "run":
-		settings.Hidden = toggled(settings.Hidden, id)
-	case "runs":
-		hide := len(settings.Hidden) == 0
-		settings.Hidden = nil
-		for _, t := range s.Workspace.Catalog().Trainings {
-			if hide {
-				settings.Hidden = append(settings.Hidden, t.Name)
-			}
-		}
-	case "column":
-		settings.SortBy, settings.Descending = id, settings.SortBy == id && !settings.Descending
+	default:
+		s.toggleView(kind, id)
 	}
 }
 

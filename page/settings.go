@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 )
 
@@ -15,28 +13,11 @@ import (
 // Its JSON is stored in browsers, so a field's name and meaning must stay.
 type Settings struct {
 	engine.Query
+	ViewSettings
 	// Workspace names the saved workspace that a reload brings back.
 	Workspace string `json:"workspace,omitempty"`
 	Tab       string `json:"tab,omitempty"`
 	Theme     string `json:"theme,omitempty"`
-
-	TagFilter string   `json:"tagFilter,omitempty"`
-	RunFilter string   `json:"runFilter,omitempty"`
-	Hidden    []string `json:"hidden,omitempty"`
-	Pins      []string `json:"pins,omitempty"`
-	// Weights holds the smoothing of single charts, by tag.
-	Weights      map[string]float64 `json:"weights,omitempty"`
-	Axis         chart.Axis         `json:"axis,omitempty"`
-	LogX         bool               `json:"logX,omitempty"`
-	LogY         bool               `json:"logY,omitempty"`
-	KeepOutliers bool               `json:"keepOutliers,omitempty"`
-	// Group is "", byHyperparameters or byPattern, which uses GroupPattern.
-	Group        string `json:"group,omitempty"`
-	GroupPattern string `json:"groupPattern,omitempty"`
-
-	// SortBy is the key of a column in the table of runs.
-	SortBy     string `json:"sortBy,omitempty"`
-	Descending bool   `json:"descending,omitempty"`
 }
 
 func defaultSettings() Settings { return Settings{Query: engine.NewQuery()} }
@@ -55,9 +36,7 @@ func (s Settings) patched(patch []byte) (Settings, error) {
 			return s, fmt.Errorf("that setting is not valid: %w", err)
 		}
 	}
-	for tag, weight := range next.Weights {
-		next.Weights[tag] = min(max(weight, 0), engine.MaxSmoothing)
-	}
+	next.clamp()
 	if err := next.Validate(); err != nil {
 		return s, err
 	}
@@ -104,11 +83,4 @@ func (s Settings) withFragment(fragment map[string]string) Settings {
 		}
 	}
 	return s
-}
-
-func toggled(list []string, item string) []string {
-	if i := slices.Index(list, item); i >= 0 {
-		return slices.Delete(slices.Clone(list), i, i+1)
-	}
-	return append(slices.Clone(list), item)
 }

@@ -1,10 +1,10 @@
 // The messages between the view and the Go worker. The shapes mirror the page and chart packages.
 
-export type Tab = "" | "curves" | "runs" | "compare";
-export type Axis = "step" | "epoch" | "relative" | "wall";
-export type Range = [number, number];
+import type { Tab, ViewMethods, ViewSettings, Views, ViewTable, ViewToggle } from "./views";
 
-export interface Settings {
+export type * from "./views";
+
+export interface Settings extends ViewSettings {
   metric?: string;
   mode?: string;
   score?: string;
@@ -19,20 +19,9 @@ export interface Settings {
   template?: string;
   tab?: Tab;
   theme?: string;
-  tagFilter?: string;
-  runFilter?: string;
-  hidden?: string[];
-  pins?: string[];
-  weights?: Record<string, number> | null;
-  axis?: string;
-  logX?: boolean;
-  logY?: boolean;
-  keepOutliers?: boolean;
-  group?: string;
-  groupPattern?: string;
 }
 
-export interface Screen {
+export interface Screen extends Views {
   settings: Settings;
   fragment: Record<string, string>;
   revision: number;
@@ -43,9 +32,6 @@ export interface Screen {
   notice: string;
   verdict: Verdict | null;
   ranking: Ranking | null;
-  curves: Curves | null;
-  runs: RunTable | null;
-  compare: Comparison | null;
 }
 
 export interface Verdict {
@@ -97,86 +83,6 @@ export interface Ranking {
   cannotAverage: string;
 }
 
-export interface Curves {
-  sections: { title: string; tags: string[] }[];
-  runs: Rows<{ name: string; label: string; colour: number; shown: boolean }>;
-  grouping: string;
-}
-
-export interface RunTable {
-  columns: { key: string; title: string; kind: string; sorted: "" | "ascending" | "descending" }[];
-  rows: Rows<{ name: string; colour: number; cells: string[] }>;
-  shared: [string, string][];
-}
-
-export interface Sample {
-  tag: string;
-  kind: "image" | "audio" | "text";
-  step: number;
-  offset: number;
-  path: string;
-}
-
-export interface Comparison {
-  finalists: Row[];
-  metrics: Rows<{ tag: string; cells: { value: string; remark: string; best: boolean }[] }>;
-  samples: { tag: string; cells: (Sample | null)[] }[];
-  note: string;
-}
-
-export interface ChartQuery {
-  tag: string;
-  width: number;
-  zoom: Range | null;
-  marked: boolean;
-}
-
-export interface Key {
-  label: string;
-  colour: number;
-  dashed: boolean;
-}
-
-export interface Line {
-  style: "golden" | "spread" | "abandoned" | "raw" | "main";
-  colour: number;
-  dashed: boolean;
-  from: number;
-  count: number;
-}
-
-export interface Marker {
-  id: string;
-  kind: "ranked" | "unscored" | "unsaved";
-  x: number;
-  y: number;
-  colour: number;
-  number: number;
-  chosen: boolean;
-  label: string;
-}
-
-export interface Chart {
-  axis: Axis;
-  x: Range;
-  y: Range;
-  logX: boolean;
-  logY: boolean;
-  smoothing: number;
-  lines: Line[];
-  markers: Marker[];
-  restarts: number[];
-  outliers: { x: number; kind: "above" | "below" | "nan"; colour: number }[];
-  legend: Key[];
-}
-
-export interface Reading extends Key {
-  step: number;
-  value: string;
-  smoothed: string;
-  elapsed: string;
-}
-
 export interface Recent {
   id: string;
   name: string;
@@ -189,12 +95,12 @@ export interface Delivery {
   message: string;
 }
 
-export type Toggle = "pick" | "pin" | "run" | "runs" | "column";
-export type Table = "ranked" | "others" | "boxes" | "runs" | "metrics";
+export type Toggle = "pick" | ViewToggle;
+export type Table = "ranked" | "others" | ViewTable;
 type Handles = FileSystemDirectoryHandle[];
 
 /** Each method's parameters, the value that it answers with, and the object that comes beside that. */
-export interface Methods {
+export interface Methods extends ViewMethods {
   start: [{ fragment: Record<string, string> }, Screen, Handles | undefined];
   add: [{ sources: { id: number; name: string; live: boolean }[] }, Screen, undefined];
   open: [{ id: string }, Screen, Handles];
@@ -206,13 +112,9 @@ export interface Methods {
   scroll: [{ table: Table; first: number }, Screen, undefined];
   follow: [{ on: boolean }, Screen, undefined];
   refresh: [null, Screen | null, undefined];
-  chart: [ChartQuery, Chart, ArrayBuffer];
-  probe: [ChartQuery & { x: number }, Reading[], undefined];
-  sample: [Sample, null, Blob];
   zip: [null, Delivery, Blob];
   manifest: [null, Delivery, Blob];
   average: [null, Delivery, Blob];
-  export: [{ json: boolean; filtered: boolean }, Delivery, Blob];
   copy: [null, Delivery, undefined];
   cancel: [null, null, undefined];
 }

@@ -86,13 +86,3 @@ func (w *worker) average(ctx context.Context, _ none, _ js.Value) (reply, error)
 	notes, err := w.session.Result.Average(ctx, &out)
 	return reply{delivery{w.fileName("mean.safetensors"), strings.Join(notes, " ")}, out.blob("application/octet-stream")}, err
 }
-
-func (w *worker) export(ctx context.Context, params struct{ JSON, Filtered bool }, _ js.Value) (reply, error) {
-	var out blobWriter
-	count, err := w.session.Workspace.Export(ctx, &out, w.session.Export(params.JSON, params.Filtered))
-	name, mediaType := w.fileName("scalars.csv"), "text/csv"
-	if params.JSON {
-		name, mediaType = w.fileName("scalars.json"), "application/json"
-	}
-	return reply{delivery{name, fmt.Sprintf("%s, with %s points, was handed to the browser.", name, human.Comma(count))}, out.blob(mediaType)}, err
-}

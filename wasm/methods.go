@@ -4,22 +4,19 @@ package main
 
 import (
 	"context"
-	"encoding/binary"
 	"encoding/json"
-	"math"
+	"maps"
 	"runtime"
 	"syscall/js"
 
 	"github.com/podium-ml/podium/engine"
-	"github.com/podium-ml/podium/page"
-	"github.com/podium-ml/podium/series"
 )
 
 type none struct{}
 
 // methods is the worker's API. ui/protocol.ts mirrors it.
 func (w *worker) methods() map[string]method {
-	return map[string]method{
+	methods := map[string]method{
 		"start":  w.long(typed(w, w.start)),
 		"add":    w.long(typed(w, w.add)),
 		"open":   w.long(typed(w, w.open)),
@@ -33,15 +30,10 @@ func (w *worker) methods() map[string]method {
 		"follow":  typed(w, w.follow),
 		"refresh": typed(w, w.refresh),
 
-		"chart":  typed(w, w.chart),
-		"probe":  typed(w, w.probe),
-		"sample": typed(w, w.sample),
-
 		"zip":      w.long(typed(w, w.zip)),
 		"manifest": typed(w, w.manifest),
 		"copy":     w.long(typed(w, w.copy)),
 		"average":  w.long(typed(w, w.average)),
-		"export":   w.long(typed(w, w.export)),
 
 		"cancel": func(context.Context, call) (reply, error) {
 			w.cancel()
@@ -49,6 +41,8 @@ func (w *worker) methods() map[string]method {
 			return reply{}, nil
 		},
 	}
+	maps.Copy(methods, w.viewMethods())
+	return methods
 }
 
 // screen answers with what to draw, and has it saved a little later.
@@ -135,24 +129,4 @@ func (w *worker) refresh(ctx context.Context, _ none, _ js.Value) (reply, error)
 	}
 	w.dataChanged()
 	return w.screen(ctx)
-}
-
-func (w *worker) chart(_ context.Context, query page.ChartQuery, _ js.Value) (reply, error) {
-	chart := w.session.Chart(query)
-	data := make([]byte, 8*len(chart.Data))
-	for i, v := range chart.Data {
-		binary.LittleEndian.PutUint64(data[8*i:], math.Float64bits(v))
-	}
-	return reply{chart, bytesToJS(data).Get("buffer")}, nil
-}
-
-func (w *worker) probe(_ context.Context, query page.ChartQuery, _ js.Value) (reply, error) {
-	return reply{value: w.session.Probe(query)}, nil
-}
-
-func (w *worker) sample(_ context.Context, sample series.FileSample, _ js.Value) (reply, error) {
-	data, err := w.session.Workspace.Sample(sample)
-	// The type is never one that a browser would run, whatever the bytes are.
-	mediaType := map[string]string{"image": "image/png", "audio": "audio/wav", "text": "text/plain"}[sample.Kind]
-	return reply{object: newBlob([]any{bytesToJS(data)}, mediaType)}, err
 }

@@ -1,20 +1,11 @@
 import type { JSX } from "preact";
 import { cancel, canPickHandles, close, follow, reconnect, update } from "../actions";
-import type { Progress, Screen, Tab, Verdict } from "../protocol";
+import type { Progress, Screen, Verdict } from "../protocol";
 import { set, state, useRoot } from "../store";
-import { CompareTab } from "./compare";
-import { CurvesTab } from "./curves";
 import { Menu, Middle, Picker } from "./parts";
 import { RankingTab } from "./ranking";
-import { RunsTab } from "./runs";
+import { OtherTab, TABS } from "./tabs";
 import { Welcome } from "./welcome";
-
-const TABS: [Tab, string][] = [
-  ["", "Ranking"],
-  ["curves", "Curves"],
-  ["runs", "Runs"],
-  ["compare", "Compare"],
-];
 
 export function App(): JSX.Element {
   const { screen, crash, progress, message, dragging } = useRoot();
@@ -120,9 +111,7 @@ function Workspace({ screen }: { screen: Screen }): JSX.Element {
       )}
       {screen.verdict && <GoldenVerdict verdict={screen.verdict} />}
       {screen.ranking && <RankingTab ranking={screen.ranking} settings={settings} />}
-      {screen.curves && <CurvesTab curves={screen.curves} settings={settings} />}
-      {screen.runs && <RunsTab table={screen.runs} settings={settings} />}
-      {screen.compare && <CompareTab comparison={screen.compare} />}
+      <OtherTab screen={screen} />
     </>
   );
 }

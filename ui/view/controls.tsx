@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { canPickHandles, download, saveToFolder, update } from "../actions";
 import type { Ranking, Settings } from "../protocol";
 import { Check, Input, Menu, Select } from "./parts";
-import { AXIS_NAMES } from "./plot";
 
 interface Props {
   ranking: Ranking;
@@ -140,27 +139,5 @@ export function Correction({ ranking, settings }: Props): JSX.Element {
         <NameTemplate settings={settings} />
       </div>
     </details>
-  );
-}
-
-export function Scales({ settings }: { settings: Settings }): JSX.Element {
-  return (
-    <>
-      <Select
-        label="X axis"
-        value={settings.axis || "step"}
-        options={Object.entries(AXIS_NAMES)}
-        onChange={(axis) => update({ axis })}
-      />
-      <div class="checks">
-        <Check label="Log x" checked={settings.logX} onChange={(logX) => update({ logX })} />
-        <Check label="Log y" checked={settings.logY} onChange={(logY) => update({ logY })} />
-        <Check
-          label="Ignore outliers"
-          checked={!settings.keepOutliers}
-          onChange={(ignore) => update({ keepOutliers: !ignore })}
-        />
-      </div>
-    </>
   );
 }

@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { download, toggle, update } from "../actions";
 import type { Curves, Settings } from "../protocol";
 import { ChartView, Smoothing } from "./chart";
-import { Scales } from "./controls";
 import { Input, Menu, Middle, Select, Swatch, useNear } from "./parts";
+import { Scales } from "./scales";
 import { ScrollTable } from "./table";
 
 /** How many cards are made, and unmade, together. It divides by every likely number of columns. */

@@ -3,8 +3,9 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { toggle } from "../actions";
 import type { Ranking, Row, Settings } from "../protocol";
 import { ChartView } from "./chart";
-import { Correction, HandOver, NameTemplate, Question, Scales } from "./controls";
+import { Correction, HandOver, NameTemplate, Question } from "./controls";
 import { Menu, Middle, Picker, Swatch } from "./parts";
+import { Scales } from "./scales";
 import { ScrollTable } from "./table";
 
 const ROW_HEIGHT = 44;
