@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/internal/crc"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
@@ -25,7 +25,7 @@ func (e *NothingError) Error() string { return e.Reason }
 
 // Bundle is the chosen files and the documents that explain them. Once made, it does not depend on the workspace.
 type Bundle struct {
-	Manifest *archive.Manifest
+	Manifest *manifest.Manifest
 	// SHA256, if set to sha256.New, adds a SHA256SUMS file. It is passed in to keep the crypto packages out of the page.
 	SHA256 func() hash.Hash
 
@@ -36,7 +36,7 @@ type Bundle struct {
 
 // item is a file of a bundle.
 type item struct {
-	archive.Member
+	manifest.Member
 	path   string
 	file   *file
 	sha256 []byte
@@ -60,12 +60,12 @@ func (r *Result) Bundle(ctx context.Context) (*Bundle, error) {
 	b := &Bundle{Manifest: m, w: r.w, curves: r.reportCurves()}
 	stored := map[string]string{}
 	for _, listed := range m.Files() {
-		name := archive.SafeName(listed.Path)
+		name := manifest.SafeName(listed.Path)
 		if other, taken := stored[name]; taken && other != listed.Path {
 			return nil, fmt.Errorf("%q and %q would have the same name in the archive; rename one", other, listed.Path)
 		} else if !taken {
 			stored[name] = listed.Path
-			b.items = append(b.items, &item{Member: archive.Member{Name: name}, path: listed.Path, file: r.w.files[listed.Path]})
+			b.items = append(b.items, &item{Member: manifest.Member{Name: name}, path: listed.Path, file: r.w.files[listed.Path]})
 		}
 	}
 	switch {
@@ -184,20 +184,20 @@ func (b *Bundle) documents(taken func(name string, content []byte) bool) ([]docu
 	for _, listed := range b.Manifest.Files() {
 		listed.Size, listed.CRC32 = byPath[listed.Path].Size, fmt.Sprintf("%08x", byPath[listed.Path].CRC32)
 	}
-	manifest, err := b.Manifest.JSON()
+	text, err := b.Manifest.JSON()
 	if err != nil {
 		return nil, err
 	}
-	documents := []document{{archive.ManifestName, manifest}, {archive.RankingName, b.Manifest.CSV()}, {archive.ReportName, b.Manifest.Report(b.curves)}}
+	documents := []document{{manifest.Name, text}, {manifest.RankingName, b.Manifest.CSV()}, {manifest.ReportName, b.Manifest.Report(b.curves)}}
 	if b.SHA256 != nil {
 		var sums []byte
 		for _, it := range b.items {
 			sums = fmt.Appendf(sums, "%x  %s\n", it.sha256, it.Name)
 		}
-		documents = append(documents, document{archive.SumsName, sums})
+		documents = append(documents, document{manifest.SumsName, sums})
 	}
 	for i := range documents {
-		documents[i].name = archive.FreeName(documents[i].name, func(name string) bool { return used[strings.ToLower(name)] || taken(name, documents[i].content) })
+		documents[i].name = manifest.FreeName(documents[i].name, func(name string) bool { return used[strings.ToLower(name)] || taken(name, documents[i].content) })
 	}
 	return documents, nil
 }

@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -12,7 +12,7 @@ import (
 func (w *Workspace) withoutOwnCopies(paths []string) []string {
 	var packed []string
 	for _, name := range paths {
-		if m := w.files[name].manifest; m != nil && path.Dir(name) != "." && slices.ContainsFunc(m.Files(), func(f *archive.File) bool { return f.CRC32 != "" }) {
+		if m := w.files[name].manifest; m != nil && path.Dir(name) != "." && slices.ContainsFunc(m.Files(), func(f *manifest.File) bool { return f.CRC32 != "" }) {
 			packed = append(packed, name)
 		}
 	}
@@ -32,8 +32,8 @@ func (w *Workspace) withoutOwnCopies(paths []string) []string {
 	return slices.DeleteFunc(paths, func(name string) bool { return copies[name] })
 }
 
-func (w *Workspace) markCopies(manifest string, paths []string, dirs, copies map[string]bool) {
-	dir, m := path.Dir(manifest), w.files[manifest].manifest
+func (w *Workspace) markCopies(listing string, paths []string, dirs, copies map[string]bool) {
+	dir, m := path.Dir(listing), w.files[listing].manifest
 	var bases []string
 	for base := dir; base != "."; {
 		base = path.Dir(base)
@@ -43,7 +43,7 @@ func (w *Workspace) markCopies(manifest string, paths []string, dirs, copies map
 		bases = append(bases, r.name)
 	}
 	i := slices.IndexFunc(bases, func(base string) bool {
-		return base != dir && slices.ContainsFunc(m.Files(), func(f *archive.File) bool {
+		return base != dir && slices.ContainsFunc(m.Files(), func(f *manifest.File) bool {
 			original := path.Join(base, f.Path)
 			return w.files[original] != nil || path.Dir(f.Path) != "." && dirs[path.Dir(original)] && path.Dir(original) != dir
 		})
@@ -52,7 +52,7 @@ func (w *Workspace) markCopies(manifest string, paths []string, dirs, copies map
 		return
 	}
 	for _, f := range m.Files() {
-		copies[path.Join(dir, archive.SafeName(f.Path))] = true
+		copies[path.Join(dir, manifest.SafeName(f.Path))] = true
 	}
 	// An earlier copy into the same folder is no longer listed, but still has its original.
 	from, _ := slices.BinarySearch(paths, dir+"/")

@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 )
 
 // TemporaryPrefix starts the name of a file that Podium is still writing.
@@ -122,6 +122,6 @@ func isForeign(folder fs.FS, name string, ours []byte) bool {
 		return !errors.Is(err, fs.ErrNotExist)
 	}
 	defer there.release()
-	content, err := io.ReadAll(io.LimitReader(there, archive.MaxManifest))
-	return err != nil || !archive.IsOwn(content) && !bytes.Equal(content, ours)
+	content, err := io.ReadAll(io.LimitReader(there, manifest.MaxSize))
+	return err != nil || !manifest.IsOwn(content) && !bytes.Equal(content, ours)
 }

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -96,7 +96,7 @@ func (r *rowWriter) open() []byte {
 	if r.json {
 		return []byte("[")
 	}
-	return archive.CSVRow("run", "tag", "step", "value", "wall_time", "log")
+	return manifest.CSVRow("run", "tag", "step", "value", "wall_time", "log")
 }
 
 func (r *rowWriter) close(out []byte) []byte {
@@ -108,8 +108,8 @@ func (r *rowWriter) close(out []byte) []byte {
 
 func (r *rowWriter) begin(run *series.Run, tag string) {
 	if !r.json {
-		r.prefix = archive.CSVRow(archive.TextCell(run.Dir), archive.TextCell(tag), "")
-		r.prefix, r.suffix = r.prefix[:len(r.prefix)-1], archive.CSVRow("", archive.TextCell(run.File))
+		r.prefix = manifest.CSVRow(manifest.TextCell(run.Dir), manifest.TextCell(tag), "")
+		r.prefix, r.suffix = r.prefix[:len(r.prefix)-1], manifest.CSVRow("", manifest.TextCell(run.File))
 		return
 	}
 	quote := func(text string) []byte {

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/series"
 )
@@ -31,7 +31,7 @@ type file struct {
 	isLog    bool
 	format   series.Format
 	logs     []*series.Log
-	manifest *archive.Manifest
+	manifest *manifest.Manifest
 	// failure says why it could not be read as a log.
 	failure string
 	// notALog marks a table of something else. It is named only where no log is found.

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
 	"github.com/podium-ml/podium/internal/synth"
@@ -52,7 +52,7 @@ func manifestOf(t *testing.T, r *engine.Result) func(*engine.Query) {
 
 func following(t *testing.T, text []byte) func(*engine.Query) {
 	t.Helper()
-	m, err := archive.ParseManifest(text)
+	m, err := manifest.Parse(text)
 	must(t, err)
 	return func(q *engine.Query) { q.Restore(m) }
 }

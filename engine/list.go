@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser/table"
 	"github.com/podium-ml/podium/series"
 )
@@ -113,7 +113,7 @@ func readable(r *root) []*file {
 	tables := map[string]int{}
 	var found []*file
 	for name, f := range r.files {
-		if archive.IsManifestName(path.Base(name)) {
+		if manifest.IsName(path.Base(name)) {
 			found = append(found, f)
 		} else if f.isLog {
 			found = append(found, f)

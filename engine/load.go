@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/series"
 )
@@ -93,10 +93,10 @@ func (l *loader) parse(ctx context.Context, f *file, o *opened) (err error) {
 	grown := f.stamp != nil && f.logs != nil && o.stamp.size > f.stamp.size
 	f.stamp, f.failure = &o.stamp, ""
 	switch {
-	case archive.IsManifestName(path.Base(f.name)):
+	case manifest.IsName(path.Base(f.name)):
 		// Anything else of that name is the user's own, and no concern here.
-		if data, err := io.ReadAll(io.LimitReader(o, archive.MaxManifest)); err == nil {
-			f.manifest, _ = archive.ParseManifest(data)
+		if data, err := io.ReadAll(io.LimitReader(o, manifest.MaxSize)); err == nil {
+			f.manifest, _ = manifest.Parse(data)
 		}
 		return nil
 	case f.format == series.Events && grown:

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 )
@@ -25,18 +25,18 @@ func RunName(e *selector.Entry) string {
 }
 
 // Manifest describes the choice, in a form that is safe to pass on.
-func (r *Result) Manifest(ctx context.Context) (*archive.Manifest, error) {
+func (r *Result) Manifest(ctx context.Context) (*manifest.Manifest, error) {
 	var logPaths []string
 	for name, f := range r.w.files {
 		if f.logs != nil {
 			logPaths = append(logPaths, name)
 		}
 	}
-	redactor := archive.NewRedactor(logPaths)
-	m := &archive.Manifest{
-		Format: archive.Format, Metric: r.Metric, Mode: string(r.Mode), Score: string(r.Score),
+	redactor := manifest.NewRedactor(logPaths)
+	m := &manifest.Manifest{
+		Format: manifest.Format, Metric: r.Metric, Mode: string(r.Mode), Score: string(r.Score),
 		Top: r.Query.Top, Together: r.Query.Together, WeightsOnly: r.Query.WeightsOnly,
-		Ties: []archive.Tie{}, Checkpoints: []archive.Checkpoint{}, Notes: []string{},
+		Ties: []manifest.Tie{}, Checkpoints: []manifest.Checkpoint{}, Notes: []string{},
 		Unscored: r.unranked(r.Unscored, redactor), Aliases: r.unranked(r.Aliases, redactor),
 		Hyperparameters: map[string]map[string]string{},
 	}
@@ -49,7 +49,7 @@ func (r *Result) Manifest(ctx context.Context) (*archive.Manifest, error) {
 		if !e.Chosen {
 			continue
 		}
-		c := archive.Checkpoint{
+		c := manifest.Checkpoint{
 			Rank: e.Rank, Group: redactor.Text(e.Group), Name: redactor.Text(e.Name), Run: redactor.Text(RunName(e)), Step: e.Step,
 			Value: e.Value, Raw: e.Raw, Guess: e.Guess, Flags: r.Flags(e), Files: r.w.describe(r.FilesOf(e)),
 		}
@@ -69,13 +69,13 @@ func (r *Result) Manifest(ctx context.Context) (*archive.Manifest, error) {
 	}
 	m.Companions = r.w.describe(companions)
 	for _, tie := range r.Ties {
-		m.Ties = append(m.Ties, archive.Tie{Sentence: redactor.Text(tie.Sentence), Sure: tie.Sure})
+		m.Ties = append(m.Ties, manifest.Tie{Sentence: redactor.Text(tie.Sentence), Sure: tie.Sure})
 	}
 	var names []string
 	for _, file := range m.Files() {
 		names = append(names, file.Path)
 	}
-	for _, note := range append(r.AllNotes(), archive.Clashes(names, r.w.config.Normalise)...) {
+	for _, note := range append(r.AllNotes(), manifest.Clashes(names, r.w.config.Normalise)...) {
 		m.Notes = append(m.Notes, redactor.Text(note))
 	}
 	return m, nil
@@ -107,25 +107,25 @@ func (r *Result) Companions() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(companions)), func(name string) bool { return packed[name] })
 }
 
-func (r *Result) unranked(entries []selector.Entry, redactor archive.Redactor) []archive.Unranked {
-	listed := make([]archive.Unranked, len(entries))
+func (r *Result) unranked(entries []selector.Entry, redactor manifest.Redactor) []manifest.Unranked {
+	listed := make([]manifest.Unranked, len(entries))
 	for i := range entries {
 		e := &entries[i]
-		if listed[i] = (archive.Unranked{Path: e.Checkpoint.Path, Reason: redactor.Text(e.Reason), Packed: e.Chosen}); e.Chosen {
+		if listed[i] = (manifest.Unranked{Path: e.Checkpoint.Path, Reason: redactor.Text(e.Reason), Packed: e.Chosen}); e.Chosen {
 			listed[i].Files = r.w.describe(r.FilesOf(e))
 		}
 	}
 	return listed
 }
 
-func (w *Workspace) describe(names []string) []archive.File {
-	files := make([]archive.File, len(names))
+func (w *Workspace) describe(names []string) []manifest.File {
+	files := make([]manifest.File, len(names))
 	for i, name := range names {
 		files[i].Path = name
 		if s := w.files[name].stamp; s != nil {
 			files[i].Size = s.size
 		}
-		if safe := archive.SafeName(name); safe != name {
+		if safe := manifest.SafeName(name); safe != name {
 			files[i].StoredAs = safe
 		}
 	}
@@ -133,7 +133,7 @@ func (w *Workspace) describe(names []string) []archive.File {
 }
 
 // Restore makes a query ask what a manifest answered, and choose what it chose.
-func (q *Query) Restore(m *archive.Manifest) {
+func (q *Query) Restore(m *manifest.Manifest) {
 	q.Metric, q.Mode, q.Score = m.Metric, metric.Mode(m.Mode), selector.Rule(m.Score)
 	q.Smoothing, q.Top = cmp.Or(m.Smoothing, q.Smoothing), m.Top
 	q.Together, q.WeightsOnly = m.Together, q.WeightsOnly || m.WeightsOnly
@@ -141,7 +141,7 @@ func (q *Query) Restore(m *archive.Manifest) {
 }
 
 // follow chooses what a manifest lists. Its paths are only ever compared with those found here, never opened.
-func (r *Result) follow(m *archive.Manifest) {
+func (r *Result) follow(m *manifest.Manifest) {
 	byBase := map[string][]*selector.Entry{}
 	all := r.All()
 	for _, e := range all {
@@ -153,7 +153,7 @@ func (r *Result) follow(m *archive.Manifest) {
 	wanted := slices.Clone(m.Checkpoints)
 	for _, c := range slices.Concat(m.Aliases, m.Unscored) {
 		if c.Packed {
-			wanted = append(wanted, archive.Checkpoint{Path: c.Path})
+			wanted = append(wanted, manifest.Checkpoint{Path: c.Path})
 		}
 	}
 	for _, c := range wanted {
@@ -175,7 +175,7 @@ func (r *Result) follow(m *archive.Manifest) {
 
 func baseOf(name string) string { return name[strings.LastIndex(name, "/")+1:] }
 
-func describeWanted(c *archive.Checkpoint) string {
+func describeWanted(c *manifest.Checkpoint) string {
 	return cmp.Or(c.Path, c.Name, fmt.Sprintf("the checkpoint of step %s in %s", c.StepText(), c.Run))
 }
 
@@ -185,7 +185,7 @@ func endsAlike(a, b string) bool {
 }
 
 // matching returns the entries that a manifest's checkpoint may stand for, by the strongest evidence that it holds.
-func matching(entries []*selector.Entry, c *archive.Checkpoint) []*selector.Entry {
+func matching(entries []*selector.Entry, c *manifest.Checkpoint) []*selector.Entry {
 	where := func(entries []*selector.Entry, test func(e *selector.Entry) bool) []*selector.Entry {
 		return slices.DeleteFunc(slices.Clone(entries), func(e *selector.Entry) bool { return !test(e) })
 	}
@@ -196,7 +196,7 @@ func matching(entries []*selector.Entry, c *archive.Checkpoint) []*selector.Entr
 		return where(entries, func(e *selector.Entry) bool { return endsAlike(e.Checkpoint.Path, c.Path) })
 	}
 	byStep := where(entries, func(e *selector.Entry) bool {
-		return e.Source != nil && e.Step != nil && c.Step != nil && *e.Step == *c.Step && endsAlike(archive.Redactor{}.Text(RunName(e)), c.Run)
+		return e.Source != nil && e.Step != nil && c.Step != nil && *e.Step == *c.Step && endsAlike(manifest.Redactor{}.Text(RunName(e)), c.Run)
 	})
 	if len(byStep) > 0 || c.Name == "" {
 		return byStep
@@ -215,7 +215,7 @@ func matching(entries []*selector.Entry, c *archive.Checkpoint) []*selector.Entr
 }
 
 // adopt chooses an entry. Where its log is not here, it takes the manifest's score.
-func (r *Result) adopt(e *selector.Entry, c *archive.Checkpoint) {
+func (r *Result) adopt(e *selector.Entry, c *manifest.Checkpoint) {
 	e.Chosen = true
 	switch gap := e.Value - c.Value; {
 	case c.Rank == 0:

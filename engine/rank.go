@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/selector"
@@ -29,7 +29,7 @@ type Query struct {
 	// Picks overrules the top for single entries, by ID.
 	Picks map[string]bool `json:"picks,omitempty"`
 	// Manifest, if set, chooses the checkpoints that it lists instead of the top.
-	Manifest *archive.Manifest `json:"manifest,omitempty"`
+	Manifest *manifest.Manifest `json:"manifest,omitempty"`
 	// Live holds back checkpoints that were written a moment ago.
 	Live bool `json:"-"`
 }

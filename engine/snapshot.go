@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -42,12 +42,12 @@ type storedRoot struct {
 type storedFile struct {
 	Name string `json:"name"`
 	// Size is absent for a file that was never looked at. Modified is in milliseconds.
-	Size     *int64            `json:"size,omitempty"`
-	Modified int64             `json:"modified,omitempty"`
-	Pointer  bool              `json:"pointer,omitempty"`
-	Failure  string            `json:"failure,omitempty"`
-	Manifest *archive.Manifest `json:"manifest,omitempty"`
-	Logs     []storedLog       `json:"logs,omitempty"`
+	Size     *int64             `json:"size,omitempty"`
+	Modified int64              `json:"modified,omitempty"`
+	Pointer  bool               `json:"pointer,omitempty"`
+	Failure  string             `json:"failure,omitempty"`
+	Manifest *manifest.Manifest `json:"manifest,omitempty"`
+	Logs     []storedLog        `json:"logs,omitempty"`
 }
 
 type storedLog struct {

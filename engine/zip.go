@@ -8,7 +8,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 )
 
 // ZipPart is a stretch of a zip: bytes, or else a whole file of the user's.
@@ -18,8 +18,8 @@ type ZipPart struct {
 	File fs.File
 }
 
-func (b *Bundle) members() []archive.Member {
-	members := make([]archive.Member, len(b.items))
+func (b *Bundle) members() []manifest.Member {
+	members := make([]manifest.Member, len(b.items))
 	for i, it := range b.items {
 		members[i] = it.Member
 	}
@@ -34,9 +34,9 @@ func (b *Bundle) frame() (headers [][]byte, tail []byte, err error) {
 	}
 	members := b.members()
 	for _, d := range documents {
-		members = append(members, archive.Member{Name: d.name, Size: int64(len(d.content)), Modified: b.newest(), CRC32: crc32.ChecksumIEEE(d.content)})
+		members = append(members, manifest.Member{Name: d.name, Size: int64(len(d.content)), Modified: b.newest(), CRC32: crc32.ChecksumIEEE(d.content)})
 	}
-	layout, err := archive.Lay(members)
+	layout, err := manifest.Lay(members)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,7 +49,7 @@ func (b *Bundle) frame() (headers [][]byte, tail []byte, err error) {
 // WriteZip writes the zip in one pass: the files go to their places in parallel, and the headers follow.
 func (b *Bundle) WriteZip(ctx context.Context, out io.WriterAt) error {
 	members := b.members()
-	draft, err := archive.Lay(members)
+	draft, err := manifest.Lay(members)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
 )
@@ -70,11 +70,11 @@ func (f *queryFlags) rank(cmd *cobra.Command, c *console, paths []string) (*engi
 		f.query.Offset = &f.offset
 	}
 	if f.manifest != "" {
-		data, err := readLimited(f.manifest, archive.MaxManifest)
+		data, err := readLimited(f.manifest, manifest.MaxSize)
 		if err != nil {
 			return nil, nil, err
 		}
-		m, err := archive.ParseManifest(data)
+		m, err := manifest.Parse(data)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", f.manifest, err)
 		}

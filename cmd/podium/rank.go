@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 )
@@ -96,7 +96,7 @@ func watch(ctx context.Context, c *console, workspace *engine.Workspace, result 
 }
 
 // show prints a ranking, and then its notes.
-func (c *console) show(result *engine.Result, m *archive.Manifest, asJSON bool) error {
+func (c *console) show(result *engine.Result, m *manifest.Manifest, asJSON bool) error {
 	c.endProgress()
 	var err error
 	if asJSON {
@@ -117,7 +117,7 @@ func (c *console) show(result *engine.Result, m *archive.Manifest, asJSON bool) 
 	return err
 }
 
-func (c *console) table(result *engine.Result, m *archive.Manifest) string {
+func (c *console) table(result *engine.Result, m *manifest.Manifest) string {
 	var rows, out strings.Builder
 	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
 	line := func(cells ...string) {
@@ -152,12 +152,12 @@ func (c *console) table(result *engine.Result, m *archive.Manifest) string {
 			fmt.Fprintf(&out, "      and %d more (--top 0 lists all)\n", more)
 		}
 	}
-	c.listUnranked(&out, "Also chosen", slices.DeleteFunc(slices.Clone(m.Aliases), func(u archive.Unranked) bool { return !u.Packed }))
+	c.listUnranked(&out, "Also chosen", slices.DeleteFunc(slices.Clone(m.Aliases), func(u manifest.Unranked) bool { return !u.Packed }))
 	c.listUnranked(&out, "Not scored", m.Unscored)
 	return out.String()
 }
 
-func (c *console) listUnranked(out *strings.Builder, title string, entries []archive.Unranked) {
+func (c *console) listUnranked(out *strings.Builder, title string, entries []manifest.Unranked) {
 	const most = 8
 	if len(entries) > 0 {
 		out.WriteString("\n" + c.bold(title) + "\n")

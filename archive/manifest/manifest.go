@@ -1,5 +1,5 @@
-// Package archive makes what gets handed over: the manifest, its CSV and HTML companions, and the layout of the zip.
-package archive
+// Package manifest describes a choice of checkpoints: as JSON, as a table and as a report. It is what gets passed on.
+package manifest
 
 import (
 	"bytes"
@@ -11,11 +11,11 @@ import (
 // Format is the version of the manifest that this release writes. Fields may be added within a version.
 const Format = 1
 
-// MaxManifest is the largest manifest that is read.
-const MaxManifest = 64 << 20
+// MaxSize is the largest manifest that is read.
+const MaxSize = 64 << 20
 
 // ErrNotManifest is returned for JSON that is something else.
-var ErrNotManifest = errors.New("archive: not a Podium manifest")
+var ErrNotManifest = errors.New("it is not a Podium manifest")
 
 // Manifest records a choice of checkpoints and how it was made. docs/manifest.schema.json describes it.
 type Manifest struct {
@@ -110,8 +110,8 @@ func (m *Manifest) JSON() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// ParseManifest reads a manifest of this or an earlier release.
-func ParseManifest(data []byte) (*Manifest, error) {
+// Parse reads a manifest of this or an earlier release.
+func Parse(data []byte) (*Manifest, error) {
 	var head struct {
 		Format      int
 		Metric      *string

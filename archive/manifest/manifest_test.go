@@ -1,4 +1,4 @@
-package archive_test
+package manifest_test
 
 import (
 	"archive/zip"
@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -30,11 +30,11 @@ func (h hollowZip) ReadAt(p []byte, offset int64) (int, error) {
 
 func TestZip64SizesAndOffsets(t *testing.T) {
 	for _, sizes := range [][]int64{{4<<30 + 1, 5}, {1<<32 - 1, 5}, {3 << 29, 3 << 29, 3 << 29, 5}, make([]int64, 70_000)} {
-		members := make([]archive.Member, len(sizes))
+		members := make([]manifest.Member, len(sizes))
 		for i, size := range sizes {
-			members[i] = archive.Member{Name: "é", Size: size}
+			members[i] = manifest.Member{Name: "é", Size: size}
 		}
-		layout, err := archive.Lay(members)
+		layout, err := manifest.Lay(members)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -56,7 +56,7 @@ func TestNoNameLeavesItsFolder(t *testing.T) {
 	for name, want := range map[string]string{
 		"a/b c/é.pt": "a/b c/é.pt", `..\..\x.pt`: ".._.._x.pt", "../x": "_.._/x", "/etc/x": "__/etc/x", "C:/x": "C_/x", ".. /x": "_.. _/x", "a\nb\x1b": "a_b_", "\xff.pt": "\xff.pt",
 	} {
-		if got := archive.SafeName(name); got != want {
+		if got := manifest.SafeName(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
 	}
@@ -64,17 +64,17 @@ func TestNoNameLeavesItsFolder(t *testing.T) {
 
 func TestNamesThatOnlySomeSystemsTellApartGetANote(t *testing.T) {
 	compose := strings.NewReplacer("e\u0301", "é").Replace
-	if notes := archive.Clashes([]string{"a/Model.pt", "a/model.pt", "e\u0301.pt", "é.pt", "b"}, compose); len(notes) != 2 {
+	if notes := manifest.Clashes([]string{"a/Model.pt", "a/model.pt", "e\u0301.pt", "é.pt", "b"}, compose); len(notes) != 2 {
 		t.Errorf("got %q", notes)
 	}
 }
 
 func TestUsersTextStaysText(t *testing.T) {
 	const markup = `"><script>alert(1)</script>`
-	m := &archive.Manifest{
-		Metric: "=cmd()" + markup, Notes: []string{markup}, Ties: []archive.Tie{{Sentence: markup}},
-		Checkpoints:     []archive.Checkpoint{{Rank: 1, Path: "@" + markup, Run: "+1", Group: "-" + markup, Step: new(int64(-3)), Value: -0.5}},
-		Unscored:        []archive.Unranked{{Path: markup, Reason: markup, Packed: true}},
+	m := &manifest.Manifest{
+		Metric: "=cmd()" + markup, Notes: []string{markup}, Ties: []manifest.Tie{{Sentence: markup}},
+		Checkpoints:     []manifest.Checkpoint{{Rank: 1, Path: "@" + markup, Run: "+1", Group: "-" + markup, Step: new(int64(-3)), Value: -0.5}},
+		Unscored:        []manifest.Unranked{{Path: markup, Reason: markup, Packed: true}},
 		Hyperparameters: map[string]map[string]string{markup: {markup: markup}},
 	}
 	if report := m.Report([][]series.Point{{{Step: 1, Value: 1}}}); bytes.Contains(report, []byte("<script")) || !bytes.Contains(report, []byte("<polyline")) {
@@ -95,7 +95,7 @@ func TestOnlyHarmlessHyperparametersArePassedOn(t *testing.T) {
 		"node": "GPU-Box-7", "logging_dir": "runs/Jan01_22-53-09_otherbox",
 	}
 	maps.Copy(all, harmless)
-	if got := archive.NewRedactor([]string{"a/events.out.tfevents.1700000000.gpu-box-7.123.0"}).Hyperparameters(all); !maps.Equal(got, harmless) {
+	if got := manifest.NewRedactor([]string{"a/events.out.tfevents.1700000000.gpu-box-7.123.0"}).Hyperparameters(all); !maps.Equal(got, harmless) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -103,16 +103,16 @@ func TestOnlyHarmlessHyperparametersArePassedOn(t *testing.T) {
 func FuzzManifest(f *testing.F) {
 	f.Add([]byte(`{"format":1,"metric":"a","checkpoints":[{"path":"../a","step":1,"files":[{"path":"/a\\b","size":-1}]}],"aliases":[{"packed":true}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, err := archive.ParseManifest(data)
+		m, err := manifest.Parse(data)
 		if err != nil {
 			return
 		}
 		for _, file := range m.Files() {
-			if name := archive.SafeName(file.Path); !filepath.IsLocal(name) || strings.Contains(name, `\`) {
+			if name := manifest.SafeName(file.Path); !filepath.IsLocal(name) || strings.Contains(name, `\`) {
 				t.Errorf("%q would be stored as %q", file.Path, name)
 			}
 		}
-		if text, err := m.JSON(); err != nil || !archive.IsOwn(m.CSV()) || bytes.Contains(m.Report(nil), []byte("<script")) {
+		if text, err := m.JSON(); err != nil || !manifest.IsOwn(m.CSV()) || bytes.Contains(m.Report(nil), []byte("<script")) {
 			t.Errorf("%v: %s", err, text)
 		}
 	})

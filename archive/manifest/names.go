@@ -1,4 +1,4 @@
-package archive
+package manifest
 
 import (
 	"bytes"
@@ -9,18 +9,18 @@ import (
 
 // The names of Podium's own files.
 const (
-	ManifestName = "manifest.json"
-	RankingName  = "ranking.csv"
-	ReportName   = "report.html"
-	SumsName     = "SHA256SUMS"
+	Name        = "manifest.json"
+	RankingName = "ranking.csv"
+	ReportName  = "report.html"
+	SumsName    = "SHA256SUMS"
 )
 
 // ownPrefix goes before one of those names for as long as a user's file has it.
 const ownPrefix = "podium-"
 
-// IsManifestName reports whether a base name is one that Podium gives its manifest.
-func IsManifestName(base string) bool {
-	return strings.ReplaceAll(base, ownPrefix, "") == ManifestName
+// IsName reports whether a base name is one that Podium gives its manifest.
+func IsName(base string) bool {
+	return strings.ReplaceAll(base, ownPrefix, "") == Name
 }
 
 // FreeName returns name, with a prefix if it is taken.
@@ -67,6 +67,6 @@ func Clashes(names []string, normalise func(string) string) []string {
 // IsOwn reports whether content is a manifest, a ranking or a report that Podium wrote.
 // A checksum file could be anyone's, so it never counts.
 func IsOwn(content []byte) bool {
-	_, err := ParseManifest(content)
+	_, err := Parse(content)
 	return err == nil || bytes.HasPrefix(content, (&Manifest{}).CSV()) || bytes.Contains(content, []byte(reportMark))
 }
