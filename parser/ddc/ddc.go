@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/pickle"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -50,48 +51,32 @@ func parseEntry(entry *zip.File) (*series.Log, error) {
 	if err = errors.Join(err, reader.Close()); err != nil {
 		return nil, fmt.Errorf("metadata.pickle: %w", err)
 	}
-	metadata, err := unpickle(data)
+	metadata, _, err := pickle.Decode(string(data))
 	if err != nil {
 		return nil, fmt.Errorf("metadata.pickle: %w", err)
 	}
 	return readHistory(metadata), nil
 }
 
-// entries yields the text keys of a dictionary whose values are containers.
-func entries(dictionary any, visit func(key string, value *container)) {
-	pairs, _ := dictionary.(*container)
-	for i := 0; pairs != nil && i+1 < len(pairs.items); i += 2 {
-		key, isText := pairs.items[i].(string)
-		if value, ok := pairs.items[i+1].(*container); ok && isText {
-			visit(key, value)
-		}
-	}
-}
-
-func readHistory(metadata any) *series.Log {
-	var history *container
-	entries(metadata, func(key string, value *container) {
-		if key == "_DDC__h" {
-			history = value
-		}
-	})
-	if history == nil {
+func readHistory(metadata pickle.Value) *series.Log {
+	history := metadata.Field("_DDC__h")
+	if history.Kind() != pickle.Dict {
 		return nil
 	}
 	log := &series.Log{StepsAreEpochs: true, State: &series.State{Step: -1}}
 	// A pickle can name one list many times over; reading it once keeps the work in step with the file.
-	seen := map[*container]bool{}
-	entries(history, func(tag string, values *container) {
-		if seen[values] || len(log.Columns) == series.MaxTags {
-			return
+	seen := map[pickle.Value]bool{}
+	for tag, values := range history.Fields() {
+		if seen[values] || tag == "" || len(log.Columns) == series.MaxTags {
+			continue
 		}
 		seen[values] = true
-		for epoch, item := range values.items {
-			if value, ok := item.(float64); ok {
-				log.Column(tag).Add(series.Point{Step: int64(epoch), Value: value})
+		for epoch, item := range values.Items() {
+			if value, ok := item.Number(); ok {
+				log.Column(strings.Clone(tag)).Add(series.Point{Step: int64(epoch), Value: value})
 				log.State.Step = max(log.State.Step, int64(epoch))
 			}
 		}
-	})
+	}
 	return log
 }

@@ -1,0 +1,230 @@
+package pickle
+
+import (
+	"errors"
+	"math/bits"
+	"strings"
+)
+
+// maxOpcodes bounds the memory of one pickle to about 200 MB. It is enough for 100,000 tensors or four million numbers.
+const maxOpcodes = 4 << 20
+
+// The reasons for which a pickle is not read.
+var (
+	ErrCut       = errors.New("the pickle is cut off or malformed")
+	ErrMalformed = errors.New("the pickle is malformed")
+	ErrTooLarge  = errors.New("the pickle is malformed, or holds more than four million values")
+)
+
+// Decode reads the pickle that data starts with, and returns what follows it.
+func Decode(data string) (value Value, rest string, err error) {
+	return new(Decoder).Decode(data)
+}
+
+// Decoder reuses its memory from one pickle to the next. The zero value is ready for use.
+type Decoder struct {
+	document
+	data  string
+	stack []ref
+	// marks holds the height of the stack at each open MARK.
+	marks []int
+	memo  []ref
+	err   error
+}
+
+// Decode is like the function of that name. Values from the decoder's earlier calls must no longer be used.
+func (d *Decoder) Decode(data string) (value Value, rest string, err error) {
+	*d = Decoder{
+		document: document{nodes: append(d.nodes[:0], node{}), links: d.links[:0], texts: d.texts[:0]},
+		data:     data, stack: d.stack[:0], marks: d.marks[:0], memo: d.memo[:0],
+	}
+	for range maxOpcodes {
+		opcode, argument := d.next()
+		if opcode == opStop {
+			value = Value{&d.document, d.pop()}
+		} else {
+			d.run(opcode, argument)
+		}
+		if d.err != nil {
+			return Value{}, "", d.err
+		}
+		if opcode == opStop {
+			return value, d.data, nil
+		}
+	}
+	return Value{}, "", ErrTooLarge
+}
+
+func (d *Decoder) fail(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+}
+
+// next reads an opcode and the number that follows it.
+func (d *Decoder) next() (opcode byte, argument uint64) {
+	if d.data == "" || len(d.data) <= int(widths[d.data[0]]) {
+		d.fail(ErrCut)
+		return opStop, 0
+	}
+	opcode = d.data[0]
+	width := int(widths[opcode])
+	for i := width; i > 0; i-- {
+		argument = argument<<8 | uint64(d.data[i])
+	}
+	d.data = d.data[1+width:]
+	return opcode, argument
+}
+
+func (d *Decoder) take(n uint64) (taken string) {
+	if n > uint64(len(d.data)) {
+		d.fail(ErrCut)
+		return ""
+	}
+	taken, d.data = d.data[:n], d.data[n:]
+	return taken
+}
+
+func (d *Decoder) line() string {
+	line, rest, found := strings.Cut(d.data, "\n")
+	if d.data = rest; !found {
+		d.fail(ErrCut)
+	}
+	return line
+}
+
+// run carries out one opcode.
+func (d *Decoder) run(opcode byte, argument uint64) {
+	switch opcode {
+	case opProto, opFrame, opReadOnlyBuffer:
+	case opNone, opExt1, opExt2, opExt4, opNextBuffer:
+		d.push(0)
+	case opNewTrue:
+		d.push(d.scalar(Bool, 1))
+	case opNewFalse:
+		d.push(d.scalar(Bool, 0))
+	case opBinInt1, opBinInt2, opBinInt:
+		d.push(d.scalar(Int, uint64(int32(argument))))
+	case opBinFloat:
+		d.push(d.scalar(Float, bits.ReverseBytes64(argument)))
+	case opLong1, opLong4:
+		d.push(d.long(d.take(argument)))
+	case opShortBinUnicode, opBinUnicode, opBinUnicode8, opShortBinString, opBinString:
+		d.push(d.text(Text, d.take(argument)))
+	case opShortBinBytes, opBinBytes, opBinBytes8, opByteArray8:
+		d.push(d.text(Bytes, d.take(argument)))
+
+	case opMark:
+		d.marks = append(d.marks, len(d.stack))
+	case opPop:
+		if last := len(d.marks) - 1; last >= 0 && d.marks[last] == len(d.stack) {
+			d.marks = d.marks[:last]
+		} else {
+			d.pop()
+		}
+	case opPopMark:
+		d.popToMark()
+	case opDup:
+		d.push(d.top())
+	case opBinPut, opLongBinPut:
+		d.remember(argument)
+	case opMemoize:
+		d.remember(uint64(len(d.memo)))
+	case opBinGet, opLongBinGet:
+		d.recall(argument)
+
+	case opEmptyList, opEmptyTuple, opEmptySet:
+		d.push(d.parent(List))
+	case opEmptyDict:
+		d.push(d.parent(Dict))
+	case opTuple1, opTuple2, opTuple3:
+		d.push(d.parent(List, d.popMany(int(opcode-opTuple1)+1)...))
+	case opTuple, opList, opFrozenSet:
+		d.push(d.parent(List, d.popToMark()...))
+	case opDict:
+		d.push(d.parent(Dict, d.popToMark()...))
+	case opAppend:
+		d.extend(List, d.popMany(1))
+	case opAppends, opAddItems:
+		d.extend(List, d.popToMark())
+	case opSetItem:
+		d.extend(Dict, d.popMany(2))
+	case opSetItems:
+		d.extend(Dict, d.popToMark())
+
+	case opGlobal:
+		d.push(d.global())
+	case opStackGlobal:
+		d.push(d.parent(Class, d.popMany(2)...))
+	case opNewObjEx:
+		d.pop() // The keyword arguments.
+		fallthrough
+	case opReduce, opNewObj:
+		args := d.pop()
+		d.push(d.call(d.pop(), args))
+	case opBuild:
+		if state, object := d.pop(), d.top(); d.nodes[object].kind == Object {
+			d.children(object)[stateChild] = state
+		}
+	case opBinPersID:
+		d.push(d.parent(Persistent, d.pop()))
+	default:
+		d.runOld(opcode)
+	}
+}
+
+func (d *Decoder) push(r ref) { d.stack = append(d.stack, r) }
+
+func (d *Decoder) top() ref {
+	if len(d.stack) == 0 {
+		d.fail(ErrMalformed)
+		return 0
+	}
+	return d.stack[len(d.stack)-1]
+}
+
+func (d *Decoder) pop() ref {
+	top := d.top()
+	d.stack = d.stack[:max(len(d.stack)-1, 0)]
+	return top
+}
+
+// popMany returns a part of the stack, which the next push overwrites.
+func (d *Decoder) popMany(n int) (popped []ref) {
+	if n < 0 || n > len(d.stack) {
+		d.fail(ErrMalformed)
+		return nil
+	}
+	d.stack, popped = d.stack[:len(d.stack)-n], d.stack[len(d.stack)-n:]
+	return popped
+}
+
+func (d *Decoder) popToMark() []ref {
+	if len(d.marks) == 0 {
+		d.fail(ErrMalformed)
+		return nil
+	}
+	height := d.marks[len(d.marks)-1]
+	d.marks = d.marks[:len(d.marks)-1]
+	return d.popMany(len(d.stack) - height)
+}
+
+func (d *Decoder) remember(index uint64) {
+	// Writers number what they remember in order, so an index never runs far ahead of the values.
+	if index > uint64(len(d.nodes)) {
+		d.fail(ErrMalformed)
+		return
+	}
+	for uint64(len(d.memo)) <= index {
+		d.memo = append(d.memo, 0)
+	}
+	d.memo[index] = d.top()
+}
+
+func (d *Decoder) recall(index uint64) {
+	if index >= uint64(len(d.memo)) {
+		d.fail(ErrMalformed)
+		return
+	}
+	d.push(d.memo[index])
+}
