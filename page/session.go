@@ -3,6 +3,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/golden"
 	"github.com/podium-ml/podium/selector"
@@ -83,9 +84,6 @@ func (s *Session) Add(ctx context.Context, folders ...engine.Folder) error {
 	}
 	if err := s.Workspace.Add(ctx, inputs...); err != nil {
 		*s = before
-		if _, tooMany := errors.AsType[*engine.TooManyPointsError](err); tooMany {
-			return fmt.Errorf("%w. The podium command-line tool has no such limit", err)
-		}
 		return err
 	}
 	s.dataChanged()
@@ -128,14 +126,14 @@ func (s *Session) takeDocuments(files fs.FS) (looseFiles, error) {
 }
 
 func (s *Session) takeDocument(files fs.FS, name string) (bool, error) {
-	if info, err := fs.Stat(files, name); err != nil || info.Size() > archive.MaxManifest {
+	if info, err := fs.Stat(files, name); err != nil || info.Size() > manifest.MaxSize {
 		return false, err
 	}
 	data, err := fs.ReadFile(files, name)
 	if err != nil {
 		return false, err
 	}
-	if m, err := archive.ParseManifest(data); !errors.Is(err, archive.ErrNotManifest) {
+	if m, err := manifest.Parse(data); !errors.Is(err, manifest.ErrNotManifest) {
 		if err != nil {
 			return true, err
 		}
@@ -204,22 +202,30 @@ func (s *Session) Update(patch []byte) error {
 		next.Picks, next.Manifest = nil, nil
 		clear(s.windows)
 	}
+	// A correction stays with the names that it was made on, although others may lead afterwards.
+	if corrects(next.Override) && !corrects(before.Override) {
+		next.Family = cmp.Or(next.Family, s.family())
+	}
 	s.Settings = next
 	s.revision++
 	return nil
 }
 
-// Toggle flips one "pick", or something in the other tabs.
+// Toggle flips one "pick", adopts a "rival", drops the "correction", or flips something in the other tabs.
 func (s *Session) Toggle(kind, id string) {
 	settings := &s.Settings
 	switch s.revision++; kind {
 	case "pick":
 		all := s.Result.All()
-		if i := slices.IndexFunc(all, func(e *selector.Entry) bool { return engine.ID(e) == id }); i >= 0 {
+		if i := slices.IndexFunc(all, func(e *selector.Entry) bool { return engine.ID(e) == id }); i >= 0 && !all[i].Broken {
 			picks := map[string]bool{}
 			maps.Copy(picks, settings.Picks)
 			picks[id], settings.Picks = !all[i].Chosen, picks
 		}
+	case "rival":
+		s.adoptRival(id)
+	case "correction":
+		settings.Override = selector.Override{Template: settings.Template}
 	default:
 		s.toggleView(kind, id)
 	}

@@ -3,7 +3,9 @@ package page
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/podium-ml/podium/engine"
@@ -33,7 +35,7 @@ func (s Settings) patched(patch []byte) (Settings, error) {
 	next.Live = s.Live
 	for _, layer := range [][]byte{current, patch} {
 		if err := json.Unmarshal(layer, &next); err != nil {
-			return s, fmt.Errorf("that setting is not valid: %w", err)
+			return s, invalidSetting(err)
 		}
 	}
 	next.clamp()
@@ -41,6 +43,18 @@ func (s Settings) patched(patch []byte) (Settings, error) {
 		return s, err
 	}
 	return next, nil
+}
+
+func invalidSetting(err error) error {
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return errors.New("that setting is not valid")
+	}
+	name := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+	if kind := wrong.Type.Kind(); kind == reflect.Int || kind == reflect.Int64 {
+		return fmt.Errorf("the setting %q must be a whole number of ordinary size", name)
+	}
+	return fmt.Errorf("the setting %q cannot have that value", name)
 }
 
 func fieldsOf(s Settings) map[string]json.RawMessage {

@@ -1,12 +1,14 @@
 // Everything that the user can do, forwarded to Go.
 
+import { Failure } from "./engine";
 import type { Methods, Screen, Settings, Table, Toggle } from "./protocol";
 import { fetchExample, fromHandle, type Source } from "./sources";
-import { engine, set, state } from "./store";
+import { engine, type Remedy, set, state } from "./store";
 
 const FOLLOW_INTERVAL = 2000;
 
 interface PickerWindow {
+  showSaveFilePicker?(options: { suggestedName: string }): Promise<FileSystemFileHandle>;
   showDirectoryPicker?(options: { mode: "read" | "readwrite" }): Promise<FileSystemDirectoryHandle>;
 }
 
@@ -41,13 +43,19 @@ function show(screen: Screen): void {
   if (!screen.name) void attempt(async () => set({ recent: (await engine.call("recent", null)).value }));
 }
 
-/** Shows what went wrong, unless the user cancelled. */
+export const complain = (text: string, remedy?: Remedy): void => set({ message: { text, failed: true, remedy } });
+
+/** Shows what went wrong, unless the user cancelled. Go's failures come in words; the browser's own do not. */
 async function attempt(work: () => Promise<unknown>): Promise<void> {
   try {
     await work();
   } catch (error) {
-    const { name, message } = error as Error;
-    if (message && name !== "AbortError") set({ message: { text: message, failed: true } });
+    if (error instanceof Failure) {
+      if (error.message) complain(error.message);
+    } else if ((error as Error).name !== "AbortError") {
+      console.error(error);
+      complain("The browser did not allow that. Try again, or drop the folder on the page.");
+    }
   }
 }
 
@@ -174,20 +182,54 @@ export function save(blob: Blob, name: string): void {
 
 type DownloadMethod = "zip" | "manifest" | "average" | "export";
 
+/** A browser holds only so much for a download, least in a private window. It shows that only when the Blob is read. */
+const isWhole = (blob: Blob): Promise<boolean> =>
+  blob
+    .slice(-1)
+    .arrayBuffer()
+    .then(
+      () => true,
+      () => false,
+    );
+
 export function download<M extends DownloadMethod>(method: M, params: Methods[M][0]): Promise<void> {
   return withProgress("Preparing", async () => {
     const { value, object } = await engine.call(method, params);
-    save(object, value.name);
-    if (value.message) set({ message: { text: value.message, failed: false } });
+    if (await isWhole(object)) {
+      save(object, value.name);
+      if (value.message) set({ message: { text: value.message, failed: false } });
+    } else if (picker.showSaveFilePicker && method !== "export") {
+      complain(`${value.name} is more than this browser can hold for a download. It can be written straight to disk.`, {
+        label: "Save as…",
+        act: () => saveAs(method, params, value.name),
+      });
+    } else {
+      complain(`${value.name} is more than this browser can hold for a download. Use the podium command-line tool.`);
+    }
+  });
+}
+
+function saveAs<M extends DownloadMethod>(method: M, params: Methods[M][0], suggestedName: string): Promise<void> {
+  return attempt(async () => {
+    const file = await picker.showSaveFilePicker?.({ suggestedName });
+    if (file) await writeTo(file, "Saving", method, params);
+  });
+}
+
+function writeTo<M extends DownloadMethod | "copy">(
+  place: FileSystemHandle,
+  job: string,
+  method: M,
+  params: Methods[M][0],
+): Promise<void> {
+  return withProgress(job, async () => {
+    set({ message: { text: (await engine.call(method, params, [place])).value.message, failed: false } });
   });
 }
 
 export function saveToFolder(): Promise<void> {
   return attempt(async () => {
     const folder = await picker.showDirectoryPicker?.({ mode: "readwrite" });
-    if (!folder) return;
-    await withProgress("Copying", async () => {
-      set({ message: { text: (await engine.call("copy", null, [folder])).value.message, failed: false } });
-    });
+    if (folder) await writeTo(folder, "Copying", "copy", null);
   });
 }

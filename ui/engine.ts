@@ -12,6 +12,9 @@ export interface Answer<M extends keyof Methods> {
   object: Methods[M][2];
 }
 
+/** A call that Go refused. Its message is fit for the screen. */
+export class Failure extends Error {}
+
 /** The page's end of the line to the Go worker. Calls made before it has loaded wait for it. */
 export class Engine {
   readonly sources: Source[] = [];
@@ -33,10 +36,10 @@ export class Engine {
   call<M extends keyof Methods>(
     method: M,
     params: Methods[M][0],
-    handles: FileSystemDirectoryHandle[] = [],
+    handles: FileSystemHandle[] = [],
   ): Promise<Answer<M>> {
     return new Promise((resolve, reject) => {
-      if (this.crashed) return reject(new Error());
+      if (this.crashed) return reject(new Failure());
       this.waiting.set(this.nextCall, { resolve, reject });
       this.post({ type: "call", id: this.nextCall++, method, params: JSON.stringify(params), handles });
     });
@@ -71,7 +74,7 @@ export class Engine {
     else {
       const call = this.waiting.get(message.id);
       this.waiting.delete(message.id);
-      if (message.type === "fail") call?.reject(new Error(message.message));
+      if (message.type === "fail") call?.reject(new Failure(message.message));
       else call?.resolve({ value: JSON.parse(message.json), object: message.object } as never);
     }
   }
@@ -95,7 +98,7 @@ export class Engine {
     this.crashed = true;
     this.worker.terminate();
     this.pump.terminate();
-    for (const call of this.waiting.values()) call.reject(new Error());
+    for (const call of this.waiting.values()) call.reject(new Failure());
     this.listener.crash(cause);
   }
 }

@@ -16,6 +16,9 @@ export interface Settings extends ViewSettings {
   number?: number;
   unit?: string;
   offset?: number | null;
+  scale?: number;
+  log?: string;
+  family?: string;
   template?: string;
   tab?: Tab;
   theme?: string;
@@ -58,8 +61,19 @@ export interface Row {
   value: string;
   size: string;
   chosen: boolean;
+  broken: boolean;
   detail: string;
   caution: string;
+}
+
+export interface Join {
+  ties: { sentence: string; sure: boolean; family: string; rival: { winner: string } | null }[];
+  moreTies: number;
+  family: string;
+  families: string[];
+  numbers: string[];
+  corrected: boolean;
+  misfit: string;
 }
 
 export interface Ranking {
@@ -75,8 +89,7 @@ export interface Ranking {
   problem: string;
   ranked: Rows<Row>;
   others: Rows<Row>;
-  ties: { sentence: string; sure: boolean }[];
-  numbers: string[];
+  join: Join;
   notes: string[];
   selection: string;
   canPack: boolean;
@@ -95,7 +108,7 @@ export interface Delivery {
   message: string;
 }
 
-export type Toggle = "pick" | ViewToggle;
+export type Toggle = "pick" | "rival" | "correction" | ViewToggle;
 export type Table = "ranked" | "others" | ViewTable;
 type Handles = FileSystemDirectoryHandle[];
 
@@ -137,7 +150,7 @@ export type Found = { result?: File | string; error?: { name: string; message: s
 
 export type ToWorker =
   | { type: "boot"; module: WebAssembly.Module; pump: MessagePort }
-  | { type: "call"; id: number; method: string; params: string; handles: Handles }
+  | { type: "call"; id: number; method: string; params: string; handles: FileSystemHandle[] }
   | { type: "answer"; id: number; found: Found[] };
 
 export type FromWorker =

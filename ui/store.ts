@@ -4,6 +4,18 @@ import { useLayoutEffect, useReducer } from "preact/hooks";
 import { Engine } from "./engine";
 import type { Progress, Recent, Screen } from "./protocol";
 
+/** A way out of a failure, offered as a button. */
+export interface Remedy {
+  label: string;
+  act(): void;
+}
+
+export interface Message {
+  text: string;
+  failed: boolean;
+  remedy?: Remedy;
+}
+
 export interface State {
   screen?: Screen;
   recent: Recent[];
@@ -12,7 +24,7 @@ export interface State {
   /** Whether every folder can be read again as it changes. */
   live: boolean;
   progress?: Progress;
-  message?: { text: string; failed: boolean };
+  message?: Message;
   crash?: string;
   dragging: boolean;
   dark: boolean;

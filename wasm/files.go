@@ -3,7 +3,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"path"
@@ -11,6 +10,8 @@ import (
 	"syscall/js"
 	"time"
 	"unsafe"
+
+	"github.com/podium-ml/podium/parser"
 )
 
 // source is a folder, or a list of loose files, that the page holds. It is the page's number for it.
@@ -63,7 +64,7 @@ func (i *info) Mode() fs.FileMode {
 	return 0
 }
 
-// blobFile reads a File or a Blob through ui/reader.ts.
+// blobFile reads a File or a Blob through ui/worker/reader.ts.
 type blobFile struct {
 	*io.SectionReader
 	info
@@ -72,7 +73,7 @@ type blobFile struct {
 }
 
 func openBlob(name string, blob js.Value) *blobFile {
-	f := &blobFile{info: info{name: path.Base(name), size: int64(blob.Get("size").Float())}, blob: blob, read: &blobReader{blob: blob}}
+	f := &blobFile{info: info{name: path.Base(name), size: int64(blob.Get("size").Float())}, blob: blob, read: &blobReader{blob: blob, name: name}}
 	if modified := blob.Get("lastModified"); modified.Truthy() {
 		f.modified = time.UnixMilli(int64(modified.Float()))
 	}
@@ -105,6 +106,7 @@ func closeReader(reader int32)
 
 type blobReader struct {
 	blob js.Value
+	name string
 	// id is the host's number for the reader, or 0 before the first read.
 	id int32
 }
@@ -112,7 +114,8 @@ type blobReader struct {
 // ReadAt waits for the browser once a chunk.
 func (r *blobReader) ReadAt(p []byte, offset int64) (int, error) {
 	if r.id == 0 {
-		r.id = int32(host.Call("openReader", r.blob).Int())
+		_, isLog := parser.Recognise(r.name)
+		r.id = int32(host.Call("openReader", r.blob, isLog).Int())
 	}
 	for done, waited := 0, false; done < len(p); {
 		at, wanted := float64(offset+int64(done)), int32(min(len(p)-done, 1<<30))
@@ -129,73 +132,4 @@ func (r *blobReader) ReadAt(p []byte, offset int64) (int, error) {
 		waited = true
 	}
 	return len(p), nil
-}
-
-// directory is a folder that the user chose to save into.
-type directory struct{ handle js.Value }
-
-// locate returns the folder that holds a file, making it if create is set.
-func (d directory) locate(name string, create bool) (js.Value, error) {
-	folder := d.handle
-	for segment := range strings.SplitSeq(path.Dir(name), "/") {
-		if segment == "." {
-			continue
-		}
-		var err error
-		if folder, err = await(folder.Call("getDirectoryHandle", segment, map[string]any{"create": create})); err != nil {
-			return folder, err
-		}
-	}
-	return folder, nil
-}
-
-func (d directory) Open(name string) (fs.File, error) {
-	found, err := d.locate(name, false)
-	if err == nil {
-		found, err = await(found.Call("getFileHandle", path.Base(name)))
-	}
-	if err == nil {
-		found, err = await(found.Call("getFile"))
-	}
-	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
-	}
-	return openBlob(name, found), nil
-}
-
-// Write relies on the browser, which writes to a swap file and moves it into place on close. Times cannot be set.
-func (d directory) Write(name string, _ time.Time, fill func(io.Writer) error) error {
-	_, err := d.Open(name)
-	isNew := errors.Is(err, fs.ErrNotExist)
-	folder, err := d.locate(name, true)
-	if err != nil {
-		return &fs.PathError{Op: "write", Path: name, Err: err}
-	}
-	stream, err := await(folder.Call("getFileHandle", path.Base(name), map[string]any{"create": true}))
-	if err == nil {
-		stream, err = await(stream.Call("createWritable"))
-	}
-	if err == nil {
-		if err = fill(streamWriter{stream}); err == nil {
-			_, err = await(stream.Call("close"))
-		} else {
-			_, _ = await(stream.Call("abort")) // The first error is the one to report.
-		}
-	}
-	if err == nil {
-		return nil
-	}
-	if isNew {
-		_, _ = await(folder.Call("removeEntry", path.Base(name)))
-	}
-	return &fs.PathError{Op: "write", Path: name, Err: err}
-}
-
-type streamWriter struct{ stream js.Value }
-
-func (w streamWriter) Write(data []byte) (int, error) {
-	if _, err := await(w.stream.Call("write", bytesToJS(data))); err != nil {
-		return 0, err
-	}
-	return len(data), nil
 }

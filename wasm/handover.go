@@ -3,13 +3,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"io/fs"
 	"strings"
 	"syscall/js"
 
 	"github.com/podium-ml/podium/archive"
-	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/internal/human"
 )
 
@@ -28,48 +31,81 @@ func (w *worker) fileName(suffix string) string {
 	return name + "-" + suffix
 }
 
-// zip answers with a Blob made of headers and the user's own Files, which the browser copies from disk.
-func (w *worker) zip(ctx context.Context, _ none, _ js.Value) (reply, error) {
-	bundle, err := w.session.Result.Bundle(ctx)
+// deliver writes to the file whose handle came with the call. With none, it answers with a Blob for the page to download.
+// fill returns what else the user should know.
+func deliver(name, mediaType string, handles js.Value, fill func(output) (notes []string, err error)) (reply, error) {
+	var notes []string
+	write := func(out output) (err error) {
+		notes, err = fill(out)
+		return err
+	}
+	said := func(outcome string) delivery {
+		return delivery{name, strings.Join(append([]string{outcome}, notes...), " ")}
+	}
+	if handles.Length() > 0 {
+		name = handles.Index(0).Get("name").String()
+		err := writeFile(handles.Index(0), write)
+		return reply{value: said(name + " was saved.")}, err
+	}
+	var out blobWriter
+	err := write(&out)
+	blob := out.blob(mediaType)
+	// A page cannot see a download fail, so it does not claim that the file was saved.
+	return reply{said(fmt.Sprintf("%s (%s) was handed to the browser.", name, human.Bytes(int64(blob.Get("size").Float())))), blob}, err
+}
+
+// zip joins headers and the user's own Files, which the browser copies from disk.
+func (w *worker) zip(ctx context.Context, _ none, handles js.Value) (reply, error) {
+	result, live := w.session.Result, w.session.Settings.Live
+	bundle, err := archive.NewBundle(ctx, result)
 	if err != nil {
 		return reply{}, err
 	}
-	var parts []engine.ZipPart
-	err = w.unlocked(func() error {
-		parts, err = bundle.ZipParts(ctx)
-		return err
+	return deliver(w.fileName("best.zip"), "application/zip", handles, func(out output) (notes []string, err error) {
+		err = w.unlocked(func() error { return writeZip(ctx, bundle, out) })
+		if changed := result.ChangedLogs(); len(changed) > 0 && !live {
+			notes = append(notes, fmt.Sprintf("The log %s has changed since it was read; choose or drop the folder again to rank what is new.", changed[0]))
+		}
+		return notes, err
 	})
-	pieces := make([]any, len(parts))
-	for i, part := range parts {
-		if file, ok := part.File.(*blobFile); ok {
-			pieces[i], _ = file.blob, file.Close()
-		} else {
-			pieces[i] = bytesToJS(part.Bytes)
+}
+
+func writeZip(ctx context.Context, bundle *archive.Bundle, out output) error {
+	parts, err := bundle.ZipParts(ctx)
+	for _, part := range parts {
+		switch {
+		case err != nil:
+		case part.File == nil:
+			_, err = out.Write(part.Bytes)
+		default:
+			err = cmp.Or(writeMember(part.File, out), ctx.Err())
+		}
+		if part.File != nil {
+			_ = part.File.Close() // It was only read.
 		}
 	}
-	if err != nil {
-		return reply{}, err
+	return err
+}
+
+func writeMember(file fs.File, out output) error {
+	if file, ok := file.(*blobFile); ok {
+		return out.writeBlob(file.blob)
 	}
-	blob, name := newBlob(pieces, "application/zip"), w.fileName("best.zip")
-	// A page cannot see a download fail, so it does not claim that the file was saved.
-	message := fmt.Sprintf("%s (%s) was handed to the browser.", name, human.Bytes(int64(blob.Get("size").Float())))
-	if changed := w.session.Result.ChangedLogs(); len(changed) > 0 && !w.session.Settings.Live {
-		message += fmt.Sprintf(" The log %s has changed since it was read; choose or drop the folder again to rank what is new.", changed[0])
-	}
-	return reply{delivery{name, message}, blob}, nil
+	_, err := io.CopyBuffer(out, file, make([]byte, 1<<20))
+	return err
 }
 
 func (w *worker) manifest(ctx context.Context, _ none, _ js.Value) (reply, error) {
-	m, err := w.session.Result.Manifest(ctx)
+	m, err := archive.Describe(ctx, w.session.Result)
 	if err != nil {
 		return reply{}, err
 	}
 	text, err := m.JSON()
-	return reply{delivery{Name: archive.ManifestName}, newBlob([]any{bytesToJS(text)}, "application/json")}, err
+	return reply{delivery{Name: manifest.Name}, newBlob([]any{bytesToJS(text)}, "application/json")}, err
 }
 
 func (w *worker) copy(ctx context.Context, _ none, handles js.Value) (reply, error) {
-	bundle, err := w.session.Result.Bundle(ctx)
+	bundle, err := archive.NewBundle(ctx, w.session.Result)
 	if err != nil {
 		return reply{}, err
 	}
@@ -81,8 +117,8 @@ func (w *worker) copy(ctx context.Context, _ none, handles js.Value) (reply, err
 	return reply{value: delivery{Message: bundle.Copied(folder.Get("name").String(), skipped)}}, err
 }
 
-func (w *worker) average(ctx context.Context, _ none, _ js.Value) (reply, error) {
-	var out blobWriter
-	notes, err := w.session.Result.Average(ctx, &out)
-	return reply{delivery{w.fileName("mean.safetensors"), strings.Join(notes, " ")}, out.blob("application/octet-stream")}, err
+func (w *worker) average(ctx context.Context, _ none, handles js.Value) (reply, error) {
+	return deliver(w.fileName("mean.safetensors"), "application/octet-stream", handles, func(out output) ([]string, error) {
+		return w.session.Result.Average(ctx, out)
+	})
 }

@@ -11,7 +11,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 	"syscall/js"
 	"time"
@@ -83,8 +82,7 @@ func main() {
 }
 
 func (w *worker) config() engine.Config {
-	normalise := func(name string) string { return host.Call("normalise", name).String() }
-	return engine.Config{Readers: 8, MaxPoints: maxPoints, Normalise: normalise, Progress: w.progress, Kept: w.collector.keep}
+	return engine.Config{Readers: 8, MaxPoints: maxPoints, Progress: w.progress, Kept: w.collector.keep}
 }
 
 func (w *worker) answer(id int, run method, c call) {
@@ -93,13 +91,11 @@ func (w *worker) answer(id int, run method, c call) {
 	if err == nil {
 		text, err = json.Marshal(result.value)
 	}
-	switch _, changed := errors.AsType[*engine.ChangedError](err); {
+	switch {
 	case errors.Is(err, context.Canceled):
 		host.Call("fail", id, "")
-	case changed:
-		host.Call("fail", id, fmt.Sprintf("%v, so nothing was handed over. Choose or drop the folder again.", err))
 	case err != nil:
-		host.Call("fail", id, err.Error())
+		host.Call("fail", id, page.Explain(err))
 	default:
 		host.Call("reply", id, string(text), result.object)
 	}

@@ -3,8 +3,8 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"syscall/js"
@@ -44,22 +44,30 @@ func await(promise js.Value) (js.Value, error) {
 	return result.value, nil
 }
 
-var errUnreadable = errors.New("the browser cannot read it, which happens when a file changes after it was chosen")
+// causes puts the browser's errors, by name, into clauses that a user can act on.
+var causes = map[string]error{
+	"NotFoundError":              fs.ErrNotExist,
+	"NotAllowedError":            fs.ErrPermission,
+	"SecurityError":              fs.ErrPermission,
+	"NotReadableError":           errUnreadable,
+	"TypeError":                  errUnreadable,
+	"TypeMismatchError":          errors.New("a folder has the name of a file here, or a file that of a folder"),
+	"QuotaExceededError":         errors.New("there is no room left"),
+	"NoModificationAllowedError": errors.New("it is read-only, or in use by another program"),
+	"InvalidStateError":          errors.New("it changed while the browser was using it"),
+	"EncodingError":              errors.New("the browser cannot open a file of this name"),
+}
+
+var (
+	errUnreadable = errors.New("the browser cannot read it, which happens when a file changes after it was chosen")
+	errRefused    = errors.New("the browser refused, and gave no reason")
+)
 
 func errorOf(reason js.Value) error {
 	if reason.Type() != js.TypeObject {
-		return errors.New(reason.String())
+		return errRefused
 	}
-	switch name := reason.Get("name").String(); name {
-	case "NotFoundError":
-		return fs.ErrNotExist
-	case "NotAllowedError", "SecurityError":
-		return fs.ErrPermission
-	case "NotReadableError", "TypeError":
-		return errUnreadable
-	default:
-		return fmt.Errorf("%s: %s", name, reason.Get("message").String())
-	}
+	return cmp.Or(causes[reason.Get("name").String()], errRefused)
 }
 
 // yield lets the worker take the page's messages, such as a cancel, in the middle of a long job.
@@ -69,31 +77,6 @@ func bytesToJS(data []byte) js.Value {
 	array := js.Global().Get("Uint8Array").New(len(data))
 	js.CopyBytesToJS(array, data)
 	return array
-}
-
-// blobWriter hands what is written to the browser piece by piece, so that none of it stays in Go's memory.
-type blobWriter struct {
-	parts  []any
-	buffer []byte
-}
-
-func (w *blobWriter) Write(data []byte) (int, error) {
-	const piece = 2 << 20
-	if len(w.buffer)+len(data) > piece {
-		w.flush()
-		yield()
-	}
-	w.buffer = append(slices.Grow(w.buffer, piece-len(w.buffer)), data...)
-	return len(data), nil
-}
-
-func (w *blobWriter) flush() {
-	w.parts, w.buffer = append(w.parts, newBlob([]any{bytesToJS(w.buffer)}, "")), w.buffer[:0]
-}
-
-func (w *blobWriter) blob(mediaType string) js.Value {
-	w.flush()
-	return newBlob(w.parts, mediaType)
 }
 
 func newBlob(parts []any, mediaType string) js.Value {

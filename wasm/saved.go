@@ -9,6 +9,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/page"
 )
@@ -105,7 +106,7 @@ func (w *worker) checksumEarly() {
 	defer stop()
 	w.stopBackground = stop
 	// Whatever goes wrong here will go wrong again, and be reported, if the zip is asked for.
-	if bundle, err := w.session.Result.Unchecksummed(ctx, maxEarlyChecksum); err == nil && bundle != nil {
+	if bundle, err := archive.Unchecksummed(ctx, w.session.Result, maxEarlyChecksum); err == nil && bundle != nil {
 		_ = w.unlocked(func() error { return bundle.Checksum(ctx) })
 	}
 }

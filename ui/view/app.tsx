@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { cancel, canPickHandles, close, follow, reconnect, update } from "../actions";
 import type { Progress, Screen, Verdict } from "../protocol";
-import { set, state, useRoot } from "../store";
+import { type Message, set, state, useRoot } from "../store";
 import { Menu, Middle, Picker } from "./parts";
 import { RankingTab } from "./ranking";
 import { OtherTab, TABS } from "./tabs";
@@ -148,10 +148,15 @@ function Working({ progress }: { progress: Progress }): JSX.Element {
   );
 }
 
-function Toast({ text, failed }: { text: string; failed: boolean }): JSX.Element {
+function Toast({ text, failed, remedy }: Message): JSX.Element {
   return (
     <div class={failed ? "toast failed" : "toast"}>
       <span>{text}</span>
+      {remedy && (
+        <button type="button" class="primary" onClick={remedy.act}>
+          {remedy.label}
+        </button>
+      )}
       <button type="button" onClick={() => set({ message: undefined })}>
         Dismiss
       </button>

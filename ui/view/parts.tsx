@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { add } from "../actions";
+import { add, complain } from "../actions";
 import { fromFiles } from "../sources";
 import { PALETTE_SIZE } from "./paint";
 
@@ -55,7 +55,7 @@ export function Input(props: {
   placeholder?: string;
   min?: number;
   max?: number;
-  step?: number;
+  step?: number | "any";
   class?: string;
   /** Shown beside the label. */
   reading?: string;
@@ -98,12 +98,16 @@ export function Check(props: { label: string; checked?: boolean; onChange(checke
   );
 }
 
+const NO_FILES =
+  "The browser handed over no files. It does that for an empty folder, and for one that holds links. Try dropping the folder instead.";
+
 export function Picker(props: { folder?: boolean; class?: string; children: ComponentChildren }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const take = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const files = [...(currentTarget.files ?? [])];
     currentTarget.value = "";
     if (files.length > 0) void add(fromFiles(files));
+    else if (props.folder) complain(NO_FILES);
   };
   return (
     <>

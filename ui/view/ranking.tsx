@@ -3,7 +3,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { toggle } from "../actions";
 import type { Ranking, Row, Settings } from "../protocol";
 import { ChartView } from "./chart";
-import { Correction, HandOver, NameTemplate, Question } from "./controls";
+import { HandOver, Question } from "./controls";
+import { Join, NameTemplate } from "./join";
 import { Menu, Middle, Picker, Swatch } from "./parts";
 import { Scales } from "./scales";
 import { ScrollTable } from "./table";
@@ -38,6 +39,11 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
             </div>
           )}
         </section>
+      )}
+      {ranking.join.misfit && (
+        <p class="banner failed" role="alert">
+          {ranking.join.misfit} The ranking below is the one without your correction.
+        </p>
       )}
       {ranking.problem && (
         <p class="banner caution" role="alert">
@@ -125,6 +131,7 @@ function CheckpointRow(props: { row: Row; index: number; lit: boolean; onHighlig
           type="checkbox"
           aria-label={`Include ${row.path || row.name}`}
           checked={row.chosen}
+          disabled={row.broken}
           onChange={() => toggle("pick", row.id)}
         />
       </td>
@@ -177,17 +184,7 @@ function Remarks({ ranking, settings }: { ranking: Ranking; settings: Settings }
           <NameTemplate settings={settings} />
         </section>
       )}
-      {hasFiles && (
-        <section class="card">
-          <h2>How names were tied to steps</h2>
-          {ranking.ties.map(({ sentence, sure }) => (
-            <p key={sentence}>
-              <b class={sure ? "pill" : "pill guess"}>{sure ? "Sure" : "Guess"}</b> {sentence}
-            </p>
-          ))}
-          <Correction ranking={ranking} settings={settings} />
-        </section>
-      )}
+      {hasFiles && <Join ranking={ranking} settings={settings} />}
       {ranking.notes.length > 0 && (
         <section class="card">
           <h2>Notes</h2>

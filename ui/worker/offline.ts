@@ -1,5 +1,5 @@
 // The service worker. Every file but the page has its content's hash in its name, so a page can only
-// ever load the files of its own release. The page comes from the network when there is one.
+// ever load the files of its own release. The page comes from the network when that works.
 
 interface WorkerEvent extends Event {
   request: Request;
@@ -28,11 +28,23 @@ async function dropOldReleases(): Promise<void> {
   await Promise.all(old.map((name) => caches.delete(name)));
 }
 
+/** How long a server may take over the page before the cached one is shown. */
+const PATIENCE = 3000;
+
+/** The server's page, if all of it comes in time. */
+async function freshPage(request: Request): Promise<Response> {
+  const response = await fetch(request, { cache: "no-cache", signal: AbortSignal.timeout(PATIENCE) });
+  if (response.status >= 400) throw new Error(`The server answered ${response.status}.`);
+  await response.clone().arrayBuffer();
+  return response;
+}
+
 async function respond(request: Request): Promise<Response> {
   const cached = await caches.match(request, { cacheName });
-  if (cached || request.mode !== "navigate") return cached ?? fetch(request);
-  const offlinePage = (): Response => new Response(SITE.page, { headers: { "Content-Type": "text/html" } });
-  return fetch(request, { cache: "no-cache" }).catch(offlinePage);
+  if (cached) return cached;
+  const { origin, pathname } = new URL(request.url);
+  if (![registration.scope, `${registration.scope}index.html`].includes(origin + pathname)) return fetch(request);
+  return freshPage(request).catch(() => new Response(SITE.page, { headers: { "Content-Type": "text/html" } }));
 }
 
 on("install", (event) => event.waitUntil(install()));

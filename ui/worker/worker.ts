@@ -11,7 +11,7 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
-type Handles = FileSystemDirectoryHandle[];
+type Handles = FileSystemHandle[];
 type Dispatch = (id: number, method: string, params: string, handles: Handles) => void;
 
 const post = (message: FromWorker, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
@@ -58,8 +58,8 @@ const dispatcher = new Promise<Dispatch>((ready) => {
     notice: (text: string) => post({ type: "notice", text }),
     list: (source: number, path: string) => ask({ want: "list", source, path }),
     file: (source: number, path: string) => ask({ want: "file", source, path }),
-    openReader: (blob: Blob) => {
-      readers.set(++lastReader, new BlobReader(blob));
+    openReader: (blob: Blob, isLog: boolean) => {
+      readers.set(++lastReader, new BlobReader(blob, isLog));
       return lastReader;
     },
     fill: (reader: number, offset: number, length: number) => readers.get(reader)?.fill(offset, length),
@@ -74,7 +74,6 @@ const dispatcher = new Promise<Dispatch>((ready) => {
         (reason) => report(settle, id, false, reason),
       );
     },
-    normalise: (name: string) => name.normalize(),
   };
   Object.assign(self, { podiumHost });
 });

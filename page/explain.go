@@ -1,0 +1,30 @@
+package page
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/engine"
+)
+
+// Explain puts an error into a sentence for the screen, with the way out that the page offers.
+func Explain(err error) string {
+	text := strings.TrimSuffix(err.Error(), ".")
+	if _, changed := errors.AsType[*engine.ChangedError](err); changed {
+		return text + ", so nothing was handed over. Choose or drop the folder again."
+	}
+	if _, tooMany := errors.AsType[*engine.TooManyPointsError](err); tooMany {
+		text += ". The podium command-line tool has no such limit"
+	}
+	return capitalised(text) + "."
+}
+
+// capitalised leaves alone a first word that may be a name, since the case of a name matters.
+func capitalised(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	if !slices.Contains([]string{"a", "an", "the", "this", "that", "these", "there", "it", "its", "no", "nothing", "your"}, word) {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

@@ -1,0 +1,183 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/selector"
+)
+
+// Ranking is the first tab.
+type Ranking struct {
+	Metric      string   `json:"metric"`
+	Metrics     []string `json:"metrics"`
+	Mode        string   `json:"mode"`
+	ModeGuessed bool     `json:"modeGuessed"`
+	Score       string   `json:"score"`
+	Runs        []string `json:"runs"`
+	HasCurve    bool     `json:"hasCurve"`
+	// HasGroups says that ranking together would make a difference.
+	HasGroups bool   `json:"hasGroups"`
+	StepsOnly bool   `json:"stepsOnly"`
+	Problem   string `json:"problem"`
+
+	Ranked Window[Row] `json:"ranked"`
+	Others Window[Row] `json:"others"`
+	Join   Join        `json:"join"`
+	Notes  []string    `json:"notes"`
+
+	Selection string `json:"selection"`
+	CanPack   bool   `json:"canPack"`
+	// CannotAverage is "" if the chosen checkpoints can be averaged.
+	CannotAverage string `json:"cannotAverage"`
+}
+
+// Row is a checkpoint, or a step.
+type Row struct {
+	ID   string `json:"id"`
+	Path string `json:"path"`
+	// Folder and Name are what is shown. The folder is the part that may be shortened.
+	Folder string `json:"folder"`
+	Name   string `json:"name"`
+	Rank   int    `json:"rank"`
+	Colour int    `json:"colour"`
+	Step   string `json:"step"`
+	Value  string `json:"value"`
+	Size   string `json:"size"`
+	Chosen bool   `json:"chosen"`
+	// Broken says that it cannot be ticked.
+	Broken bool `json:"broken"`
+	// Detail is a plain remark; Caution is one that should catch the eye.
+	Detail  string `json:"detail"`
+	Caution string `json:"caution"`
+}
+
+func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
+	r := s.Result
+	view := &Ranking{
+		Metric: r.Metric, Mode: string(r.Mode), ModeGuessed: r.ModeGuessed, Score: string(r.Score),
+		StepsOnly: r.StepsOnly, Problem: r.Problem, Metrics: s.metricChoices(), Runs: []string{},
+		HasCurve:  slices.ContainsFunc(r.Trainings, func(t *selector.Training) bool { return t.Find(r.Metric) != nil }),
+		HasGroups: r.Query.Together || len(r.Entries) > 0 && r.Entries[0].Group != r.Entries[len(r.Entries)-1].Group,
+		Join:      s.join(),
+		Notes:     append([]string{}, r.AllNotes()...),
+	}
+	if len(r.Missing) > 0 {
+		view.Problem = "From the manifest, " + strings.Join(r.Missing[:min(len(r.Missing), 5)], "; ") + "."
+	}
+	for _, t := range s.Workspace.Catalog().Trainings {
+		if len(view.Runs) < mostChoices || slices.Contains(r.Query.Runs, t.Name) {
+			view.Runs = append(view.Runs, t.Name)
+		}
+	}
+	all := r.All()
+	var err error
+	if view.Ranked, err = s.rows(ctx, "ranked", all[:len(r.Entries)]); err != nil {
+		return nil, err
+	}
+	if view.Others, err = s.rows(ctx, "others", all[len(r.Entries):]); err != nil {
+		return nil, err
+	}
+	view.Selection, view.CanPack = s.selection()
+	if _, err := r.Averageable(); err != nil {
+		view.CannotAverage = err.Error()
+	}
+	return view, nil
+}
+
+func (s *Session) metricChoices() []string {
+	names := append([]string{}, s.Workspace.Catalog().NameMetrics()...)
+	for _, source := range s.metrics[:min(len(s.metrics), mostChoices)] {
+		if !slices.Contains(names, source.Name) {
+			names = append(names, source.Name)
+		}
+	}
+	if !slices.Contains(names, s.Result.Metric) {
+		names = slices.Insert(names, 0, s.Result.Metric)
+	}
+	return names
+}
+
+func (s *Session) selection() (text string, canPack bool) {
+	var checkpoints, steps, bytes int64
+	for _, e := range s.Result.Chosen() {
+		if size, _ := s.Result.Size(e); e.Checkpoint != nil {
+			checkpoints, bytes = checkpoints+1, bytes+size
+		} else {
+			steps++
+		}
+	}
+	switch {
+	case checkpoints > 0:
+		return fmt.Sprintf("%s, %s", human.Count(checkpoints, "checkpoint"), human.Bytes(bytes)), true
+	case steps > 0:
+		return human.Count(steps, "step") + ", no files yet", false
+	}
+	return "Nothing ticked", false
+}
+
+func (s *Session) rows(ctx context.Context, table string, entries []*selector.Entry) (Window[Row], error) {
+	inView, rows := window[*selector.Entry, Row](s, table, entries)
+	if err := s.Result.Measure(ctx, inView); err != nil {
+		return rows, err
+	}
+	colours := s.colours()
+	for _, e := range inView {
+		rows.Rows = append(rows.Rows, s.row(e, colours))
+	}
+	return rows, nil
+}
+
+func (s *Session) row(e *selector.Entry, colours map[string]int) Row {
+	row := Row{ID: engine.ID(e), Rank: e.Rank, Chosen: e.Chosen, Broken: e.Broken, Colour: -1}
+	details, cautions := []string{e.Group, e.Reason}, slices.Clone(s.Result.Flags(e))
+	if e.Checkpoint != nil {
+		row.Path = e.Checkpoint.Path
+		row.Folder, row.Name = path.Split(row.Path)
+	} else if row.Name = cmp.Or(e.Name, fmt.Sprintf("Step %d", *e.Step)); len(s.Result.Trainings) > 1 && e.Group == "" {
+		details = append(details, e.Training.Name)
+	}
+	if e.Training != nil && len(s.Workspace.Catalog().Trainings) > 1 {
+		parts := e.Training.Parts()
+		row.Colour = colours[parts[len(parts)-1].Name]
+	}
+	if e.Step != nil {
+		row.Step = human.Comma(*e.Step)
+	}
+	if e.Rank > 0 {
+		row.Value = human.Number(e.Value)
+	}
+	if size, known := s.Result.Size(e); known {
+		row.Size = human.Bytes(size)
+	}
+	if len(e.Twins) > 0 {
+		details = append(details, "same weights as "+strings.Join(twinNames(e), ", "))
+	}
+	if e.Raw != nil && e.Points > 1 {
+		details = append(details, fmt.Sprintf("mean of %s, last %s", human.Count(e.Points, "point"), human.Number(*e.Raw)))
+	} else if e.Raw != nil && e.Points == 0 {
+		details = append(details, "raw "+human.Number(*e.Raw))
+	}
+	if e.Guess && e.Rank > 0 {
+		cautions = append(cautions, "its place is a guess")
+	}
+	row.Detail = strings.Join(slices.DeleteFunc(details, func(text string) bool { return text == "" }), " · ")
+	row.Caution = strings.Join(cautions, " · ")
+	return row
+}
+
+// twinNames leaves out the folder of twins that lie beside the checkpoint.
+func twinNames(e *selector.Entry) []string {
+	folder, _ := path.Split(e.Checkpoint.Path)
+	names := make([]string, len(e.Twins))
+	for i, twin := range e.Twins {
+		names[i] = strings.TrimPrefix(twin, folder)
+	}
+	return names
+}
