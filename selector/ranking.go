@@ -59,7 +59,9 @@ type Entry struct {
 	Training *Training
 	Source   *Source
 	Step     *int64
-	Value    float64
+	// Time is when its point was logged, in the branch that wrote the file, or 0.
+	Time  float64
+	Value float64
 	// Raw is the last single value behind a mean or a smoothed score; Points is how many went into a mean.
 	Raw    *float64
 	Points int

@@ -42,6 +42,10 @@ type Log struct {
 	Title string
 	// Mentions are the places where the log names a checkpoint, in file order.
 	Mentions []Mention
+	// Excerpts show how a printed log was understood, one for each shape of line.
+	Excerpts []Excerpt
+	// Home is the folder of the run that the log belongs to, relative to the file's folder, where that is another.
+	Home string
 	// State is set where the log was stored inside a checkpoint.
 	State *State
 	// Damage says, in a sentence each, what could not be read and where.
@@ -75,6 +79,14 @@ type State struct {
 	Step int64
 	// Best is the best value of the metric that the trainer monitored, if it monitored one.
 	Best *float64
+}
+
+// Excerpt is a line of a printed log, and what was read from it. It is the user's text, and stays out of manifests.
+type Excerpt struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	// Read is as in "epoch 3, val/loss = 0.09".
+	Read string `json:"read"`
 }
 
 // Mention is a place where a log names a checkpoint, as in "Saved best.pt" or "epoch_10.pth: RMSE=0.06".

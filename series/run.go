@@ -49,6 +49,7 @@ type Run struct {
 	StepsAreEpochs  bool
 	Unnumbered      bool
 	Mentions        []Mention
+	Excerpts        []Excerpt
 	Samples         []FileSample
 	// Original is the more precise or more complete run that this one repeats. Link sets it.
 	Original *Run
@@ -153,7 +154,7 @@ func (r *Run) addDetails(path string, log *Log) {
 	maps.Copy(r.Goals, log.Goals)
 	r.StepsAreEpochs = r.StepsAreEpochs || log.StepsAreEpochs
 	r.Title, r.Unnumbered = cmp.Or(log.Title, r.Title), r.Unnumbered || log.Unnumbered
-	r.Mentions = append(r.Mentions, log.Mentions...)
+	r.Mentions, r.Excerpts = append(r.Mentions, log.Mentions...), append(r.Excerpts, log.Excerpts...)
 	if log.State != nil {
 		r.State = log.State
 	}
