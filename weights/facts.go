@@ -25,7 +25,8 @@ type Facts struct {
 	// Values holds single numbers by the keys that lead to them, joined by /: "val_loss", "metrics/rmse", "best_acc".
 	// Settings and the state of optimizers and schedulers are not among them.
 	Values map[string]float64
-	// Histories holds lists of numbers, keyed in the same way.
+	// Histories holds lists of numbers, keyed in the same way. A list of dictionaries gives one for each key,
+	// all as long as the list, with NaN where a row lacks the key.
 	Histories map[string][]float64
 	// Monitor is the metric that the trainer chose checkpoints by, and Mode its direction.
 	Monitor string
@@ -40,7 +41,9 @@ type Facts struct {
 	Content Content
 	// Weights is equal for two files whose model tensors agree. Layout is equal where their shapes and types do.
 	Weights, Layout Digest
-	Flaw            Flaw
+	// ResumeBytes is how much of a Model's file is the state of optimizers and the like.
+	ResumeBytes int64
+	Flaw        Flaw
 }
 
 // Digest sums up a model's tensors. It is 0 where they are not known.

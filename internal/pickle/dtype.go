@@ -52,3 +52,6 @@ var elementReaders = map[Dtype]func(bits uint64) float64{
 func integer[T int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64](bits uint64) float64 {
 	return float64(T(bits))
 }
+
+// IsFloat reports whether the elements are floating-point numbers.
+func (t Dtype) IsFloat() bool { return t == "BF16" || t != "" && t[0] == 'F' }

@@ -99,7 +99,7 @@ func (v Value) view() (t Tensor, storage Value, ok bool) {
 	if name == "_rebuild_tensor_v3" {
 		t.Dtype = torchType(args.Index(6))
 	}
-	t.Trained = t.Trained || args.Index(4).Kind() == Bool && args.Index(4).bits() == 1
+	t.Trained = t.Trained || args.Index(4).IsTrue()
 	ok = true
 	size := func(v Value) int64 {
 		n, isInt := v.Int()

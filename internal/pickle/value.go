@@ -93,6 +93,9 @@ func (v Value) child(kind Kind, i int) Value {
 	return Value{v.doc, v.doc.links[v.bits()+uint64(i)]}
 }
 
+// IsTrue reports whether v is True.
+func (v Value) IsTrue() bool { return v.Kind() == Bool && v.bits() == 1 }
+
 // Int returns v if it is a Python integer.
 func (v Value) Int() (int64, bool) {
 	if v.Kind() != Int {
@@ -146,7 +149,7 @@ func (v Value) Items() iter.Seq2[int, Value] {
 	}
 }
 
-// Fields yields the pairs of a Dict in order. Integer keys are spelled out, and keys that are neither they nor text are empty.
+// Fields yields the pairs of a Dict in order. Keys that are integers or classes are spelled out, and others but text are empty.
 func (v Value) Fields() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		for i := 0; v.Kind() == Dict && i < v.Len() && yield(v.child(Dict, 2*i).key(), v.child(Dict, 2*i+1)); i++ {
@@ -161,7 +164,11 @@ func (v Value) key() string {
 	if number, ok := v.Number(); ok && number == math.Trunc(number) {
 		return strconv.FormatInt(int64(number), 10)
 	}
-	return ""
+	if v.Kind() != Class {
+		return ""
+	}
+	_, name := v.Class()
+	return name
 }
 
 // Field returns what a Dict holds under a key.
