@@ -8,7 +8,7 @@ import (
 )
 
 // Dict is a Python dictionary: keys and values in turn. A value is nil, a bool, an int, a float64, a string,
-// a []float64, a []any, a Dict, a Tuple, a Call or a *Tensor.
+// a []float64, a []any, a Dict, a Tuple, a Call or a *View.
 type Dict []any
 
 // Tuple is a Python tuple.
@@ -107,7 +107,7 @@ func (p *pickler) value(value any) {
 			p.value(v.State)
 			p.write("b")
 		}
-	case *Tensor:
+	case *View:
 		p.value(Call{Module: "torch._utils", Name: "_rebuild_tensor_v2", Args: Tuple{
 			v.Storage, v.Offset, Tuple(anyOf(v.Shape)), Tuple(anyOf(v.Strides)), false, Call{Module: "collections", Name: "OrderedDict"},
 		}})

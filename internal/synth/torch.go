@@ -19,15 +19,15 @@ type Storage struct {
 	Data  []byte
 }
 
-// Tensor is a view of a storage.
-type Tensor struct {
+// View is a tensor: a view of a storage.
+type View struct {
 	Storage        *Storage
 	Offset         int
 	Shape, Strides []int
 }
 
 // Floats returns a float32 tensor with a storage of its own. With no shape it is a single number.
-func Floats(values []float32, shape ...int) *Tensor {
+func Floats(values []float32, shape ...int) *View {
 	data := make([]byte, 0, 4*len(values))
 	for _, value := range values {
 		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
@@ -36,7 +36,7 @@ func Floats(values []float32, shape ...int) *Tensor {
 	for i, stride := len(shape)-1, 1; i >= 0; i-- {
 		strides[i], stride = stride, stride*shape[i]
 	}
-	return &Tensor{Storage: &Storage{"FloatStorage", 4, data}, Shape: shape, Strides: strides}
+	return &View{Storage: &Storage{"FloatStorage", 4, data}, Shape: shape, Strides: strides}
 }
 
 // StateDict returns the weights of linear layers of one width. They are the same exactly for the same seed.
@@ -63,8 +63,8 @@ func Adam(model Dict, steps int) Dict {
 	var state Dict
 	var indices []any
 	for i := range len(model) / 2 {
-		moment := func() *Tensor {
-			t := *model[2*i+1].(*Tensor)
+		moment := func() *View {
+			t := *model[2*i+1].(*View)
 			t.Storage = new(*t.Storage)
 			return &t
 		}
