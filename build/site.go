@@ -22,19 +22,11 @@ import (
 
 const (
 	distDir = "dist"
-	module  = "github.com/podium-ml/podium"
-	// maxCodeSize is the budget for the page's code, gzipped.
+	// maxCodeSize is the budget for the code that the page loads at its start, gzipped.
 	maxCodeSize = 3_000_000
 )
 
 var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
-
-// hotPackages run once for each point or byte. Only they are compiled with inlining, which adds a tenth to the size.
-var hotPackages = []string{
-	"encoding/binary", "hash/crc32", "math", "math/bits", "internal/byteorder", "internal/strconv", "internal/stringslite", "internal/bytealg", "internal/runtime/...", "runtime",
-	"google.golang.org/protobuf/encoding/protowire", "github.com/x448/float16",
-	module + "/series", module + "/parser/tfevents", module + "/parser/wire", module + "/average", module + "/internal/pyjson", module + "/internal/crc",
-}
 
 // site maps the names of files to their contents.
 type site map[string][]byte
@@ -76,7 +68,7 @@ func writeFile(name string, content []byte) error {
 }
 
 func (s site) build() error {
-	wasm, wasmErr := buildWasm()
+	wasm, wasmErr := buildWasm("./wasm")
 	worker, workerErr := buildWorker()
 	pump, pumpErr := bundle("ui/worker/pump.ts", nil)
 	sample, exampleErr := json.Marshal(example.Files())
@@ -103,23 +95,17 @@ func (s site) build() error {
 	return err
 }
 
-func buildWasm() ([]byte, error) {
-	out := filepath.Join(cacheDir, "podium.wasm")
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "-gcflags=all=-l"}
-	for _, pkg := range hotPackages {
-		args = append(args, "-gcflags="+pkg+"=")
-	}
-	if err := run(wasmEnv, "go", append(args, "./wasm")...); err != nil {
+// buildWasm compiles a program for the page. Go's own tables of functions and lines stay in, for the stack of a crash.
+func buildWasm(program string) ([]byte, error) {
+	out := filepath.Join(cacheDir, path.Base(program)+".wasm")
+	if err := run(wasmEnv, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, program); err != nil {
 		return nil, err
 	}
 	wasm, err := os.ReadFile(out)
-	if err == nil {
-		wasm, err = tune.Jumps(wasm)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return tune.Data(wasm)
+	return tune.Jumps(wasm)
 }
 
 // buildWorker puts Go's own JavaScript support, from the toolchain that built the module, before the worker.
