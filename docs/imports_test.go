@@ -10,8 +10,9 @@ import (
 var layers = []string{
 	"metric internal/pickle internal/crc internal/human internal/pyjson internal/synth",
 	"series weights internal/unpack internal/example",
-	"parser selector archive average golden",
+	"parser selector archive/manifest average golden",
 	"engine chart",
+	"archive",
 	"page internal/disk prune",
 	"wasm cmd/podium build docs",
 }

@@ -18,11 +18,6 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// NothingError says why there is nothing to hand over.
-type NothingError struct{ Reason string }
-
-func (e *NothingError) Error() string { return e.Reason }
-
 // Bundle is the chosen files and the documents that explain them. Once made, it does not depend on the workspace.
 type Bundle struct {
 	Manifest *manifest.Manifest
@@ -65,7 +60,7 @@ func (r *Result) Bundle(ctx context.Context) (*Bundle, error) {
 			return nil, fmt.Errorf("%q and %q would have the same name in the archive; rename one", other, listed.Path)
 		} else if !taken {
 			stored[name] = listed.Path
-			b.items = append(b.items, &item{Member: manifest.Member{Name: name}, path: listed.Path, file: r.w.files[listed.Path]})
+			b.items = append(b.items, &item{Member: manifest.Member{Name: name}, path: listed.Path, file: r.w.fileAt(listed.Path)})
 		}
 	}
 	switch {
@@ -120,7 +115,7 @@ func (b *Bundle) verify(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		defer o.release()
+		defer o.Release()
 		it.file.stamp, it.Size, it.Modified = &o.stamp, o.stamp.size, o.stamp.modified
 		return nil
 	})
@@ -142,7 +137,7 @@ func (b *Bundle) stream(ctx context.Context, it *item, j *job, out io.Writer) er
 	if err != nil {
 		return err
 	}
-	defer o.release()
+	defer o.Release()
 	chunk, _ := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(chunk)
 	var digest hash.Hash

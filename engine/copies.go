@@ -1,18 +1,18 @@
 package engine
 
 import (
+	"maps"
 	"path"
 	"slices"
 
 	"github.com/podium-ml/podium/archive/manifest"
-	"github.com/podium-ml/podium/series"
 )
 
 // withoutOwnCopies drops the files that Podium copied or packed earlier, where their originals' folders are here too.
-func (w *Workspace) withoutOwnCopies(paths []string) []string {
+func (v *view) withoutOwnCopies(paths []string) []string {
 	var packed []string
 	for _, name := range paths {
-		if m := w.files[name].manifest; m != nil && path.Dir(name) != "." && slices.ContainsFunc(m.Files(), func(f *manifest.File) bool { return f.CRC32 != "" }) {
+		if m := v.files[name].manifest; m != nil && path.Dir(name) != "." && slices.ContainsFunc(m.Files(), func(f *manifest.File) bool { return f.CRC32 != "" }) {
 			packed = append(packed, name)
 		}
 	}
@@ -27,25 +27,25 @@ func (w *Workspace) withoutOwnCopies(paths []string) []string {
 	}
 	copies := map[string]bool{}
 	for _, name := range packed {
-		w.markCopies(name, paths, dirs, copies)
+		v.markCopies(name, paths, dirs, copies)
 	}
 	return slices.DeleteFunc(paths, func(name string) bool { return copies[name] })
 }
 
-func (w *Workspace) markCopies(listing string, paths []string, dirs, copies map[string]bool) {
-	dir, m := path.Dir(listing), w.files[listing].manifest
+func (v *view) markCopies(listing string, paths []string, dirs, copies map[string]bool) {
+	dir, m := path.Dir(listing), v.files[listing].manifest
 	var bases []string
 	for base := dir; base != "."; {
 		base = path.Dir(base)
 		bases = append(bases, base)
 	}
-	for _, r := range w.roots {
-		bases = append(bases, r.name)
+	for _, prefix := range slices.Sorted(maps.Values(v.prefixes)) {
+		bases = append(bases, path.Clean(prefix))
 	}
 	i := slices.IndexFunc(bases, func(base string) bool {
 		return base != dir && slices.ContainsFunc(m.Files(), func(f *manifest.File) bool {
 			original := path.Join(base, f.Path)
-			return w.files[original] != nil || path.Dir(f.Path) != "." && dirs[path.Dir(original)] && path.Dir(original) != dir
+			return v.files[original] != nil || path.Dir(f.Path) != "." && dirs[path.Dir(original)] && path.Dir(original) != dir
 		})
 	})
 	if i < 0 {
@@ -58,7 +58,7 @@ func (w *Workspace) markCopies(listing string, paths []string, dirs, copies map[
 	from, _ := slices.BinarySearch(paths, dir+"/")
 	to, _ := slices.BinarySearch(paths, dir+"0")
 	for _, name := range paths[from:to] {
-		if w.files[path.Join(bases[i], name[len(dir)+1:])] != nil && (w.files[name].logs == nil || w.files[name].format == series.Snapshot) {
+		if v.files[path.Join(bases[i], name[len(dir)+1:])] != nil && (v.files[name].logs == nil || v.files[name].format.Traits().InCheckpoint) {
 			copies[name] = true
 		}
 	}

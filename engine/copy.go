@@ -12,9 +12,6 @@ import (
 	"github.com/podium-ml/podium/archive/manifest"
 )
 
-// TemporaryPrefix starts the name of a file that Podium is still writing.
-const TemporaryPrefix = ".podium-"
-
 // Destination is a folder to copy into.
 type Destination interface {
 	fs.FS
@@ -30,14 +27,14 @@ var errDiffers = errors.New("engine: contents differ")
 // It writes nothing if a different file has the name of one of them.
 func (b *Bundle) Copy(ctx context.Context, to Destination) (skipped int, err error) {
 	present, j := make([]bool, len(b.items)), b.newJob("Copying")
-	if err := b.w.each(ctx, len(b.items), func(ctx context.Context, i int) error {
+	if err := b.w.Each(ctx, len(b.items), func(ctx context.Context, i int) error {
 		var err error
 		present[i], err = b.alreadyCopied(ctx, b.items[i], j, to)
 		return err
 	}); err != nil {
 		return 0, err
 	}
-	if err := b.w.each(ctx, len(b.items), func(ctx context.Context, i int) error {
+	if err := b.w.Each(ctx, len(b.items), func(ctx context.Context, i int) error {
 		if present[i] {
 			return nil
 		}
@@ -48,7 +45,7 @@ func (b *Bundle) Copy(ctx context.Context, to Destination) (skipped int, err err
 			}
 			o, err := it.file.openUnchanged(it.path)
 			if err == nil {
-				o.release()
+				o.Release()
 			}
 			return err
 		})
@@ -86,7 +83,7 @@ func (b *Bundle) alreadyCopied(ctx context.Context, it *item, j *job, to Destina
 	if err != nil {
 		return false, err
 	}
-	defer there.release()
+	defer there.Release()
 	if err = errDiffers; there.Size() == it.Size {
 		err = b.stream(ctx, it, j, &comparer{other: there})
 	}
@@ -121,7 +118,7 @@ func isForeign(folder fs.FS, name string, ours []byte) bool {
 	if err != nil {
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	defer there.release()
+	defer there.Release()
 	content, err := io.ReadAll(io.LimitReader(there, manifest.MaxSize))
 	return err != nil || !manifest.IsOwn(content) && !bytes.Equal(content, ours)
 }

@@ -23,9 +23,14 @@ type Export struct {
 	JSON bool
 	// Raw writes every point in file order. Otherwise restarts are resolved, and each step has one point.
 	Raw bool
-	// Run and Tag, if set, say which runs and tags to keep.
-	Run func(*series.Run) bool
-	Tag func(string) bool
+	// Run, Tag and Series, if set, say what to keep.
+	Run    func(*series.Run) bool
+	Tag    func(string) bool
+	Series func(*series.Series) bool
+}
+
+func (e Export) keeps(run *series.Run, s *series.Series) bool {
+	return (e.Run == nil || e.Run(run)) && (e.Tag == nil || e.Tag(s.Tag)) && (e.Series == nil || e.Series(s)) && !isRepeat(s, e.Raw)
 }
 
 // Filter returns a test for names: the pattern is looked for as plain text and as a regular expression, ignoring case.
@@ -48,12 +53,11 @@ func (w *Workspace) RunsBelow(folders []string) func(*series.Run) bool {
 func (w *Workspace) Export(ctx context.Context, out io.Writer, options Export) (int64, error) {
 	rows := rowWriter{json: options.JSON}
 	line := rows.open()
-	j := &job{w: w, name: "Exporting"}
 	_, total := w.Counts()
-	j.total.Store(total)
+	j := w.NewJob("Exporting", total)
 	for _, run := range w.runs {
 		for _, s := range run.Series {
-			if options.Run != nil && !options.Run(run) || options.Tag != nil && !options.Tag(s.Tag) || isRepeat(s, options.Raw) {
+			if !options.keeps(run, s) {
 				continue
 			}
 			rows.begin(run, s.Tag)
@@ -65,7 +69,7 @@ func (w *Workspace) Export(ctx context.Context, out io.Writer, options Export) (
 					return rows.count, cmp.Or(err, ctx.Err())
 				}
 				line = line[:0]
-				j.advance(rows.count - j.done.Load())
+				j.Advance(rows.count - j.done.Load())
 			}
 		}
 	}

@@ -2,46 +2,68 @@ package engine
 
 import (
 	"errors"
-	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/series"
+	"github.com/podium-ml/podium/weights"
 )
 
 // file is one of the user's files, and what is known of it.
 type file struct {
 	// fs is nil in a restored workspace, until its folder is added again.
-	fs fs.FS
+	fs     fs.FS
+	source int
 	// name is the path within fs; fullName has the folder's own name in front.
 	name, fullName string
 	listed         time.Time
 	frozen         bool
+	link           link
+
 	// stamp is the file as it was first seen. It is nil until something needs it, because asking is slow in a browser.
 	stamp *stamp
-	// pointer marks a Git LFS pointer; unready a file that is still being written.
-	pointer, unready bool
+	// ends sums up its first and last bytes, which show a change that the stamp hides. It is 0 where they were not read.
+	ends uint32
+	// facts is set once the file has been looked into.
+	facts *weights.Facts
+	// pointsTo is the neighbour that the file names, if that is all it holds.
+	pointsTo string
 	// checksum is set once the file has been read whole.
 	checksum *uint32
+	// unready marks a file that is still being written.
+	unready bool
 
-	// isLog says that its name is a log's, of this format.
-	isLog    bool
-	format   series.Format
-	logs     []*series.Log
-	manifest *manifest.Manifest
-	// failure says why it could not be read as a log.
-	failure string
-	// notALog marks a table of something else. It is named only where no log is found.
-	notALog bool
+	// isLog says that its name may be a log's. Until it has been read, its format is only the likeliest.
+	isLog, read bool
+	format      series.Format
+	logs        []*series.Log
+	manifest    *manifest.Manifest
+	// trouble is what kept it from being read, if anything did.
+	trouble trouble
 }
 
 // recognise sets what the file's name says of it.
 func (f *file) recognise(fullName string) {
 	origin, isLog := parser.Recognise(fullName)
-	f.isLog, f.format, f.fullName = isLog, origin.Format, fullName
+	f.isLog, f.format, f.fullName = isLog && !f.link.toFolder, origin.Format, fullName
+}
+
+// hasLog reports whether points were read from the file.
+func (f *file) hasLog() bool {
+	return slices.ContainsFunc(f.logs, func(log *series.Log) bool { return log.Len() > 0 })
+}
+
+func (f *file) points() int64 {
+	var total int64
+	for _, log := range f.logs {
+		total += int64(log.Len())
+	}
+	return total
 }
 
 type stamp struct {
@@ -55,47 +77,33 @@ func (s stamp) equal(other stamp) bool {
 	return s.size == other.size && s.modified.Equal(other.modified)
 }
 
-// ErrDisconnected is returned when files are needed from a workspace that was restored without its folder.
-var ErrDisconnected = errors.New("the files are not connected; choose or drop the folder again")
-
-// ChangedError names a file that is not what it was when the ranking was made.
-type ChangedError struct {
-	Path string
-	// Err is why it could not be read, or nil if it could but has changed.
-	Err error
-}
-
-func (e *ChangedError) Error() string {
-	switch {
-	case e.Err == nil:
-		return e.Path + " has changed since the folder was read"
-	case errors.Is(e.Err, fs.ErrNotExist):
-		return e.Path + " has vanished since the folder was read"
+// sumOfEnds returns a checksum of both ends of the first size bytes, or 0 if they cannot be read.
+func sumOfEnds(file io.ReaderAt, size int64) uint32 {
+	// An event file's first record and a zip's last directory entries fit in this.
+	const length = 512
+	data := make([]byte, min(size, 2*length))
+	head, tail := data[:len(data)/2], data[len(data)/2:]
+	if n, _ := file.ReadAt(head, 0); n < len(head) {
+		return 0
 	}
-	return fmt.Sprintf("%s can no longer be read (%s)", e.Path, cause(e.Err))
-}
-
-func (e *ChangedError) Unwrap() error { return e.Err }
-
-// cause returns an error without the absolute path that the system puts in it.
-func cause(err error) string {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err.Error()
+	if n, _ := file.ReadAt(tail, size-int64(len(tail))); n < len(tail) {
+		return 0
 	}
-	return err.Error()
+	return crc32.ChecksumIEEE(data)
 }
 
-// opened is a file being read.
-type opened struct {
+// Opened is a file being read.
+type Opened struct {
 	*io.SectionReader
-	io.Closer
+	// Handle is what the file system returned.
+	Handle fs.File
+
 	stamp stamp
-	// handle is what the file system returned; whole reads it without regard to its size.
-	handle fs.File
-	whole  io.ReaderAt
+	// whole reads the file without regard to its size.
+	whole io.ReaderAt
 }
 
-func (f *file) open() (*opened, error) {
+func (f *file) open() (*Opened, error) {
 	if f.fs == nil {
 		return nil, ErrDisconnected
 	}
@@ -111,14 +119,19 @@ func (f *file) open() (*opened, error) {
 	if err != nil {
 		return nil, errors.Join(err, handle.Close())
 	}
-	return &opened{io.NewSectionReader(reader, 0, info.Size()), handle, stampOf(info), handle, reader}, nil
+	return &Opened{io.NewSectionReader(reader, 0, info.Size()), handle, stampOf(info), reader}, nil
 }
 
-// release closes a file that was only read, which cannot lose anything.
-func (o *opened) release() { _ = o.Close() }
+// Release closes a file that was only read, which cannot lose anything.
+func (o *Opened) Release() { _ = o.Handle.Close() }
+
+func (o *Opened) release() { o.Release() }
+
+// Modified returns the time of the file's last change.
+func (o *Opened) Modified() time.Time { return o.stamp.modified }
 
 // openUnchanged opens a file if it is what it was when it was listed.
-func (f *file) openUnchanged(name string) (*opened, error) {
+func (f *file) openUnchanged(name string) (*Opened, error) {
 	o, err := f.open()
 	switch {
 	case errors.Is(err, ErrDisconnected):
@@ -128,38 +141,9 @@ func (f *file) openUnchanged(name string) (*opened, error) {
 	}
 	// The stamp may have been taken after the change. A time in the future is only a wrong clock.
 	sinceListed := o.stamp.modified.After(f.listed) && o.stamp.modified.Before(time.Now())
-	if sinceListed || f.stamp != nil && !o.stamp.equal(*f.stamp) {
-		o.release()
+	if sinceListed || f.stamp != nil && !o.stamp.equal(*f.stamp) || f.frozen && f.ends != 0 && f.ends != sumOfEnds(o, o.Size()) {
+		o.Release()
 		return nil, &ChangedError{Path: name}
 	}
 	return o, nil
-}
-
-func (f *file) points() int64 {
-	var total int64
-	for _, log := range f.logs {
-		total += int64(log.Len())
-	}
-	return total
-}
-
-// problems returns what went wrong in reading the file, as clauses.
-func (f *file) problems() []string {
-	if f.failure != "" {
-		return []string{f.failure}
-	}
-	var all series.Log
-	for _, log := range f.logs {
-		for _, damage := range log.Damage {
-			all.Damagef("%s", damage)
-		}
-		// An event file's earlier stretches were finished by the later ones.
-		if all.Unfinished == "" || f.format == series.Events {
-			all.Unfinished = log.Unfinished
-		}
-	}
-	if all.Unfinished != "" {
-		return append(all.Damage, all.Unfinished)
-	}
-	return all.Damage
 }

@@ -5,72 +5,81 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
 // settleTime is how long a checkpoint must have been left alone before it is offered.
 const settleTime = 2 * time.Second
 
-// Refresh looks at the added folders again, and reports whether anything changed. It reads only the new bytes
-// of event files, and holds back a checkpoint until two looks in a row find it the same.
+// Refresh looks at the sources again, but for the frozen and the disconnected, and reports whether anything changed.
+// It reads only the new bytes of event files, and holds back a checkpoint until two looks in a row find it the same.
 func (w *Workspace) Refresh(ctx context.Context) (changed bool, err error) {
-	roots := make([]*root, len(w.roots))
-	var stale []*file
-	for i, old := range w.roots {
-		if len(old.sources) == 0 {
-			return false, ErrDisconnected
+	sources := slices.Clone(w.sources)
+	for i, old := range sources {
+		if len(old.folders) == 0 || old.frozen() || !old.connected() {
+			continue
 		}
-		roots[i] = &root{name: old.name, files: map[string]*file{}, sources: old.sources}
-		for _, source := range old.sources {
-			if err := w.list(ctx, roots[i], Folder{FS: source}, old.files); err != nil {
-				return false, err
-			}
+		if sources[i], err = w.relist(ctx, old); err != nil {
+			return false, err
 		}
-		logs := map[*file]bool{}
-		for _, f := range readable(roots[i]) {
-			logs[f] = true
-		}
-		files := slices.Collect(maps.Values(roots[i].files))
+		files := slices.Collect(maps.Values(sources[i].files))
 		moved := make([]bool, len(files))
 		if err := w.eachLookup(ctx, len(files), func(_ context.Context, j int) error {
-			moved[j] = files[j].lookAgain(logs[files[j]], old.files[files[j].name] == nil)
+			moved[j] = files[j].lookAgain(old.files[files[j].name] == nil)
 			return nil
 		}); err != nil {
 			return false, err
 		}
-		for j, f := range files {
-			if moved[j] && logs[f] {
-				stale = append(stale, f)
-			}
-		}
 		changed = changed || len(files) != len(old.files) || slices.Contains(moved, true)
 	}
-	if err := w.load(ctx, stale, roots); err != nil || !changed {
+	if !changed {
+		return false, nil
+	}
+	if err := w.load(ctx, sources, w.options); err != nil {
 		return false, err
 	}
-	w.roots = roots
-	w.index()
-	return true, nil
+	err = w.use(ctx, sources)
+	return err == nil, err
 }
 
-// lookAgain reports whether a file is not as it was. Files that nothing has asked about are left alone.
-func (f *file) lookAgain(isLog, isNew bool) bool {
-	if f.stamp == nil && !isNew && !isLog {
-		return false
+// relist returns a copy of a source with the files that it has now.
+func (w *Workspace) relist(ctx context.Context, old *source) (*source, error) {
+	if f := old.files[old.entry]; f != nil {
+		// A loose file has no folder of its own to list.
+		s := old.clone()
+		s.files[old.entry].listed = time.Now()
+		return s, nil
+	}
+	s := new(*old)
+	err := w.list(ctx, s, old.files)
+	if s.entry != "" {
+		maps.DeleteFunc(s.files, func(name string, _ *file) bool { return !strings.HasPrefix(name, s.entry+"/") })
+	}
+	return s, err
+}
+
+// lookAgain reports whether a file is not as it was, and if so forgets what it showed.
+// Files that nothing has asked about are left alone.
+func (f *file) lookAgain(isNew bool) bool {
+	if f.link.toFolder || f.stamp == nil && !isNew && !f.read {
+		return isNew
 	}
 	info, err := fs.Stat(f.fs, f.name)
 	if err != nil {
 		return isNew
 	}
-	now := stampOf(info)
+	now, wasUnready := stampOf(info), f.unready
 	same := f.stamp != nil && now.equal(*f.stamp)
-	if isLog {
+	if !same {
+		f.read, f.facts, f.pointsTo, f.checksum = false, nil, "", nil
+	}
+	if f.logs != nil {
+		// It keeps its stamp until it has been read, which tells how far that had got.
 		return !same
 	}
-	wasUnready := f.unready
-	f.stamp, f.unready = &now, !same || recent(now.modified)
-	if !same {
-		f.checksum = nil
+	if f.unready = !same || recent(now.modified); !same {
+		f.stamp, f.ends = &now, 0
 	}
 	return !same || f.unready != wasUnready
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
 )
@@ -87,7 +88,7 @@ func rank(t testing.TB, w *engine.Workspace, changes ...func(*engine.Query)) *en
 func chosen(r *engine.Result) string {
 	var all []string
 	for _, e := range r.Chosen() {
-		all = append(all, fmt.Sprintf("%s=%.4g", engine.ID(e), e.Value))
+		all = append(all, fmt.Sprintf("%s=%.4g", engine.Label(e), e.Value))
 	}
 	return strings.Join(all, " ")
 }
@@ -108,7 +109,7 @@ func expect(t *testing.T, r *engine.Result, want string, notes ...string) {
 // unzipped joins a zip's parts as a browser does, and reads it.
 func unzipped(t *testing.T, r *engine.Result) map[string]string {
 	t.Helper()
-	bundle, err := r.Bundle(t.Context())
+	bundle, err := archive.NewBundle(t.Context(), r)
 	must(t, err)
 	parts, err := bundle.ZipParts(t.Context())
 	must(t, err)

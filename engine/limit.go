@@ -11,7 +11,7 @@ import (
 type TooManyPointsError struct{ Limit int64 }
 
 func (e *TooManyPointsError) Error() string {
-	return fmt.Sprintf("the logs hold more than %d million points (an image, sound or text counts as %d), which is all that fits in memory here", e.Limit/1e6, sampleWeight)
+	return fmt.Sprintf("the logs hold more than %d million points (an image, sound, text or histogram counts as %d), which is all that fits in memory here", e.Limit/1e6, sampleWeight)
 }
 
 // ErrNoRoomForBoth is returned when a folder would fit, but not while the earlier reading of it is still held.
@@ -29,10 +29,14 @@ func weight(logs ...*series.Log) int64 {
 }
 
 // Weight returns the size of what was read, in the points that Config.MaxPoints counts.
-func (w *Workspace) Weight() int64 {
+func (w *Workspace) Weight() int64 { return weightOf(w.sources) }
+
+func weightOf(sources []*source) int64 {
 	var total int64
-	for _, f := range w.files {
-		total += weight(f.logs...)
+	for _, s := range sources {
+		for _, f := range s.files {
+			total += weight(f.logs...)
+		}
 	}
 	return total
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -8,14 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
-
-	"github.com/podium-ml/podium/archive/manifest"
-	"github.com/podium-ml/podium/parser/table"
-	"github.com/podium-ml/podium/series"
 )
 
 // MaxFiles is the most files in one added folder.
@@ -24,107 +18,105 @@ const MaxFiles = 2_000_000
 // ErrTooManyFiles is returned for a folder beyond MaxFiles.
 var ErrTooManyFiles = fmt.Errorf("the folder holds more than %d files; choose the folders with the logs and the weights instead", MaxFiles)
 
+// TemporaryPrefix starts the name of a file that Podium is still writing.
+const TemporaryPrefix = ".podium-"
+
 // clutter is never part of a training's output.
 var clutter = strings.Fields(".git .hg .svn .venv .trash .ipynb_checkpoints .DS_Store __MACOSX __pycache__ node_modules site-packages")
 
-// list adds the files of a folder to a root, with a note for each part that could not be read.
-// Those that are known are copied. Names are looked at as they arrive, while a browser is still busy listing.
-func (w *Workspace) list(ctx context.Context, r *root, folder Folder, known map[string]*file) error {
-	var lock sync.Mutex
-	listed := time.Now()
-	for level := []string{"."}; len(level) > 0; {
-		var next []string
-		err := w.eachLookup(ctx, len(level), func(_ context.Context, i int) error {
-			dir := level[i]
-			entries, err := fs.ReadDir(folder.FS, dir)
-			if err != nil && dir == "." {
-				return err
-			}
-			lock.Lock()
-			defer lock.Unlock()
-			if err != nil {
-				r.problems = append(r.problems, fmt.Sprintf("%s: the folder could not be read (%s).", dir, cause(err)))
-			}
-			for _, entry := range entries {
-				base := entry.Name()
-				switch name := path.Join(dir, base); {
-				case slices.Contains(clutter, base), strings.HasPrefix(base, "._"), strings.HasPrefix(base, TemporaryPrefix):
-				case entry.IsDir():
-					next = append(next, name)
-				default:
-					f := &file{name: name, frozen: folder.Frozen}
-					if old := known[name]; old != nil {
-						*f = *old
-					} else {
-						f.recognise(path.Join(r.name, name))
-					}
-					f.fs, f.listed, r.files[name] = folder.FS, listed, f
-				}
-			}
-			if len(r.files)+len(next) > MaxFiles {
-				return ErrTooManyFiles
-			}
-			w.report("Listing files", int64(len(r.files)), 0)
-			return nil
-		})
-		if err != nil {
+// Link is the directory entry that a file system gives for a link. Its DirEntry describes what the link leads to.
+type Link struct {
+	fs.DirEntry
+	// Target is the path at which the same file or folder is listed, or "" if there is no other.
+	Target string
+}
+
+// link says how links lead to a file.
+type link struct {
+	// via is the path of the last link on the way, which may be the file itself, or "".
+	via string
+	// target is that of a file that is itself a Link.
+	target string
+	// toFolder marks a link to a folder that is listed elsewhere. It stands for the files of that folder.
+	toFolder bool
+}
+
+// list finds the files of a source's folders, with a note for each part that could not be read.
+// What is known of them is copied.
+func (w *Workspace) list(ctx context.Context, s *source, known map[string]*file) error {
+	s.files, s.notes = map[string]*file{}, nil
+	for _, folder := range s.folders {
+		l := &lister{w: w, source: s, folder: folder, known: known, started: time.Now()}
+		if err := l.walk(ctx, "."); err != nil {
 			return err
 		}
-		level = next
 	}
-	slices.Sort(r.problems)
+	slices.SortFunc(s.notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
 	return nil
 }
 
-// each calls work for 0 to count-1, on as many goroutines as there are readers, and stops at the first error.
-func (w *Workspace) each(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
-	return inParallel(ctx, w.config.Readers, count, work)
+// lister lists one folder, a level at a time. Names are looked at as they arrive, while a browser is still busy listing.
+type lister struct {
+	w       *Workspace
+	source  *source
+	folder  Folder
+	known   map[string]*file
+	started time.Time
+
+	lock sync.Mutex
+	next []subfolder
 }
 
-// eachLookup is each for questions to the file system, which only wait and so can be many at once.
-func (w *Workspace) eachLookup(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
-	return inParallel(ctx, 8*w.config.Readers, count, work)
-}
+type subfolder struct{ name, via string }
 
-func inParallel(ctx context.Context, limit, count int, work func(ctx context.Context, i int) error) error {
-	group, inner := errgroup.WithContext(ctx)
-	// A goroutine does many items, since growing a new stack for each is dear.
-	var next atomic.Int64
-	for range min(limit, count) {
-		group.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < count && inner.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := work(inner, i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
-}
-
-// readable returns the files of a root that may be logs or manifests.
-func readable(r *root) []*file {
-	// A folder with this many tables is a data set, unless they are named as logs.
-	const manyTables = 200
-	tables := map[string]int{}
-	var found []*file
-	for name, f := range r.files {
-		if manifest.IsName(path.Base(name)) {
-			found = append(found, f)
-		} else if f.isLog {
-			found = append(found, f)
-			if f.format == series.Table {
-				tables[path.Dir(f.fullName)]++
-			}
+func (l *lister) walk(ctx context.Context, top string) error {
+	for level := []subfolder{{name: top}}; len(level) > 0; level, l.next = l.next, nil {
+		if err := l.w.eachLookup(ctx, len(level), func(_ context.Context, i int) error { return l.read(level[i]) }); err != nil {
+			return err
 		}
 	}
-	found = slices.DeleteFunc(found, func(f *file) bool {
-		return f.format == series.Table && tables[path.Dir(f.fullName)] > manyTables && !table.NamedAsLog(f.name) && !table.NamedAsLog(path.Dir(f.fullName))
-	})
-	slices.SortStableFunc(found, func(a, b *file) int { return strings.Compare(a.name, b.name) })
-	return found
+	return nil
+}
+
+func (l *lister) read(dir subfolder) error {
+	entries, err := fs.ReadDir(l.folder.FS, dir.name)
+	if err != nil && dir.name == "." {
+		return &fs.PathError{Op: "list", Path: cmp.Or(l.folder.Name, "the folder"), Err: fmt.Errorf("it could not be read (%s)", cause(err))}
+	}
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	s := l.source
+	if err != nil {
+		s.notes = append(s.notes, Note{dir.name, trouble{unlistable, fmt.Sprintf("%s (%s)", summaries[unlistable], cause(err))}})
+	}
+	for _, entry := range entries {
+		base := entry.Name()
+		if !slices.Contains(clutter, base) && !strings.HasPrefix(base, "._") && !strings.HasPrefix(base, TemporaryPrefix) {
+			l.add(dir, entry)
+		}
+	}
+	if len(s.files)+len(l.next) > MaxFiles {
+		return ErrTooManyFiles
+	}
+	l.w.report("Listing files", int64(len(s.files)), 0)
+	return nil
+}
+
+func (l *lister) add(dir subfolder, entry fs.DirEntry) {
+	name, route := path.Join(dir.name, entry.Name()), link{via: dir.via}
+	if to, ok := entry.(Link); ok {
+		route = link{via: name, target: to.Target, toFolder: to.IsDir() && to.Target != ""}
+	}
+	if entry.IsDir() && !route.toFolder {
+		l.next = append(l.next, subfolder{name, route.via})
+		return
+	}
+	f := &file{name: name, link: route}
+	if old := l.known[name]; old != nil && old.link == route {
+		*f = *old
+	} else {
+		f.recognise(path.Join(l.folder.Name, name))
+	}
+	f.fs, f.frozen, f.listed, f.source = l.folder.FS, l.folder.Frozen, l.started, l.source.id
+	l.source.files[name] = f
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -19,7 +20,8 @@ const smallFile, smallFilesPerReader = 3 << 20, 4
 
 type loader struct {
 	*Workspace
-	job *job
+	options parser.Options
+	job     *Job
 	// points weighs what will be kept; replaced is what stays in memory only until the load has succeeded.
 	points   atomic.Int64
 	replaced int64
@@ -32,26 +34,53 @@ type loader struct {
 	large sync.Mutex
 }
 
-// load parses files that belong to roots. A file that cannot be read gets a note, and stops nothing.
-func (w *Workspace) load(ctx context.Context, files []*file, roots []*root) error {
-	l := &loader{Workspace: w, job: &job{w: w, name: "Reading logs"}, files: int64(len(files)), readers: make(chan struct{}, w.config.Readers)}
-	for _, r := range roots {
-		for _, f := range r.files {
-			l.points.Add(weight(f.logs...))
-		}
-	}
+// load parses the files of sources that have yet to be read. One that cannot be read gets a note, and stops nothing.
+func (w *Workspace) load(ctx context.Context, sources []*source, options parser.Options) error {
+	l := &loader{Workspace: w, options: options, job: w.NewJob("Reading logs", 0), readers: make(chan struct{}, w.config.Readers)}
+	l.points.Store(weightOf(sources))
 	l.replaced = w.Weight() - l.points.Load()
-	return inParallel(ctx, smallFilesPerReader*w.config.Readers, len(files), func(ctx context.Context, i int) error {
+	var files []*file
+	var crowds []crowd
+	for _, s := range sources {
+		single, crowded := s.candidates()
+		files, crowds = append(files, single...), append(crowds, crowded...)
+	}
+	for _, c := range crowds {
+		files = append(files, c[0])
+	}
+	if err := l.readAll(ctx, files); err != nil {
+		return err
+	}
+	files = nil
+	for _, c := range crowds {
+		files = append(files, c.admit()...)
+	}
+	return l.readAll(ctx, files)
+}
+
+func (l *loader) readAll(ctx context.Context, files []*file) error {
+	files = slices.DeleteFunc(files, func(f *file) bool { return f.read })
+	l.files += int64(len(files))
+	return inParallel(ctx, smallFilesPerReader*l.config.Readers, len(files), func(ctx context.Context, i int) error {
 		f := files[i]
+		before := *f
 		err := l.read(ctx, f)
 		_, tooMany := errors.AsType[*TooManyPointsError](err)
-		switch {
+		_, looksLikeOne := errors.AsType[*parser.NothingError](err)
+		switch f.read = true; {
 		case tooMany, errors.Is(err, ErrNoRoomForBoth), ctx.Err() != nil:
 			return err
-		case errors.Is(err, parser.ErrNotALog) && (f.fullName != f.name || len(files) > 1):
-			f.logs, f.notALog = nil, true
-		case err != nil:
-			f.logs, f.failure = nil, cause(err)
+		case err == nil:
+		case before.hasLog():
+			// With its old stamp, the next look tries it again.
+			*f = before
+			f.read, f.trouble = true, trouble{busy, fmt.Sprintf("%s (%s)", summaries[busy], cause(err))}
+		case looksLikeOne:
+			f.logs, f.trouble = nil, trouble{barren, err.Error()}
+		case errors.Is(err, parser.ErrNotALog):
+			f.logs = nil
+		default:
+			f.logs, f.trouble = nil, trouble{unreadable, cause(err)}
 		}
 		return nil
 	})
@@ -76,58 +105,66 @@ func (l *loader) read(ctx context.Context, f *file) error {
 	for attempt := 1; ; attempt++ {
 		before := o.stamp
 		err := l.parse(ctx, f, o)
-		if o.release(); err == nil || attempt == attempts {
+		if o.Release(); err == nil || errors.Is(err, parser.ErrNotALog) || attempt == attempts {
 			return err
 		}
 		if o, _ = f.open(); o == nil {
 			return err
 		}
 		if o.stamp.equal(before) {
-			o.release()
+			o.Release()
 			return err
 		}
 	}
 }
 
-func (l *loader) parse(ctx context.Context, f *file, o *opened) (err error) {
-	grown := f.stamp != nil && f.logs != nil && o.stamp.size > f.stamp.size
-	f.stamp, f.failure = &o.stamp, ""
+func (l *loader) parse(ctx context.Context, f *file, o *Opened) (err error) {
+	grown := f.logs != nil && f.ends != 0 && o.Size() > f.stamp.size && f.ends == sumOfEnds(o, f.stamp.size)
+	f.stamp, f.ends, f.trouble = &o.stamp, 0, trouble{}
 	switch {
-	case manifest.IsName(path.Base(f.name)):
-		// Anything else of that name is the user's own, and no concern here.
-		if data, err := io.ReadAll(io.LimitReader(o, manifest.MaxSize)); err == nil {
-			f.manifest, _ = manifest.Parse(data)
-		}
-		return nil
+	case f.isManifest():
+		return f.readManifest(o)
 	case f.format == series.Events && grown:
-		return l.readOn(ctx, f, o)
+		var more []*series.Log
+		more, err = l.readEvents(ctx, o, f.logs[len(f.logs)-1].Resume)
+		f.logs = slices.Concat(f.logs, more)
 	case f.format == series.Events && o.Size() > sharedPart:
 		f.logs, err = l.readEvents(ctx, o, 0)
-		return err
+	default:
+		err = l.readWhole(ctx, f, o)
 	}
+	if err == nil && f.format == series.Events && !f.frozen {
+		f.ends = sumOfEnds(o, o.Size())
+	}
+	return err
+}
+
+func (l *loader) readWhole(ctx context.Context, f *file, o *Opened) error {
 	if o.Size() <= smallFile {
 		// The wait for its bytes comes first, so that the many waiting files hold no parser's buffers. The parser meets any error.
 		_, _ = o.ReadAt(make([]byte, 64), 0)
 	}
 	reader := &watched{ctx: ctx, file: o, job: l.job, end: o.Size()}
 	defer reader.reach(o.Size())
-	if f.logs, err = parser.Parse(f.fullName, io.NewSectionReader(reader, 0, o.Size())); err != nil {
-		return err
-	}
-	return l.count(f.logs...)
-}
-
-// readOn reads only what was appended, unless that shows the file to have been replaced.
-func (l *loader) readOn(ctx context.Context, f *file, o *opened) error {
-	more, err := l.readEvents(ctx, o, f.logs[len(f.logs)-1].Resume)
+	logs, format, err := parser.Read(f.fullName, io.NewSectionReader(reader, 0, o.Size()), l.options)
 	if err != nil {
 		return err
 	}
-	if len(more[0].Damage) > 0 {
-		f.logs, err = l.readEvents(ctx, o, 0)
+	f.logs, f.format = logs, format
+	return l.count(logs...)
+}
+
+func (f *file) isManifest() bool { return manifest.IsName(path.Base(f.name)) }
+
+// readManifest passes over anything else of that name, which is the user's own.
+func (f *file) readManifest(o *Opened) error {
+	data, err := io.ReadAll(io.LimitReader(o, manifest.MaxSize))
+	if err != nil {
 		return err
 	}
-	f.logs = slices.Concat(f.logs, more)
+	if f.manifest, err = manifest.Parse(data); err != nil && !errors.Is(err, manifest.ErrNotManifest) {
+		f.trouble = trouble{damaged, err.Error()}
+	}
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"golang.org/x/text/unicode/norm"
+
 	"cmp"
 	"context"
 	"fmt"
@@ -64,7 +66,7 @@ func (r *Result) Manifest(ctx context.Context) (*manifest.Manifest, error) {
 		}
 	}
 	companions := r.Companions()
-	if err := r.w.measure(ctx, companions); err != nil {
+	if err := r.w.measure(ctx, r.w.filesAt(companions)); err != nil {
 		return nil, err
 	}
 	m.Companions = r.w.describe(companions)
@@ -75,7 +77,7 @@ func (r *Result) Manifest(ctx context.Context) (*manifest.Manifest, error) {
 	for _, file := range m.Files() {
 		names = append(names, file.Path)
 	}
-	for _, note := range append(r.AllNotes(), manifest.Clashes(names, r.w.config.Normalise)...) {
+	for _, note := range append(r.AllNotes(), manifest.Clashes(names, norm.NFC.String)...) {
 		m.Notes = append(m.Notes, redactor.Text(note))
 	}
 	return m, nil
@@ -122,7 +124,7 @@ func (w *Workspace) describe(names []string) []manifest.File {
 	files := make([]manifest.File, len(names))
 	for i, name := range names {
 		files[i].Path = name
-		if s := w.files[name].stamp; s != nil {
+		if s := w.fileAt(name).stamp; s != nil {
 			files[i].Size = s.size
 		}
 		if safe := manifest.SafeName(name); safe != name {

@@ -18,7 +18,7 @@ type part struct {
 }
 
 // readEvents reads from an offset to the end, part by part.
-func (l *loader) readEvents(ctx context.Context, o *opened, from int64) ([]*series.Log, error) {
+func (l *loader) readEvents(ctx context.Context, o *Opened, from int64) ([]*series.Log, error) {
 	partSize := int64(sharedPart)
 	if !l.config.SplitFiles {
 		partSize = solePart
@@ -32,7 +32,7 @@ func (l *loader) readEvents(ctx context.Context, o *opened, from int64) ([]*seri
 	}
 	if l.config.SplitFiles && len(parts) > 1 {
 		// Each part starts at a guessed record. A guess that fails or proves wrong is read again below.
-		if err := l.each(ctx, len(parts), func(_ context.Context, i int) error {
+		if err := l.Each(ctx, len(parts), func(_ context.Context, i int) error {
 			p := &parts[i]
 			file := section(*p)
 			var err error

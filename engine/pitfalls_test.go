@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
 )
@@ -84,7 +85,7 @@ func TestFilesWithoutScalarsGiveAMessageAndNoZip(t *testing.T) {
 	run := files{eventFile: nil, eventFile + "1": (&synth.Events{Time: 1}).Event(0, nil).Data, eventFile + "2": events().Data}.with("step_1.pt step_2.pt")
 	r := rank(t, run.load(t))
 	expect(t, r, "", "hold no scalars")
-	if _, err := r.Bundle(t.Context()); !errors.As(err, new(*engine.NothingError)) {
+	if _, err := archive.NewBundle(t.Context(), r); !errors.As(err, new(*engine.NothingError)) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -185,7 +186,7 @@ func TestAChangedOrVanishedFileIsNamedAndNothingIsPacked(t *testing.T) {
 		tree := goodRun().tree()
 		r := rank(t, load(t, engine.Folder{FS: tree}))
 		change(tree)
-		if _, err := r.Bundle(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := archive.NewBundle(t.Context(), r); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/parser/table"
+	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
 )
 
 // explainEmpty says why nothing is ranked, and what to do about it.
@@ -44,16 +45,16 @@ func (w *Workspace) WhyNoScalars() string {
 	return why
 }
 
-func (w *Workspace) whyNoScalars() (why string, unreadable bool) {
+func (w *Workspace) whyNoScalars() (why string, isFault bool) {
 	var logs, tables []string
 	failed := 0
 	for name, f := range w.files {
 		switch {
-		case f.failure != "" || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0:
+		case f.trouble.Kind == unreadable || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0:
 			failed++
-		case f.logs != nil:
+		case f.logs != nil && f.format != series.Config:
 			logs = append(logs, name)
-		case f.notALog && table.NamedAsLog(name):
+		case f.isLog && f.logs == nil && !f.hasWeights() && (parser.NamedAsLog(name) || len(w.files) == 1):
 			tables = append(tables, name)
 		}
 	}
@@ -65,7 +66,7 @@ func (w *Workspace) whyNoScalars() (why string, unreadable bool) {
 	case failed > 0:
 		return "No log could be read. The notes name each file and the cause.", true
 	case len(tables) > 0:
-		return fmt.Sprintf("No logs were found. %s was not read: %v.", slices.Min(tables), table.ErrNotALog), false
+		return fmt.Sprintf("No logs were found. %s was not read: %v.", slices.Min(tables), parser.ErrNotALog), len(w.files) == 1
 	}
 	return "No logs were found, and no checkpoint has a value in its name. Add the folder with the event files, W&B run or CSV log.", false
 }

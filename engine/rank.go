@@ -10,7 +10,6 @@ import (
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/metric"
-	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -48,6 +47,8 @@ func (q *Query) Validate() error {
 		return fmt.Errorf("the score must be exact, mean, smoothed or nearest, not %q", q.Score)
 	case q.Unit != "" && q.Unit != selector.Step && q.Unit != selector.Epoch:
 		return fmt.Errorf("the unit must be step or epoch, not %q", q.Unit)
+	case q.Scale < 0 || !series.Finite(q.Scale):
+		return fmt.Errorf("the scale must be above 0, not %g", q.Scale)
 	case q.Top < 0 || q.Number < 0:
 		return fmt.Errorf("a count cannot be negative, as %d is", min(q.Top, q.Number))
 	case !(q.Smoothing >= 0 && q.Smoothing <= MaxSmoothing):
@@ -70,13 +71,8 @@ type Result struct {
 	w *Workspace
 }
 
-// ID names an entry for Query.Picks.
-func ID(e *selector.Entry) string {
-	if e.Checkpoint != nil {
-		return e.Checkpoint.Path
-	}
-	return fmt.Sprintf("%s@%d", e.Training.Name, *e.Step)
-}
+// Workspace returns where the ranking was made.
+func (r *Result) Workspace() *Workspace { return r.w }
 
 // Rank answers a query.
 func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
@@ -87,24 +83,33 @@ func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	options.Runs = w.cleanRuns(options.Runs)
 	options.Unready = map[string]bool{}
 	for name, f := range w.files {
-		if f.unready && query.Live {
+		if f.unready && f.logs == nil && query.Live {
 			options.Unready[name] = true
 		}
 	}
-	r := &Result{Ranking: w.catalog.Rank(options), Query: query, w: w}
+	r := &Result{Query: query, w: w}
+	if err := w.selecting(ctx, func() { r.Ranking = w.catalog.Rank(options) }); err != nil {
+		return nil, err
+	}
 	if query.Manifest != nil {
 		r.follow(query.Manifest)
 	}
 	for _, e := range r.All() {
-		if picked, ok := query.Picks[ID(e)]; ok {
+		if picked, ok := query.Picks[r.ID(e)]; ok {
+			e.Chosen = picked
+		} else if picked, ok := query.Picks[Label(e)]; ok {
 			e.Chosen = picked
 		}
+		e.Chosen = e.Chosen && !e.Broken
 	}
 	if err := r.Measure(ctx, r.Chosen()); err != nil {
 		return nil, err
 	}
 	if query.Live && r.holdBackRecent() {
 		return w.Rank(ctx, query)
+	}
+	for _, e := range r.Chosen() {
+		r.Notes = append(slices.Clip(r.Notes), r.contents(e).notes...)
 	}
 	if len(r.Entries) == 0 {
 		r.explainEmpty()
@@ -129,7 +134,7 @@ func (r *Result) holdBackRecent() bool {
 	found := false
 	for _, e := range r.Chosen() {
 		for _, name := range r.FilesOf(e) {
-			if f := r.w.files[name]; !f.unready && f.logs == nil && f.stamp != nil && recent(f.stamp.modified) {
+			if f := r.w.fileAt(name); !f.unready && f.logs == nil && f.stamp != nil && recent(f.stamp.modified) {
 				f.unready, found = true, true
 			}
 		}
@@ -153,44 +158,28 @@ func (r *Result) Chosen() []*selector.Entry {
 	return slices.DeleteFunc(r.All(), func(e *selector.Entry) bool { return !e.Chosen })
 }
 
-// FilesOf returns the files that stand for an entry.
-func (r *Result) FilesOf(e *selector.Entry) []string {
-	switch {
-	case e.Checkpoint == nil:
-		return nil
-	case r.Query.WeightsOnly:
-		return e.Checkpoint.WeightsOnly()
-	}
-	return e.Checkpoint.Files
-}
-
 // Measure finds the sizes of entries' files.
 func (r *Result) Measure(ctx context.Context, entries []*selector.Entry) error {
 	var names []string
 	for _, e := range entries {
 		names = append(names, r.FilesOf(e)...)
 	}
-	return r.w.measure(ctx, names)
+	return r.w.measure(ctx, r.w.filesAt(names))
 }
 
-func (w *Workspace) measure(ctx context.Context, names []string) error {
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return w.files[name].stamp != nil })
-	return w.eachLookup(ctx, len(names), func(_ context.Context, i int) error {
-		// A file that cannot be opened has no size. Packing it gives the error.
-		f := w.files[names[i]]
-		if o, err := f.open(); err == nil {
-			f.stamp, f.pointer = &o.stamp, parser.IsLFSPointer(o.SectionReader)
-			o.release()
-		}
-		return nil
-	})
+func (v *view) filesAt(names []string) []*file {
+	files := make([]*file, len(names))
+	for i, name := range names {
+		files[i] = v.fileAt(name)
+	}
+	return files
 }
 
 // Size returns the bytes of a measured entry, and whether all its files could be seen.
 func (r *Result) Size(e *selector.Entry) (size int64, known bool) {
 	known = e.Checkpoint != nil
 	for _, name := range r.FilesOf(e) {
-		if s := r.w.files[name].stamp; s != nil {
+		if s := r.w.fileAt(name).stamp; s != nil {
 			size += s.size
 		} else {
 			known = false
@@ -199,20 +188,8 @@ func (r *Result) Size(e *selector.Entry) (size int64, known bool) {
 	return size, known
 }
 
-// Flags returns the cautions about a measured entry.
-func (r *Result) Flags(e *selector.Entry) []string {
-	flags := slices.Clip(e.Flags)
-	names := r.FilesOf(e)
-	if slices.ContainsFunc(names, func(name string) bool { return r.w.files[name].pointer }) {
-		flags = append(flags, "only a Git LFS pointer, not the weights")
-	}
-	if size, known := r.Size(e); known && (size == 0 || slices.ContainsFunc(names, func(name string) bool {
-		return r.w.files[name].stamp.size == 0 && selector.HoldsWeights(path.Base(name))
-	})) {
-		flags = append(flags, "its weights file is empty")
-	}
-	return flags
-}
+// Flags returns the cautions about an entry.
+func (r *Result) Flags(e *selector.Entry) []string { return slices.Clip(e.Flags) }
 
 // AllNotes returns the notes on the ranking and on the files.
 func (r *Result) AllNotes() []string { return slices.Concat(r.Notes, r.w.Notes()) }
@@ -232,7 +209,7 @@ func (r *Result) Uses(test func(fs.FileInfo) bool) bool {
 		}
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		info, err := fs.Stat(r.w.files[name].fs, r.w.files[name].name)
+		info, err := fs.Stat(r.w.fileAt(name).fs, r.w.fileAt(name).name)
 		return err == nil && test(info)
 	})
 }

@@ -1,19 +1,15 @@
-// Package engine is the one API behind the page and the CLI: add folders, rank, and hand over.
+// Package engine is a workspace: it lists folders, loads their logs, follows them as they grow, and ranks.
 // It reads through io/fs, knows of neither browser nor terminal, and never writes to its input.
 package engine
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/parser/printed"
 	"github.com/podium-ml/podium/selector"
-	"github.com/podium-ml/podium/series"
 )
 
 // Folder is a tree of files to add. Its files must implement io.ReaderAt.
@@ -23,6 +19,8 @@ type Folder struct {
 	FS   fs.FS
 	// Frozen says that FS gives the sizes and times of when it was made, so that only reading shows a change.
 	Frozen bool
+	// Replaces is the ID of a source that is known to be this same folder. Where it is 0, the contents decide.
+	Replaces int
 }
 
 // Config says what the machine can do.
@@ -33,179 +31,132 @@ type Config struct {
 	SplitFiles bool
 	// MaxPoints refuses logs that would not fit in memory; 0 is no limit. Replacing a folder may take a quarter more.
 	MaxPoints int64
-	// Normalise, if set, puts a name into Unicode's form C. A browser has the tables for that; the page has no room for them.
+	// Normalise is no longer used.
 	Normalise func(string) string
-	// Progress, if set, is called from any goroutine with the bytes done of the job in hand.
+	// Progress, if set, is called from any goroutine with how much is done of the job in hand.
 	Progress func(job string, done, total int64)
 	// Kept, if set, is called from any goroutine with each batch of points that has been read.
 	Kept func(points int)
 }
 
 // Workspace holds what has been added. It is not safe for concurrent use.
+// A method that returns an error leaves it as it was.
 type Workspace struct {
-	config Config
-	roots  []*root
-	// The rest is derived from roots by index.
-	files   map[string]*file
-	runs    []*series.Run
-	catalog *selector.Catalog
-	notes   []string
-}
-
-// root is one added folder.
-type root struct {
-	name  string
-	files map[string]*file
-	// sources are listed again by Refresh. A later one wins a path that both have.
-	sources []fs.FS
-	// problems are about folders that could not be listed.
-	problems []string
+	config  Config
+	sources []*source
+	// lastID is the highest ID that a source has had.
+	lastID int
+	// pattern is the user's, as typed and as the parsers take it.
+	pattern  string
+	options  parser.Options
+	revision int
+	*view
 }
 
 // New returns an empty workspace.
 func New(config Config) *Workspace {
 	config.Readers = max(config.Readers, 1)
-	if config.Normalise == nil {
-		config.Normalise = strings.Clone
-	}
 	w := &Workspace{config: config}
-	w.index()
+	w.view = w.newView(nil)
+	w.catalog = selector.Folder{}.Catalog()
 	return w
 }
 
-// Add reads folders. One that was added before is replaced. On an error, the workspace is as it was.
+// Add reads folders. One that is here already, perhaps grown or renamed, takes the place of its earlier reading.
 func (w *Workspace) Add(ctx context.Context, folders ...Folder) error {
-	roots := slices.Clone(w.roots)
-	var fresh []*file
-	for _, folder := range folders {
-		added := &root{name: folder.Name, files: map[string]*file{}, sources: []fs.FS{folder.FS}}
-		if err := w.list(ctx, added, folder, nil); err != nil {
+	drops := make([][]*source, len(folders))
+	for i, folder := range folders {
+		added := &source{name: folder.Name, folders: []Folder{folder}}
+		if err := w.list(ctx, added, nil); err != nil {
 			return err
 		}
-		fresh = append(fresh, readable(added)...)
-		roots = join(roots, added)
+		drops[i] = added.split()
 	}
-	if err := w.load(ctx, fresh, roots); err != nil {
+	// Only its contents show what a folder replaces, so until they are read its name must do.
+	staying := slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool {
+		return slices.ContainsFunc(folders, func(f Folder) bool { return f.Name == s.name || f.Replaces == s.id })
+	})
+	if err := w.load(ctx, slices.Concat(staying, slices.Concat(drops...)), w.options); err != nil {
 		return err
 	}
-	w.roots = roots
-	w.index()
+	next := arrangement{w: w, sources: slices.Clone(w.sources), lastID: w.lastID}
+	for _, drop := range drops {
+		if err := next.add(ctx, drop); err != nil {
+			return err
+		}
+	}
+	if limit := w.config.MaxPoints; limit > 0 && weightOf(next.sources) > limit {
+		return &TooManyPointsError{limit}
+	}
+	if err := w.use(ctx, next.sources); err != nil {
+		return err
+	}
+	w.lastID = next.lastID
 	return nil
 }
 
-// join works out what a new folder is to one of the same name: more of it, a newer view of it, or another folder.
-func join(roots []*root, added *root) []*root {
-	name := added.name
-	for n := 2; ; n++ {
-		i := slices.IndexFunc(roots, func(r *root) bool { return r.name == added.name })
-		if i < 0 {
-			return append(roots, added)
-		}
-		old := roots[i]
-		shared, sharedLog, hasLog, hadLog := false, false, false, false
-		for key, f := range added.files {
-			shared, sharedLog, hasLog = shared || old.files[key] != nil, sharedLog || f.isLog && old.files[key] != nil, hasLog || f.isLog
-		}
-		for _, f := range old.files {
-			hadLog = hadLog || f.isLog
-		}
-		switch {
-		case name == "" || !shared:
-			files := maps.Clone(old.files)
-			maps.Copy(files, added.files)
-			added.files, added.sources = files, slices.Concat(old.sources, added.sources)
-		case hasLog && hadLog && !sharedLog:
-			added.name = fmt.Sprintf("%s (%d)", name, n)
-			continue
-		}
-		roots[i] = added
-		return roots
-	}
+// Remove takes a source out. Its ID is not used again.
+func (w *Workspace) Remove(ctx context.Context, id int) error {
+	return w.use(ctx, slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool { return s.id == id }))
 }
 
-// index rebuilds everything that is derived from the roots.
-func (w *Workspace) index() {
-	w.files, w.notes, w.runs = map[string]*file{}, nil, nil
-	for _, r := range w.roots {
-		prefix := ""
-		if len(w.roots) > 1 && r.name != "" {
-			prefix = r.name + "/"
-		}
-		for name, f := range r.files {
-			w.files[prefix+name] = f
-		}
-		for _, problem := range r.problems {
-			w.notes = append(w.notes, prefix+problem)
-		}
-	}
-	paths := w.withoutOwnCopies(slices.Sorted(maps.Keys(w.files)))
+// Pattern returns the regular expression by which printed logs are read, or "".
+func (w *Workspace) Pattern() string { return w.pattern }
 
-	grouped := map[series.Origin][]series.File{}
-	var origins []series.Origin
-	for _, name := range paths {
-		f := w.files[name]
-		for _, problem := range f.problems() {
-			w.notes = append(w.notes, fmt.Sprintf("%s: %s.", name, problem))
-		}
-		if f.logs == nil {
-			continue
-		}
-		origin, ok := parser.Recognise(name)
-		if !ok {
-			// The dropped folder's own name, which paths leave out, is what marks an MLflow run.
-			origin = series.Origin{Dir: ".", Format: f.format}
-		}
-		for _, log := range f.logs {
-			key := origin
-			if log.Part != "" {
-				key.File = path.Join(key.File, strings.ReplaceAll(log.Part, "..", "_"))
-			}
-			if grouped[key] == nil {
-				origins = append(origins, key)
-			}
-			if last := len(grouped[key]) - 1; last >= 0 && grouped[key][last].Path == name {
-				grouped[key][last].Logs = append(grouped[key][last].Logs, log)
-			} else {
-				grouped[key] = append(grouped[key], series.File{Path: name, Logs: []*series.Log{log}})
+// SetPattern reads the text logs again, by a regular expression with named groups, or by none if it is "".
+func (w *Workspace) SetPattern(ctx context.Context, pattern string) error {
+	if pattern == w.pattern {
+		return nil
+	}
+	options, err := optionsFor(pattern)
+	if err != nil {
+		return err
+	}
+	if !w.Connected() {
+		return ErrDisconnected
+	}
+	sources := make([]*source, len(w.sources))
+	for i, old := range w.sources {
+		sources[i] = old.clone()
+		for _, f := range sources[i].files {
+			if f.fs != nil && f.isLog && isHomeMade(f.format) {
+				f.read, f.logs = false, nil
 			}
 		}
 	}
-	for _, origin := range origins {
-		w.runs = append(w.runs, series.NewRun(origin, grouped[origin]...))
+	if err := w.load(ctx, sources, options); err != nil {
+		return err
 	}
-	hint := ""
-	if len(w.roots) == 1 {
-		hint = path.Base("/" + w.roots[0].name)
+	if err := w.use(ctx, sources); err != nil {
+		return err
 	}
-	w.catalog = selector.NewCatalog(strings.Trim(hint, "/"), paths, w.runs)
+	w.pattern, w.options = pattern, options
+	return nil
 }
 
-// Name returns the names of the added folders.
-func (w *Workspace) Name() string {
-	var names []string
-	for _, r := range w.roots {
-		if r.name != "" {
-			names = append(names, r.name)
-		} else if loose := slices.Sorted(maps.Keys(r.files)); len(loose) == 1 {
-			names = append(names, loose[0])
-		} else {
-			names = append(names, fmt.Sprintf("%d files", len(loose)))
-		}
+func optionsFor(pattern string) (options parser.Options, err error) {
+	if pattern != "" {
+		options.Pattern, err = printed.NewPattern(pattern)
 	}
-	return strings.Join(names, " + ")
+	return options, err
 }
+
+// use makes these the workspace's sources.
+func (w *Workspace) use(ctx context.Context, sources []*source) error {
+	next := w.newView(sources)
+	if err := next.join(ctx); err != nil {
+		return err
+	}
+	w.sources, w.view = sources, next
+	w.revision++
+	return nil
+}
+
+// Revision changes whenever a snapshot would.
+func (w *Workspace) Revision() int { return w.revision }
 
 // Catalog returns the checkpoints and trainings.
 func (w *Workspace) Catalog() *selector.Catalog { return w.catalog }
-
-// Notes says which files could not be read, or only in part.
-func (w *Workspace) Notes() []string {
-	const most = 20
-	if len(w.notes) <= most {
-		return w.notes
-	}
-	return append(w.notes[:most:most], fmt.Sprintf("There are %d more notes like these.", len(w.notes)-most))
-}
 
 // Counts returns how many files were found and how many points were read.
 func (w *Workspace) Counts() (files int, points int64) {

@@ -54,16 +54,6 @@ func TestATableWithoutStepsIsNamedWhereThereIsNoOtherLog(t *testing.T) {
 	}
 }
 
-func TestAnEmptyCheckpointOrAPointerIsFlagged(t *testing.T) {
-	run := goodRun()
-	run["ckpt/step_20.pt"], run["ckpt/step_30.pt"] = nil, lfsPointer
-	m, err := rank(t, run.load(t)).Manifest(t.Context())
-	must(t, err)
-	if first, second := fmt.Sprint(m.Checkpoints[0].Flags), fmt.Sprint(m.Checkpoints[1].Flags); !strings.Contains(first, "empty") || !strings.Contains(second, "Git LFS") {
-		t.Errorf("got %s and %s", first, second)
-	}
-}
-
 func subfolder(t *testing.T, run files, name string) engine.Folder {
 	t.Helper()
 	tree, err := fs.Sub(run.tree(), name)
@@ -165,12 +155,12 @@ func TestFollowingALiveRun(t *testing.T) {
 	}
 	tree, read := files{eventFile: log.Scalar("val_loss", 10, 0.5).Data}.with("step_10.pt").tree(), 0
 	w := engine.New(engine.Config{})
-	must(t, w.Add(t.Context(), engine.Folder{FS: metered{tree, &read}}))
+	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: metered{tree, &read}}))
 	look := func(wantChange bool, want string) {
 		t.Helper()
 		read = 0
 		changed, err := w.Refresh(t.Context())
-		if must(t, err); changed != wantChange || read > 200 {
+		if must(t, err); changed != wantChange || read > len(log.Data)/10 {
 			t.Errorf("changed: %v, after reading %d bytes", changed, read)
 		}
 		expect(t, rank(t, w, top(1), func(q *engine.Query) { q.Live = true }), want)

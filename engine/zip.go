@@ -54,7 +54,7 @@ func (b *Bundle) WriteZip(ctx context.Context, out io.WriterAt) error {
 		return err
 	}
 	offsets, j := draft.Offsets(members), b.newJob("Writing the zip")
-	if err := b.w.each(ctx, len(b.items), func(ctx context.Context, i int) error {
+	if err := b.w.Each(ctx, len(b.items), func(ctx context.Context, i int) error {
 		return b.stream(ctx, b.items[i], j, io.NewOffsetWriter(out, offsets[i]))
 	}); err != nil {
 		return err
@@ -83,7 +83,7 @@ func (r *Result) Unchecksummed(ctx context.Context, limit int64) (*Bundle, error
 	for _, e := range r.Chosen() {
 		size, _ := r.Size(e)
 		total += size
-		unknown = unknown || slices.ContainsFunc(r.FilesOf(e), func(name string) bool { return r.w.files[name].checksum == nil })
+		unknown = unknown || slices.ContainsFunc(r.FilesOf(e), func(name string) bool { return r.w.fileAt(name).checksum == nil })
 	}
 	if !unknown || total > limit || !r.w.Connected() {
 		return nil, nil
@@ -94,7 +94,7 @@ func (r *Result) Unchecksummed(ctx context.Context, limit int64) (*Bundle, error
 // Checksum reads the files whose CRC is not known yet. Calling it early makes ZipParts quick.
 func (b *Bundle) Checksum(ctx context.Context) error {
 	j := b.newJob("Checking the files")
-	return b.w.each(ctx, len(b.items), func(ctx context.Context, i int) error {
+	return b.w.Each(ctx, len(b.items), func(ctx context.Context, i int) error {
 		it := b.items[i]
 		if known := it.file.checksum; known != nil && b.SHA256 == nil && !it.file.frozen {
 			it.CRC32 = *known
@@ -115,13 +115,13 @@ func (b *Bundle) ZipParts(ctx context.Context) ([]ZipPart, error) {
 		return nil, err
 	}
 	parts := make([]ZipPart, 2*len(b.items), 2*len(b.items)+1)
-	err = b.w.each(ctx, len(b.items), func(_ context.Context, i int) error {
+	err = b.w.Each(ctx, len(b.items), func(_ context.Context, i int) error {
 		it := b.items[i]
 		o, err := it.file.openUnchanged(it.path)
 		if err != nil {
 			return err
 		}
-		parts[2*i].Bytes, parts[2*i+1].File = headers[i], o.handle
+		parts[2*i].Bytes, parts[2*i+1].File = headers[i], o.Handle
 		// A browser finds out that a file has changed only when it reads from it.
 		if _, err := o.ReadAt(make([]byte, 1), 0); err != nil && it.Size > 0 {
 			return &ChangedError{it.path, err}
@@ -150,7 +150,7 @@ func (r *Result) ChangedLogs() []string {
 		o, err := f.open()
 		if err == nil {
 			_, err = o.ReadAt(make([]byte, min(1, o.Size())), 0)
-			o.release()
+			o.Release()
 		}
 		if err != nil && f.stamp.size > 0 || err == nil && !o.stamp.equal(*f.stamp) {
 			changed = append(changed, name)

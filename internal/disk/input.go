@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,11 +31,11 @@ func Folders(paths []string) ([]engine.Folder, error) {
 			if !info.Mode().IsRegular() {
 				return nil, &fs.PathError{Op: "open", Path: given, Err: errors.New("not a regular file or a folder")}
 			}
-			dir, only = filepath.Dir(dir), filepath.Base(dir)
+			dir, only, given = filepath.Dir(dir), filepath.Base(dir), filepath.Dir(given)
 		}
 		i := slices.IndexFunc(trees, func(t *tree) bool { return t.dir == dir })
 		if i < 0 {
-			i, trees = len(trees), append(trees, &tree{dir: dir, only: map[string]bool{}})
+			i, trees = len(trees), append(trees, &tree{dir: dir, given: given, only: map[string]bool{}, followed: map[string]string{}})
 		}
 		if trees[i].only[only] = true; only == "" {
 			trees[i].whole = true
@@ -47,24 +48,22 @@ func Folders(paths []string) ([]engine.Folder, error) {
 	})
 	folders := make([]engine.Folder, len(trees))
 	for i, t := range trees {
+		// The folders above stay out of the name, since it goes into what is handed over.
 		if folders[i].FS = t; t.whole || len(trees) > 1 {
-			folders[i].Name = distinctName(t, trees)
+			folders[i].Name = strings.Trim(filepath.Base(t.dir), `/\`)
 		}
 	}
 	return folders, nil
 }
 
-// distinctName returns a folder's name, with as many of its parents as it takes to tell it from the others.
-func distinctName(t *tree, trees []*tree) string {
-	tail := func(t *tree, n int) string {
-		segments := strings.FieldsFunc(filepath.ToSlash(strings.TrimPrefix(t.dir, filepath.VolumeName(t.dir))), func(r rune) bool { return r == '/' })
-		return strings.Join(segments[max(0, len(segments)-n):], "/")
+// Path returns where a file or folder of a workspace lies on disk, beginning as the user typed it. One inside an archive lies nowhere.
+func Path(w *engine.Workspace, name string) (string, bool) {
+	folder, inner := w.Locate(name)
+	t, ok := folder.(*tree)
+	if !ok {
+		return "", false
 	}
-	n := 1
-	for n < len(t.dir) && slices.ContainsFunc(trees, func(other *tree) bool { return other != t && tail(other, n) == tail(t, n) }) {
-		n++
-	}
-	return tail(t, n)
+	return filepath.Join(t.given, filepath.FromSlash(inner)), true
 }
 
 func inside(name, dir string) bool {
@@ -74,12 +73,14 @@ func inside(name, dir string) bool {
 
 // tree is a folder on disk. Unlike os.DirFS it takes names that are not UTF-8, and follows links without going round in circles.
 type tree struct {
-	dir string
+	// dir is absolute; given is the same folder as the user typed it.
+	dir, given string
 	// only holds the files that were asked for, unless whole is set.
 	only  map[string]bool
 	whole bool
-	// followed maps each linked folder to the link that leads to it.
-	followed sync.Map
+	// followed maps each linked folder outside the tree to the name of the link through which it is listed.
+	followed map[string]string
+	lock     sync.Mutex
 }
 
 func (t *tree) path(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }
@@ -95,7 +96,7 @@ func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
 			continue
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
-			entry = t.resolve(filepath.Join(t.path(name), entry.Name()), entry)
+			entry = t.resolve(path.Join(name, entry.Name()), entry)
 		}
 		// Reading a pipe or a device could hang.
 		if entry != nil && entry.Type()&^(fs.ModeDir|fs.ModeSymlink) == 0 {
@@ -105,28 +106,43 @@ func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
 	return kept, err
 }
 
-// resolve returns what a link stands for, or nil for a folder that is reached another way too, as W&B's latest-run is.
-func (t *tree) resolve(link string, entry fs.DirEntry) fs.DirEntry {
-	info, err := os.Stat(link)
-	if err != nil {
+// resolve returns what a link stands for, or nil for one that leads to a folder above it.
+func (t *tree) resolve(name string, entry fs.DirEntry) fs.DirEntry {
+	info, err := os.Stat(t.path(name))
+	target, targetErr := filepath.EvalSymlinks(t.path(name))
+	parent, parentErr := filepath.EvalSymlinks(t.path(path.Dir(name)))
+	root, rootErr := filepath.EvalSymlinks(t.dir)
+	if errors.Join(err, targetErr, parentErr, rootErr) != nil {
 		return entry // A broken link stays listed, so that a checkpoint never silently loses a file.
 	}
-	if info.IsDir() {
-		target, targetErr := filepath.EvalSymlinks(link)
-		root, rootErr := filepath.EvalSymlinks(t.dir)
-		parent, parentErr := filepath.EvalSymlinks(filepath.Dir(link))
-		if errors.Join(targetErr, rootErr, parentErr) != nil || inside(target, root) || inside(root, target) || inside(parent, target) {
-			return nil
-		}
-		covered := false
-		t.followed.Range(func(other, via any) bool {
-			dir, _ := other.(string)
-			covered = via != link && inside(target, dir)
-			return !covered
-		})
-		if via, _ := t.followed.LoadOrStore(target, link); covered || via != link {
-			return nil
+	link := engine.Link{DirEntry: fs.FileInfoToDirEntry(info)}
+	switch {
+	case inside(parent, target), inside(root, target):
+		return nil
+	case inside(target, root):
+		link.Target = below(".", root, target)
+	default:
+		link.Target = t.listedAt(name, target, info.IsDir())
+	}
+	return link
+}
+
+// listedAt returns where something outside the tree is listed through another link. If nowhere, a folder is from now on listed at name.
+func (t *tree) listedAt(name, target string, isDir bool) string {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	for dir := target; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if via := t.followed[dir]; via != "" && via != name {
+			return below(via, dir, target)
 		}
 	}
-	return fs.FileInfoToDirEntry(info)
+	if isDir {
+		t.followed[target] = name
+	}
+	return ""
+}
+
+// below returns the name of a target that lies inside dir, given the name of dir.
+func below(name, dir, target string) string {
+	return path.Join(name, filepath.ToSlash(strings.TrimPrefix(target, dir)))
 }

@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector"
+)
+
+// hiddenParts are the only hidden files and folders that are handed over. Others, such as .env, tend to hold secrets.
+var hiddenParts = metric.SetOf(".metadata .zarray .zattrs .zgroup .hydra")
+
+// modelWords mark what a model is made of. Nothing else is fetched through a link out of a checkpoint.
+var modelWords = metric.SetOf(`model models weights adapter lora config configs hparams args params tokenizer tokens vocab merges spiece
+	preprocessor processor scheduler optimizer template encoder decoder unet vae`)
+
+// contents is the files of a checkpoint that are handed over, and sentences on those that are not.
+type contents struct{ files, notes []string }
+
+// contentsOf goes through the files that the selector gives for the checkpoint or companion at root.
+func (v *view) contentsOf(root string, names []string) contents {
+	var c contents
+	leaveOut := func(name, why string) {
+		if note := fmt.Sprintf("%s is left out: %s.", name, why); !slices.Contains(c.notes, note) {
+			c.notes = append(c.notes, note)
+		}
+	}
+	for _, listed := range names {
+		route := v.files[listed].link
+		via := v.prefixes[v.files[listed].source] + route.via
+		for _, name := range v.expand(listed) {
+			inner := strings.TrimPrefix(name, root+"/")
+			if inner == name {
+				inner = path.Base(name)
+			}
+			isFileLink := via == name
+			switch {
+			case name == root:
+				c.files = append(c.files, name)
+			case isHidden(inner):
+				leaveOut(name, "hidden files may hold secrets")
+			case route.via == "" || !isFileLink && !strings.HasPrefix(via, root+"/"),
+				isFileLink && (route.target != "" || selector.HoldsWeights(path.Base(name))),
+				modelWords.AnyExact(metric.Words(path.Base(via) + name[len(via):])):
+				c.files = append(c.files, name)
+			default:
+				leaveOut(via, "it is a link to files that are not named as parts of a model")
+			}
+		}
+	}
+	return c
+}
+
+func isHidden(name string) bool {
+	return strings.HasSuffix(name, ".env") ||
+		slices.ContainsFunc(strings.Split(name, "/"), func(segment string) bool { return segment[0] == '.' && !hiddenParts[segment] })
+}
+
+// expand returns the paths that a listed one stands for: itself, or the files behind a link to a folder.
+func (v *view) expand(name string) []string {
+	f := v.files[name]
+	if !f.link.toFolder {
+		return []string{name}
+	}
+	target := v.prefixes[f.source] + f.link.target
+	var names []string
+	for _, original := range v.below(target) {
+		if !v.files[original].link.toFolder {
+			names = append(names, name+original[len(target):])
+			v.linked[names[len(names)-1]] = v.files[original]
+		}
+	}
+	return names
+}
+
+// fileAt returns the file at a listed path, or at one that expand gave.
+func (v *view) fileAt(name string) *file { return cmp.Or(v.files[name], v.linked[name]) }
+
+func (r *Result) contents(e *selector.Entry) contents {
+	switch {
+	case e.Checkpoint == nil:
+		return contents{}
+	case r.Query.WeightsOnly:
+		return r.w.contentsOf(e.Checkpoint.Path, e.Checkpoint.WeightsOnly())
+	}
+	return r.w.contentsOf(e.Checkpoint.Path, e.Checkpoint.Files)
+}
+
+// FilesOf returns the files that are handed over for an entry. Their paths may lead through links.
+func (r *Result) FilesOf(e *selector.Entry) []string { return r.contents(e).files }
+
+// Locate returns the file system that holds a file or a folder of the workspace, and its name there.
+func (w *Workspace) Locate(name string) (fs.FS, string) {
+	if f := w.fileAt(name); f != nil {
+		return f.fs, f.name
+	}
+	if inside := w.below(name); len(inside) > 0 {
+		f := w.files[inside[0]]
+		return f.fs, path.Clean(strings.TrimSuffix("./"+f.name, inside[0][len(name):]))
+	}
+	return nil, ""
+}

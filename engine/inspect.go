@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+	"github.com/podium-ml/podium/weights"
+)
+
+// inspector looks into files for the selector, which knows neither of contexts nor of errors.
+type inspector struct {
+	w   *Workspace
+	ctx context.Context //nolint:containedctx // It is that of the call into the selector that is under way.
+	// interrupted says that the catalog was given empty answers, and must be made again.
+	interrupted bool
+}
+
+// join makes the catalog.
+func (v *view) join(ctx context.Context) error {
+	v.inspector.interrupted = false
+	return v.selecting(ctx, func() {
+		v.catalog = selector.Folder{Name: v.folder, Paths: v.paths, Runs: v.runs, Inspect: v.inspect}.Catalog()
+	})
+}
+
+// selecting runs calls into the selector, whose looks at files end with the context.
+func (v *view) selecting(ctx context.Context, calls func()) error {
+	if v.inspector.interrupted {
+		if err := v.join(ctx); err != nil {
+			return err
+		}
+	}
+	v.inspector.ctx = ctx
+	calls()
+	v.inspector.ctx = nil
+	return ctx.Err()
+}
+
+// inspect returns what each file shows. A file is looked into once, until it changes.
+func (v *view) inspect(paths []string) []weights.File {
+	ctx, w := v.inspector.ctx, v.inspector.w
+	if ctx == nil {
+		ctx = context.Background()
+	}
+	unseen := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(name string) bool { return !v.files[name].needsLook() })
+	if len(unseen) > 0 {
+		w.revision++
+		job := w.NewJob("Looking into checkpoints", int64(len(unseen)))
+		if err := w.eachLookup(ctx, len(unseen), func(_ context.Context, i int) error {
+			v.look(unseen[i])
+			job.Advance(1)
+			return nil
+		}); err != nil {
+			v.inspector.interrupted = true
+		}
+	}
+	seen := make([]weights.File, len(paths))
+	for i, name := range paths {
+		if f := v.files[name]; f != nil {
+			seen[i] = f.seen()
+		}
+	}
+	return seen
+}
+
+func (f *file) needsLook() bool {
+	if f == nil || f.fs == nil || f.facts != nil || f.link.toFolder {
+		return false
+	}
+	// A log's stamp is all there is to see, unless the same file may describe a checkpoint.
+	return f.logs == nil || slices.Contains([]series.Format{series.Snapshot, series.History, series.Results, series.Config}, f.format)
+}
+
+// look leaves a file that cannot be opened without a stamp. Packing it gives the error.
+func (v *view) look(name string) {
+	f := v.files[name]
+	f.facts = &weights.Facts{}
+	o, err := f.open()
+	if err != nil {
+		return
+	}
+	defer o.Release()
+	*f.facts = weights.Inspect(f.name, o.SectionReader)
+	if f.measure(o); f.link.target == "" {
+		f.pointsTo = v.pointedAt(name, o)
+	}
+}
+
+// pointedAt returns the neighbour that a one-line text names. Git writes such texts where it can make no link.
+func (v *view) pointedAt(name string, o *Opened) string {
+	text := weights.TextLink(o.SectionReader)
+	if target := path.Join(path.Dir(name), text); text != "" && target != name && v.files[target] != nil {
+		return text
+	}
+	return ""
+}
+
+func (f *file) seen() weights.File {
+	seen := weights.File{Link: f.pointsTo}
+	if f.link.target != "" {
+		seen.Link = relative(path.Dir(f.name), f.link.target)
+	}
+	if f.stamp != nil {
+		seen.Size, seen.Modified = f.stamp.size, f.stamp.modified
+	}
+	if f.facts != nil {
+		seen.Facts = *f.facts
+	}
+	return seen
+}
+
+// relative returns the way from a folder to a target.
+func relative(dir, target string) string {
+	up := ""
+	for ; dir != "." && !strings.HasPrefix(target, dir+"/"); dir = path.Dir(dir) {
+		up += "../"
+	}
+	return up + strings.TrimPrefix(target, dir+"/")
+}
+
+// measure takes the stamps of files that have none, without looking into them.
+func (w *Workspace) measure(ctx context.Context, files []*file) error {
+	unmeasured := map[*file]bool{}
+	for _, f := range files {
+		if f.stamp == nil && f.fs != nil && !f.link.toFolder {
+			unmeasured[f] = true
+		}
+	}
+	if files = slices.Collect(maps.Keys(unmeasured)); len(files) > 0 {
+		w.revision++
+	}
+	return w.eachLookup(ctx, len(files), func(_ context.Context, i int) error {
+		if o, err := files[i].open(); err == nil {
+			files[i].measure(o)
+			o.Release()
+		}
+		return nil
+	})
+}
+
+// measure keeps an earlier stamp, so that a change since then is noticed.
+func (f *file) measure(o *Opened) {
+	if f.stamp == nil {
+		f.stamp = &o.stamp
+	}
+	if f.ends == 0 && f.stamp.equal(o.stamp) {
+		f.ends = sumOfEnds(o, o.Size())
+	}
+}

@@ -1,0 +1,177 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/series"
+)
+
+// A mark samples this many logs, tags of each, and other files: enough to tell two trainings apart, and small enough to keep in a list.
+const markedLogs, markedTags, markedFiles = 8, 12, 16
+
+// Mark is a sample of a source's contents, by which it is recognised after it has grown or been renamed.
+// Its JSON is stored in browsers.
+type Mark struct {
+	// Name is the folder's own, or "" for a loose file.
+	Name  string     `json:"name,omitempty"`
+	Logs  []logMark  `json:"logs,omitempty"`
+	Files []fileMark `json:"files,omitempty"`
+}
+
+// logMark is a late point of one tag. A log only grows, so the point stays where it is.
+type logMark struct {
+	Path  string `json:"path"`
+	Part  string `json:"part,omitempty"`
+	Tag   string `json:"tag"`
+	Index int    `json:"index"`
+	Point string `json:"point"`
+}
+
+type fileMark struct {
+	Path string `json:"path"`
+	storedStamp
+}
+
+type verdict int
+
+const (
+	undecided verdict = iota
+	same
+	different
+)
+
+// Recognise returns the source that is the same folder or file as one of another workspace.
+func (w *Workspace) Recognise(saved Source) (id int, ok bool) {
+	i := slices.IndexFunc(w.sources, saved.Mark.identifies)
+	if i < 0 {
+		return 0, false
+	}
+	return w.sources[i].id, true
+}
+
+// identifies reports whether s is what the mark was taken of.
+// Under the same name the logs decide, since a training overwrites its files. Under another, nothing may differ.
+func (m Mark) identifies(s *source) bool {
+	logs, files := m.byLogs(s.files), m.byFiles(s.files)
+	if (m.Name == "") != (s.name == "") || logs == undecided && len(m.Logs) > 0 && s.any((*file).hasLog) {
+		return false
+	}
+	return cmp.Or(logs, files) == same && (m.Name == s.name || files != different)
+}
+
+func (m Mark) byLogs(files map[string]*file) verdict {
+	found := undecided
+	for _, mark := range m.Logs {
+		f := files[mark.Path]
+		if f == nil || !f.hasLog() {
+			continue
+		}
+		if points := f.column(mark.Part, mark.Tag); mark.Index < 0 || mark.Index >= points.Len() || describePoint(points.At(mark.Index)) != mark.Point {
+			return different
+		}
+		found = same
+	}
+	return found
+}
+
+// byFiles goes by the majority, since last.pt and its kin change all the time.
+func (m Mark) byFiles(files map[string]*file) verdict {
+	shared, equal := 0, 0
+	for _, mark := range m.Files {
+		if f := files[mark.Path]; f != nil && f.stamp != nil {
+			if shared++; mark.matches(f) {
+				equal++
+			}
+		}
+	}
+	switch {
+	case shared == 0:
+		return undecided
+	case 2*equal >= shared:
+		return same
+	}
+	return different
+}
+
+// among returns the files that byFiles compares, which must have been measured.
+func (m Mark) among(files map[string]*file) []*file {
+	var found []*file
+	for _, mark := range m.Files {
+		if f := files[mark.Path]; f != nil {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func (s *source) mark() Mark {
+	m := Mark{Name: s.name}
+	for _, f := range spread(s.sorted((*file).hasLog), markedLogs) {
+		log := f.logs[slices.IndexFunc(f.logs, func(log *series.Log) bool { return log.Len() > 0 })]
+		for _, column := range spread(log.Columns, markedTags) {
+			points := f.column(log.Part, column.Tag)
+			index := points.Len() - 1
+			// The last point of a progress bar, or of a line that is being written, may yet change.
+			if f.format == series.Printed || log.Unfinished != "" {
+				index--
+			}
+			if index >= 0 {
+				m.Logs = append(m.Logs, logMark{f.name, log.Part, column.Tag, index, describePoint(points.At(index))})
+			}
+		}
+	}
+	for _, f := range spread(slices.DeleteFunc(s.telling(), func(f *file) bool { return f.stamp == nil }), markedFiles) {
+		m.Files = append(m.Files, fileMark{f.name, storeStamp(f)})
+	}
+	return m
+}
+
+// sample returns files to measure, so that there are some to mark.
+func (s *source) sample() []*file { return spread(s.telling(), markedFiles) }
+
+// telling returns the files whose stamps say most about a source: its weights, if it has any.
+func (s *source) telling() []*file {
+	if weights := s.sorted((*file).hasWeights); len(weights) > 0 {
+		return weights
+	}
+	return s.sorted(func(f *file) bool { return !f.hasLog() })
+}
+
+func (s *source) sorted(keep func(*file) bool) []*file {
+	var files []*file
+	for _, f := range s.files {
+		if keep(f) {
+			files = append(files, f)
+		}
+	}
+	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.name, b.name) })
+	return files
+}
+
+// column returns a tag's points from all stretches of a file.
+func (f *file) column(part, tag string) series.Points {
+	var stretches []series.Points
+	for _, log := range f.logs {
+		if column := log.Lookup([]byte(tag)); column != nil && log.Part == part {
+			stretches = append(stretches, column.Points())
+		}
+	}
+	return series.Concat(stretches...)
+}
+
+func describePoint(p series.Point) string { return fmt.Sprint(p.Step, p.Value) }
+
+// spread returns at most count items, evenly spaced.
+func spread[T any](items []T, count int) []T {
+	if len(items) <= count {
+		return items
+	}
+	chosen := make([]T, count)
+	for i := range chosen {
+		chosen[i] = items[i*len(items)/count]
+	}
+	return chosen
+}

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/podium-ml/podium/weights"
+)
+
+// parseFirstHeader migrates the header of format 1: a list of folders, one of which held all loose files.
+func parseFirstHeader(header []byte) (storedWorkspace, error) {
+	var folders []struct {
+		Name     string
+		Problems []string
+		Files    []struct {
+			storedFile
+			Pointer bool
+			Failure string
+		}
+	}
+	var stored storedWorkspace
+	err := json.Unmarshal(header, &folders)
+	for _, folder := range folders {
+		for i, f := range folder.Files {
+			if i == 0 || folder.Name == "" {
+				stored.LastID++
+				s := storedSource{ID: stored.LastID, Name: folder.Name, Mount: folder.Name}
+				if folder.Name == "" {
+					s.Entry = f.Name
+				}
+				stored.Sources = append(stored.Sources, s)
+			}
+			if f.Pointer {
+				f.Facts = &storedFacts{Flaw: weights.Pointer}
+			}
+			if f.Failure != "" {
+				f.Trouble = trouble{unreadable, f.Failure}
+			}
+			s := &stored.Sources[len(stored.Sources)-1]
+			s.Files = append(s.Files, f.storedFile)
+		}
+		for _, problem := range folder.Problems {
+			if name, why, ok := strings.Cut(strings.TrimSuffix(problem, "."), ": "); ok && len(folder.Files) > 0 {
+				s := &stored.Sources[len(stored.Sources)-1]
+				s.Notes = append(s.Notes, Note{name, trouble{unlistable, why}})
+			}
+		}
+	}
+	return stored, err
+}

@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/podium-ml/podium/series"
+)
+
+// Note says that a file or a folder was not read, or only in part.
+type Note struct {
+	Path string `json:"path"`
+	trouble
+}
+
+// trouble is what went wrong with a file. Its zero value is nothing.
+type trouble struct {
+	Kind troubleKind `json:"kind"`
+	// Cause is a clause, which may quote the file.
+	Cause string `json:"cause"`
+}
+
+// troubleKind is stored in browsers.
+type troubleKind string
+
+const (
+	unlistable troubleKind = "unlistable"
+	unreadable troubleKind = "unreadable"
+	damaged    troubleKind = "damaged"
+	// barren is a file that looks like a log, and gave nothing.
+	barren troubleKind = "barren"
+	// crowded marks the one file that was tried of a folder that is taken for a data set.
+	crowded troubleKind = "crowded"
+	// busy is a followed log that could not be read again, and keeps its earlier points.
+	busy troubleKind = "busy"
+)
+
+// summaries quote nothing.
+var summaries = map[troubleKind]string{
+	unlistable: "the folder could not be read",
+	unreadable: "it could not be read",
+	damaged:    "a part of it could not be read",
+	barren:     "nothing was read from it",
+	crowded:    "it was not read, being one of too many such files",
+	busy:       "its newest points could not be read",
+}
+
+func (n Note) String() string { return fmt.Sprintf("%s: %s.", n.Path, n.Cause) }
+
+// Summary is String without the cause, so that it holds nothing of the file's contents and can be passed on.
+func (n Note) Summary() string { return fmt.Sprintf("%s: %s.", n.Path, summaries[n.Kind]) }
+
+// Notes says which files could not be read, or only in part.
+func (w *Workspace) Notes() []string { return w.WordNotes(Note.String) }
+
+// WordNotes is Notes in other words. Each sentence comes once.
+func (w *Workspace) WordNotes(word func(Note) string) []string {
+	const most = 20
+	var sentences []string
+	for _, note := range w.notes[:min(len(w.notes), most)] {
+		sentences = append(sentences, word(note))
+	}
+	if len(w.notes) > most {
+		sentences = append(sentences, fmt.Sprintf("There are %d more notes like these.", len(w.notes)-most))
+	}
+	return slices.Compact(sentences)
+}
+
+// notes returns what went wrong in reading the file at a path.
+func (f *file) notes(name string) []Note {
+	if f.trouble.Kind != "" {
+		return []Note{{name, f.trouble}}
+	}
+	var all series.Log
+	for _, log := range f.logs {
+		for _, damage := range log.Damage {
+			all.Damagef("%s", damage)
+		}
+		// An event file's earlier stretches were finished by the later ones.
+		if all.Unfinished == "" || f.format == series.Events {
+			all.Unfinished = log.Unfinished
+		}
+	}
+	if all.Unfinished != "" {
+		all.Damage = append(all.Damage, all.Unfinished)
+	}
+	var notes []Note
+	for _, clause := range all.Damage {
+		notes = append(notes, Note{name, trouble{damaged, clause}})
+	}
+	return notes
+}

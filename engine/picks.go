@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podium-ml/podium/selector"
+)
+
+// Label names an entry for people: by its path, or by its training and step.
+func Label(e *selector.Entry) string {
+	if e.Checkpoint != nil {
+		return e.Checkpoint.Path
+	}
+	return fmt.Sprintf("%s@%d", e.Training.Name, *e.Step)
+}
+
+// ID is the former name of Label.
+func ID(e *selector.Entry) string { return Label(e) }
+
+// ID names an entry for Query.Picks: by its source and its place within that, so that no other source can change it.
+func (r *Result) ID(e *selector.Entry) string {
+	if e.Checkpoint != nil {
+		return r.w.pickID(r.w.files[e.Checkpoint.Files[0]].source, e.Checkpoint.Path)
+	}
+	return fmt.Sprintf("%s@%d", r.w.trainingID(e.Training), *e.Step)
+}
+
+func (v *view) trainingID(t *selector.Training) string {
+	if len(t.Runs) == 0 {
+		return v.pickID(0, t.Name)
+	}
+	return v.pickID(v.runSources[t.Runs[0]], t.Name)
+}
+
+// pickID starts with a slash, as no path does.
+func (v *view) pickID(source int, name string) string {
+	if name+"/" == v.prefixes[source] {
+		name = "."
+	}
+	return "/" + strconv.Itoa(source) + "/" + strings.TrimPrefix(name, v.prefixes[source])
+}
+
+// MovePicks takes picks from another workspace, given the IDs here of its sources. Those of other sources are left out.
+func MovePicks(picks map[string]bool, ids map[int]int) map[string]bool {
+	moved := map[string]bool{}
+	for id, picked := range picks {
+		number, name, _ := strings.Cut(strings.TrimPrefix(id, "/"), "/")
+		if from, err := strconv.Atoi(number); err == nil && ids[from] != 0 {
+			moved["/"+strconv.Itoa(ids[from])+"/"+name] = picked
+		}
+	}
+	return moved
+}
+
+// StablePicks migrates the picks of saved settings 1, which went by label.
+func (w *Workspace) StablePicks(picks map[string]bool) map[string]bool {
+	if picks == nil {
+		return nil
+	}
+	stable := map[string]bool{}
+	for label, picked := range picks {
+		stable[w.stableID(label)] = picked
+	}
+	return stable
+}
+
+func (v *view) stableID(label string) string {
+	if f := v.files[label]; f != nil {
+		return v.pickID(f.source, label)
+	}
+	if inside := v.below(label); len(inside) > 0 {
+		return v.pickID(v.files[inside[0]].source, label)
+	}
+	trainings := v.catalog.Trainings
+	if i := slices.IndexFunc(trainings, func(t *selector.Training) bool { return strings.HasPrefix(label, t.Name+"@") }); i >= 0 {
+		return v.trainingID(trainings[i]) + label[len(trainings[i].Name):]
+	}
+	return label
+}

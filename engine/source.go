@@ -1,0 +1,294 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/selector"
+)
+
+// Source describes an added folder, or one loose file.
+type Source struct {
+	// ID stays the same when the source is added again, renamed or restored.
+	ID    int    `json:"id"`
+	Name  string `json:"name"`
+	Files int    `json:"files"`
+	Logs  int    `json:"logs"`
+	Mark  Mark   `json:"mark"`
+	// Connected says that its files can be read, which those of a restored source cannot.
+	Connected bool `json:"-"`
+	Frozen    bool `json:"-"`
+	// Folders are the file systems that it is read from.
+	Folders []fs.FS `json:"-"`
+}
+
+// source is an added folder, or one entry of a list of loose files. Once a workspace uses it, only what is known of its files changes.
+type source struct {
+	id int
+	// name is the folder's own. It is "" for a loose file, whose name is entry.
+	name, entry string
+	// mount is the folder in which its paths lie among those of other sources: its name, with a number if that was taken.
+	mount string
+	files map[string]*file
+	// folders are listed again by Refresh. A later one wins a path that both have.
+	folders []Folder
+	// notes are about folders that could not be listed.
+	notes []Note
+}
+
+// Sources returns what has been added, in that order.
+func (w *Workspace) Sources() []Source {
+	described := make([]Source, len(w.sources))
+	for i, s := range w.sources {
+		d := Source{ID: s.id, Name: s.title(), Files: len(s.files), Mark: s.mark(), Connected: s.connected(), Frozen: s.frozen()}
+		for _, f := range s.files {
+			if f.hasLog() {
+				d.Logs++
+			}
+		}
+		for _, folder := range s.folders {
+			d.Folders = append(d.Folders, folder.FS)
+		}
+		described[i] = d
+	}
+	return described
+}
+
+// Name says what has been added. Sources with neither log nor weights count only where there are no others.
+func (w *Workspace) Name() string {
+	named := slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool { return !s.any((*file).hasLog) && !s.any((*file).hasWeights) })
+	if len(named) == 0 {
+		named = w.sources
+	}
+	var names, loose []string
+	for _, s := range named {
+		if s.name == "" {
+			loose = append(loose, s.entry)
+		} else if !slices.Contains(names, s.mount) {
+			names = append(names, s.mount)
+		}
+	}
+	if len(loose) > 1 {
+		loose = []string{human.Count(len(loose), "file")}
+	}
+	return strings.Join(append(names, loose...), " + ")
+}
+
+// Connected reports whether every source can be read, which a restored one cannot.
+func (w *Workspace) Connected() bool {
+	return !slices.ContainsFunc(w.sources, func(s *source) bool { return !s.connected() })
+}
+
+func (s *source) title() string { return path.Join(s.mount, s.entry) }
+
+func (s *source) connected() bool { return !s.any(func(f *file) bool { return f.fs == nil }) }
+
+func (s *source) frozen() bool {
+	return slices.ContainsFunc(s.folders, func(folder Folder) bool { return folder.Frozen })
+}
+
+func (s *source) any(test func(*file) bool) bool {
+	for _, f := range s.files {
+		if test(f) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *file) hasWeights() bool { return !f.hasLog() && selector.HoldsWeights(path.Base(f.name)) }
+
+// clone returns a copy whose files can be changed.
+func (s *source) clone() *source {
+	copied := *s
+	copied.files = make(map[string]*file, len(s.files))
+	for name, f := range s.files {
+		copied.files[name] = new(*f)
+	}
+	return &copied
+}
+
+// split makes each loose file a source of its own, so that it can be removed alone.
+func (s *source) split() []*source {
+	if s.name != "" || len(s.files) == 0 {
+		return []*source{s}
+	}
+	parts := map[string]*source{}
+	partOf := func(name string) *source {
+		entry, _, _ := strings.Cut(name, "/")
+		if parts[entry] == nil {
+			parts[entry] = &source{entry: entry, files: map[string]*file{}, folders: s.folders}
+		}
+		return parts[entry]
+	}
+	for name, f := range s.files {
+		partOf(name).files[name] = f
+	}
+	for _, note := range s.notes {
+		part := partOf(note.Path)
+		part.notes = append(part.notes, note)
+	}
+	return slices.SortedFunc(maps.Values(parts), func(a, b *source) int { return strings.Compare(a.entry, b.entry) })
+}
+
+// settle gives a source that is not yet in use its place.
+func (s *source) settle(id int, mount string) {
+	s.id, s.mount = id, mount
+	for _, f := range s.files {
+		f.source = id
+	}
+}
+
+// arrangement works out what new sources are to those of a workspace: a newer view of one, or another.
+type arrangement struct {
+	w       *Workspace
+	sources []*source
+	lastID  int
+}
+
+func (a *arrangement) add(ctx context.Context, drop []*source) error {
+	for _, s := range drop {
+		if err := a.w.measure(ctx, s.sample()); err != nil {
+			return err
+		}
+	}
+	switch {
+	case drop[0].name != "":
+		return a.addFolder(ctx, drop[0])
+	case drop[0].entry != "":
+		return a.addLoose(ctx, drop)
+	}
+	return nil
+}
+
+func (a *arrangement) addFolder(ctx context.Context, added *source) error {
+	i, err := a.earlierReading(ctx, added)
+	if err != nil {
+		return err
+	}
+	if i < 0 {
+		a.lastID++
+		added.settle(a.lastID, a.mountFor(added))
+		a.sources = append(a.sources, added)
+		return nil
+	}
+	old := a.sources[i]
+	if added.isPartOf(old) {
+		files := old.clone().files
+		maps.Copy(files, added.files)
+		added.files, added.folders = files, slices.Concat(old.folders, added.folders)
+	}
+	a.sources = slices.Delete(a.sources, i, i+1)
+	mount := old.mount
+	if added.name != old.name || !a.fits(added, mount) {
+		mount = a.mountFor(added)
+	}
+	added.settle(old.id, mount)
+	a.sources = slices.Insert(a.sources, i, added)
+	return nil
+}
+
+// earlierReading returns the index of the source that is the same folder as added, or -1.
+// Folders that are added together are never the same.
+func (a *arrangement) earlierReading(ctx context.Context, added *source) (int, error) {
+	if i := slices.IndexFunc(a.sources, func(s *source) bool { return s.id == added.folders[0].Replaces }); i >= 0 {
+		return i, nil
+	}
+	renamed := -1
+	for i, old := range a.sources {
+		if old.name == "" || !slices.Contains(a.w.sources, old) {
+			continue
+		}
+		mark := old.mark()
+		if err := a.w.measure(ctx, mark.among(added.files)); err != nil {
+			return 0, err
+		}
+		switch {
+		case !mark.identifies(added):
+		case old.name == added.name:
+			return i, nil
+		case renamed < 0 && !added.isPartOf(old):
+			renamed = i
+		}
+	}
+	return renamed, nil
+}
+
+// isPartOf reports whether s lacks all the logs or all the weights that old has, which replacing old would lose.
+func (s *source) isPartOf(old *source) bool {
+	lacks := func(kind func(*file) bool) bool { return old.any(kind) && !s.any(kind) }
+	return s.folders[0].Replaces != old.id && (lacks((*file).hasLog) || lacks((*file).hasWeights))
+}
+
+func numbered(name string, n int) string {
+	if n == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s (%d)", cmp.Or(name, "files"), n)
+}
+
+func (a *arrangement) mountFor(added *source) string {
+	n := 1
+	for !a.fits(added, numbered(added.name, n)) {
+		n++
+	}
+	return numbered(added.name, n)
+}
+
+// fits reports whether a folder can share a mount with those that are there, as the weights of a run can with its logs.
+func (a *arrangement) fits(added *source, mount string) bool {
+	return !slices.ContainsFunc(a.sources, func(other *source) bool {
+		if other.mount != mount {
+			return false
+		}
+		both := func(kind func(*file) bool) bool { return other.any(kind) && added.any(kind) }
+		for name := range added.files {
+			if other.files[name] != nil {
+				return true
+			}
+		}
+		return both((*file).hasLog) || both((*file).hasWeights)
+	})
+}
+
+// addLoose keeps the files of one drop together: they join the first loose files whose namesakes they do not contradict.
+func (a *arrangement) addLoose(ctx context.Context, drop []*source) error {
+	files := map[string]*file{}
+	for _, s := range drop {
+		maps.Copy(files, s.files)
+	}
+	for n := 1; ; n++ {
+		mount, there, mark := numbered("", n), map[string]int{}, Mark{}
+		for i, old := range a.sources {
+			if old.name == "" && old.mount == mount {
+				there[old.entry] = i
+				own := old.mark()
+				mark.Logs, mark.Files = append(mark.Logs, own.Logs...), append(mark.Files, own.Files...)
+			}
+		}
+		if err := a.w.measure(ctx, mark.among(files)); err != nil {
+			return err
+		}
+		if cmp.Or(mark.byLogs(files), mark.byFiles(files)) == different {
+			continue
+		}
+		for _, s := range drop {
+			if i, known := there[s.entry]; known {
+				s.settle(a.sources[i].id, mount)
+				a.sources[i] = s
+			} else {
+				a.lastID++
+				s.settle(a.lastID, mount)
+				a.sources = append(a.sources, s)
+			}
+		}
+		return nil
+	}
+}

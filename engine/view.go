@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// view is the sources laid out as one tree, and all that follows from that.
+type view struct {
+	// folder is the name of the folder that the paths are relative to, if they have one in common.
+	folder string
+	// prefixes holds what the paths of each source have in front, by its ID.
+	prefixes map[int]string
+	files    map[string]*file
+	// linked holds the files that have been reached through links to folders, by those paths.
+	linked map[string]*file
+	// paths are those of the files that count, sorted.
+	paths []string
+	runs  []*series.Run
+	// runSources holds the ID of the source that each run came from.
+	runSources map[*series.Run]int
+	notes      []Note
+
+	catalog   *selector.Catalog
+	inspector inspector
+}
+
+func (w *Workspace) newView(sources []*source) *view {
+	v := &view{prefixes: map[int]string{}, files: map[string]*file{}, linked: map[string]*file{}, runSources: map[*series.Run]int{}, inspector: inspector{w: w}}
+	several := slices.ContainsFunc(sources, func(s *source) bool { return s.mount != sources[0].mount })
+	if !several && len(sources) > 0 {
+		v.folder = sources[0].name
+	}
+	for _, s := range sources {
+		if several && s.mount != "" {
+			v.prefixes[s.id] = s.mount + "/"
+		}
+		for name, f := range s.files {
+			v.files[v.prefixes[s.id]+name] = f
+		}
+		for _, note := range s.notes {
+			note.Path = v.prefixes[s.id] + note.Path
+			v.notes = append(v.notes, note)
+		}
+	}
+	v.paths = v.withoutOwnCopies(slices.Sorted(maps.Keys(v.files)))
+	for _, name := range v.paths {
+		v.notes = append(v.notes, v.files[name].notes(name)...)
+	}
+	v.gatherRuns()
+	return v
+}
+
+// gatherRuns joins the files that make up each log.
+func (v *view) gatherRuns() {
+	grouped := map[series.Origin][]series.File{}
+	var origins []series.Origin
+	for _, name := range v.paths {
+		f := v.files[name]
+		for _, log := range f.logs {
+			origin := originOf(name, f.format, log)
+			files := grouped[origin]
+			if files == nil {
+				origins = append(origins, origin)
+			}
+			if last := len(files) - 1; last >= 0 && files[last].Path == name {
+				files[last].Logs = append(files[last].Logs, log)
+			} else {
+				grouped[origin] = append(files, series.File{Path: name, Logs: []*series.Log{log}})
+			}
+		}
+	}
+	for _, origin := range origins {
+		run := series.NewRun(origin, grouped[origin]...)
+		v.runs, v.runSources[run] = append(v.runs, run), v.files[grouped[origin][0].Path].source
+	}
+}
+
+func originOf(name string, format series.Format, log *series.Log) series.Origin {
+	origin := parser.OriginOf(name, format)
+	if log.Home != "" {
+		origin = series.Origin{Dir: path.Join(path.Dir(name), log.Home), Format: format}
+	}
+	if log.Part != "" {
+		origin.File = path.Join(origin.File, strings.ReplaceAll(log.Part, "..", "_"))
+	}
+	return origin
+}
+
+// below returns the paths inside a folder, which is not the top.
+func (v *view) below(dir string) []string {
+	from, _ := slices.BinarySearch(v.paths, dir+"/")
+	to, _ := slices.BinarySearch(v.paths, dir+string('/'+1))
+	return v.paths[from:to]
+}
