@@ -8,13 +8,16 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"iter"
 	"path"
 
+	"github.com/podium-ml/podium/parser/config"
 	"github.com/podium-ml/podium/parser/ddc"
 	"github.com/podium-ml/podium/parser/hfstate"
 	"github.com/podium-ml/podium/parser/mlflow"
 	"github.com/podium-ml/podium/parser/printed"
+	"github.com/podium-ml/podium/parser/sqlite"
 	"github.com/podium-ml/podium/parser/table"
 	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/parser/wandb"
@@ -38,6 +41,9 @@ func (e *NothingError) Unwrap() error { return ErrNotALog }
 type Options struct {
 	// Pattern, if set, reads the printed logs in which it matches a line.
 	Pattern *printed.Pattern
+	// Files, if set, holds the file at Path, for the formats that also read what lies around it.
+	Files fs.FS
+	Path  string
 }
 
 // reader is one way to read a file.
@@ -53,15 +59,21 @@ type parse func(name string, file *io.SectionReader, options Options) ([]*series
 
 // readers are tried in order.
 var readers = []reader{
-	{series.MLflow, mlflowRun, named(func(name string, file *io.SectionReader) ([]*series.Log, error) {
-		return one(mlflow.Parse(name, file))
-	})},
+	{series.MLflow, mlflowRun, func(name string, file *io.SectionReader, options Options) ([]*series.Log, error) {
+		return one(mlflow.Parse(name, file, options.Files, options.Path))
+	}},
 	{series.Events, runPerFolder(tfevents.Match), unnamed(func(file *io.SectionReader) (*series.Log, error) {
 		return tfevents.Parse(file, 0, file.Size())
 	})},
 	{series.WandB, runPerFile(wandb.Match), unnamed(wandb.Parse)},
 	{series.Snapshot, runPerFile(hfstate.Match), unnamed(hfstate.Parse)},
 	{series.Snapshot, runPerFile(ddc.Match), unnamed(ddc.Parse)},
+	{series.Database, runPerFile(sqlite.Match), func(_ string, file *io.SectionReader, options Options) ([]*series.Log, error) {
+		return sqlite.Parse(file, options.Files, options.Path)
+	}},
+	{series.Config, config.Origin, func(name string, file *io.SectionReader, _ Options) ([]*series.Log, error) {
+		return one(config.Parse(name, file))
+	}},
 	{series.Table, runPerFile(table.Match), named(table.Parse)},
 }
 

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,48 +17,69 @@ import (
 
 const maxParameter = 8 << 10
 
-// A run's folder is named by 32 hexadecimal digits.
-var runFile = regexp.MustCompile(`^((?:.*/)?[0-9a-f]{32})/(metrics|params)/(.+)$`)
+// A run's folder is named by 32 hexadecimal digits, and a logged model's by m- and as many.
+var (
+	runID     = regexp.MustCompile(`^[0-9a-f]{32}$`)
+	runFile   = regexp.MustCompile(`^((?:.*/)?[0-9a-f]{32})/(metrics|params|tags)/(.+)$`)
+	modelFile = regexp.MustCompile(`(?:^|/)models/m-[0-9a-f]{32}/meta\.yaml$`)
+)
 
-// RunDir returns the folder of the run that a metric or parameter file belongs to.
+// RunDir returns the folder of the run that a file belongs to. For a logged model, the log's Home says more.
 func RunDir(name string) (dir string, ok bool) {
+	if isModel(name) {
+		return path.Dir(name), true
+	}
 	if parts := split(name); parts != nil {
 		return parts[1], true
 	}
 	return "", false
 }
 
+func isModel(name string) bool {
+	return strings.HasSuffix(name, "/meta.yaml") && modelFile.MatchString(name)
+}
+
 func split(name string) []string {
-	if !strings.Contains(name, "/metrics/") && !strings.Contains(name, "/params/") {
+	if !strings.Contains(name, "/metrics/") && !strings.Contains(name, "/params/") && !strings.HasSuffix(name, "/tags/"+NameTag) {
 		return nil
 	}
 	return runFile.FindStringSubmatch(name)
 }
 
-// Parse reads the file at a path that RunDir accepts.
-func Parse(name string, file *io.SectionReader) (*series.Log, error) {
+// Parse reads the file at a path that RunDir accepts. files, which may be nil, holds it at location, and the rest of the store.
+func Parse(name string, file *io.SectionReader, files fs.FS, location string) (*series.Log, error) {
+	if isModel(name) {
+		return parseModel(file, files, location)
+	}
 	parts := split(name)
 	if parts == nil {
 		return nil, fmt.Errorf("%s is not in an MLflow run", name)
 	}
 	log := &series.Log{}
-	if parts[2] == "params" {
-		value, err := io.ReadAll(io.LimitReader(file, maxParameter))
-		log.SetHyperparameter(parts[3], string(value))
-		return log, err
+	if parts[2] == "metrics" {
+		return log, readMetric(bufio.NewReaderSize(file, int(min(file.Size()+16, 256<<10))), log, parts[3])
 	}
-	column := log.Column(parts[3])
-	lines := bufio.NewReaderSize(file, int(min(file.Size()+16, 256<<10)))
+	value, err := io.ReadAll(io.LimitReader(file, maxParameter))
+	if parts[2] == "params" {
+		log.SetHyperparameter(parts[3], string(value))
+	} else {
+		log.Title = strings.TrimSpace(string(value))
+	}
+	return log, err
+}
+
+func readMetric(lines *bufio.Reader, log *series.Log, tag string) error {
+	column := log.Column(tag)
 	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
 		if err == io.EOF {
 			if len(bytes.TrimSpace(line)) > 0 {
 				log.Unfinished = fmt.Sprintf("it is cut off in line %d; the lines before it were kept", number)
 			}
-			return log, nil
+			return nil
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+			return fmt.Errorf("line %d: %w", number, err)
 		}
 		if line = bytes.TrimSpace(line); len(line) == 0 {
 			continue

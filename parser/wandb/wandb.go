@@ -3,6 +3,7 @@
 package wandb
 
 import (
+	"cmp"
 	"io"
 	"path"
 	"strconv"
@@ -25,6 +26,7 @@ const (
 	historyStep = 2
 	stepNumber  = 1
 	runConfig   = 4
+	runName     = 8
 
 	itemKey       = 1
 	itemNestedKey = 2
@@ -81,6 +83,7 @@ func (d *decoder) record(record []byte) {
 			d.config(r.Bytes)
 		case r.Is(recordRun):
 			d.config(wire.Find(r.Bytes, runConfig))
+			d.log.Title = cmp.Or(string(wire.Find(r.Bytes, runName)), d.log.Title)
 		case r.Is(recordMetric):
 			d.metric(r.Bytes)
 		}

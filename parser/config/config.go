@@ -1,0 +1,151 @@
+// Package config reads the settings that trainers save beside a run, as YAML or JSON.
+//
+// Nested keys are joined by dots. Tags such as !!python/object are ignored, and never run.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/podium-ml/podium/internal/pyjson"
+	"github.com/podium-ml/podium/series"
+)
+
+// Real settings take a few kB. Beyond these limits it is a vocabulary, a list of files or the like.
+const (
+	maxSize     = 1 << 20
+	maxSettings = 5000
+	maxDepth    = 16
+	maxValue    = 1 << 10
+)
+
+var (
+	settingsName = regexp.MustCompile(`^(?:(?:train|training|run|exp|experiment)[-_.]?)?(?:config|configuration|cfg|args|arguments|h?params|hyper[-_]?param(?:eter)?s|hyp|opts?|options)\.(?:json|ya?ml)$`)
+	// checkpointFolder holds a model's own description, which is the same in each and says nothing of the run.
+	checkpointFolder = regexp.MustCompile(`(?i)(?:^|/)[^/]*(?:checkpoint|ckpt|epoch|step|iter)[-_=]?\d+/|/checkpoints/\d+/`)
+)
+
+// Origin returns the folder of the run that a file of settings describes, and the file's path in it.
+func Origin(name string) (dir, file string, ok bool) {
+	if !strings.HasSuffix(name, "ml") && !strings.HasSuffix(name, "json") {
+		return "", "", false
+	}
+	dir, file = path.Dir(name), path.Base(name)
+	if !settingsName.MatchString(strings.ToLower(file)) || checkpointFolder.MatchString(name) {
+		return "", "", false
+	}
+	if path.Base(dir) == ".hydra" {
+		return path.Dir(dir), ".hydra/" + file, true
+	}
+	return dir, file, true
+}
+
+// Parse returns a log that holds only hyperparameters. It is nil for a file that is no mapping.
+func Parse(name string, file *io.SectionReader) (*series.Log, error) {
+	s := &settings{Log: &series.Log{}}
+	if file.Size() > maxSize {
+		s.Damagef("it is larger than %d MiB, the limit for settings, which were left out", maxSize>>20)
+		return s.Log, nil
+	}
+	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	if strings.HasSuffix(name, "json") {
+		err = s.readJSON(pyjson.Parse(string(text)))
+	} else {
+		err = s.readYAML(text)
+	}
+	switch {
+	case errors.Is(err, errNoMapping):
+		return nil, nil
+	case err != nil:
+		s.Damagef("%v", err)
+	}
+	s.unwrapWandB()
+	return s.Log, nil
+}
+
+var (
+	errNoMapping = errors.New("it is no mapping")
+	errTooMany   = fmt.Errorf("it holds more than %d settings, the limit; the rest were left out", maxSettings)
+	errTooDeep   = fmt.Errorf("its settings nest deeper than %d levels, the limit; the rest were left out", maxDepth)
+)
+
+type settings struct {
+	*series.Log
+	// visited counts keys, also those that an alias repeats.
+	visited int
+}
+
+// enter counts a key, and returns its whole name.
+func (s *settings) enter(prefix, key string, depth int) (string, error) {
+	switch s.visited++; {
+	case s.visited > maxSettings:
+		return "", errTooMany
+	case depth > maxDepth:
+		return "", errTooDeep
+	case prefix == "":
+		return shorten(key), nil
+	}
+	return shorten(prefix + "." + key), nil
+}
+
+func shorten(text string) string {
+	if len(text) <= maxValue {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxValue], "") + "…"
+}
+
+func (s *settings) readJSON(top pyjson.Value) error {
+	if !top.IsObject() {
+		return errNoMapping
+	}
+	if err := s.addJSON("", top, 0); err != nil || top.Whole() {
+		return err
+	}
+	return errors.New("it is cut off; the settings before the cut were kept")
+}
+
+func (s *settings) addJSON(prefix string, object pyjson.Value, depth int) error {
+	for key, value := range object.Members() {
+		name, err := s.enter(prefix, key, depth)
+		switch text, isText := value.Text(); {
+		case err != nil:
+		case value.IsObject():
+			err = s.addJSON(name, value, depth+1)
+		case isText:
+			s.SetHyperparameter(name, shorten(text))
+		case value != "null":
+			s.SetHyperparameter(name, shorten(strings.NewReplacer("[ ", "[", " ]", "]").Replace(strings.Join(strings.Fields(string(value)), " "))))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unwrapWandB undoes the form of W&B's config.yaml, which puts each setting under "value" beside facts of its own.
+func (s *settings) unwrapWandB() {
+	wrapped := s.Hyperparameters
+	if _, ok := wrapped["_wandb.value.cli_version"]; !ok {
+		return
+	}
+	s.Hyperparameters = nil
+	for name, value := range wrapped {
+		keys := strings.Split(name, ".")
+		if i := slices.Index(keys, "value"); i > 0 && keys[0] != "_wandb" {
+			s.SetHyperparameter(strings.Join(slices.Delete(keys, i, i+1), "."), value)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package sqlite
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/podium-ml/podium/series"
+)
+
+// WALSuffix ends the name of the file in which a database that is open keeps its newest rows.
+const WALSuffix = "-wal"
+
+// maxCopy bounds the copy that is made of a database which is being written.
+const maxCopy = 1 << 30
+
+// A copy takes milliseconds, so a few tries find a gap between two commits.
+const copyAttempts, copyPause = 8, 15 * time.Millisecond
+
+var (
+	errBusy     = errors.New("it kept changing while it was read; try again, or when the training has ended")
+	errTooLarge = fmt.Errorf("it is being written and is larger than %d GiB, the limit for that; try again when the training has ended", maxCopy>>30)
+)
+
+func sectionOf(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+// readSteadily reads one state of a database, without a lock: in place if nothing is written meanwhile, or else from a copy.
+func readSteadily(file *io.SectionReader, files fs.FS, name string) ([]*series.Log, error) {
+	if files == nil {
+		return read(newView(file, sectionOf(nil)), nil, name)
+	}
+	if before := stateOf(files, name); before.walSize == 0 {
+		logs, err := read(newView(file, sectionOf(nil)), files, name)
+		if after := stateOf(files, name); after == before && after.size == file.Size() {
+			return logs, err
+		}
+	}
+	err := errBusy
+	for attempt := range copyAttempts {
+		time.Sleep(time.Duration(attempt) * copyPause)
+		var logs []*series.Log
+		if logs, err = readCopy(files, name); err == nil || errors.Is(err, errTooLarge) {
+			return logs, err
+		}
+	}
+	return nil, err
+}
+
+// state is what a commit changes. The database's header counts commits, unless they go to the log, whose header changes when it starts again.
+type state struct {
+	header, walHeader string
+	size, walSize     int64
+}
+
+func stateOf(files fs.FS, name string) (s state) {
+	s.header, s.size = peek(files, name, headerSize)
+	s.walHeader, s.walSize = peek(files, name+WALSuffix, walHeaderSize)
+	return s
+}
+
+// peek returns the head and the size of a file, or nothing if it is not there.
+func peek(files fs.FS, name string, length int) (head string, size int64) {
+	file, err := files.Open(name)
+	if err != nil {
+		return "", 0
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	if info, err := file.Stat(); err == nil {
+		size = info.Size()
+	}
+	data, _ := io.ReadAll(io.LimitReader(file, int64(length)))
+	return string(data), size
+}
+
+// readCopy copies the log last, so that it covers any page that was moved from it into the database meanwhile.
+func readCopy(files fs.FS, name string) ([]*series.Log, error) {
+	before := stateOf(files, name)
+	if before.size+before.walSize > maxCopy {
+		return nil, errTooLarge
+	}
+	db, err := fs.ReadFile(files, name)
+	var wal []byte
+	if err == nil && before.walSize > 0 {
+		wal, err = fs.ReadFile(files, name+WALSuffix)
+	}
+	switch after := stateOf(files, name); {
+	case err != nil:
+		return nil, err
+	case after.walHeader != before.walHeader, before.walSize == 0 && after != before:
+		return nil, errBusy
+	}
+	return read(newView(sectionOf(db), sectionOf(wal)), files, name)
+}
