@@ -1,0 +1,4 @@
+package page
+
+// viewCache holds what the tabs beside the ranking have worked out.
+type viewCache struct{}
