@@ -30,7 +30,7 @@ func goLicences(env []string, program string) (licences, error) {
 }
 
 func siteNotices() ([]byte, error) {
-	found, err := goLicences(wasmEnv, "./wasm")
+	found, err := goLicences(wasmEnv, "./wasm/...")
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,9 @@ func (s site) add(name string, content []byte) string {
 	return hashed
 }
 
+// isLazy reports whether the page fetches a file only when it is needed.
+func isLazy(name string) bool { return strings.HasPrefix(name, "sqlite") }
+
 func buildSite() error {
 	if err := installNodeModules(); err != nil {
 		return err
@@ -69,17 +72,19 @@ func writeFile(name string, content []byte) error {
 
 func (s site) build() error {
 	wasm, wasmErr := buildWasm("./wasm")
+	sqlite, sqliteErr := buildWasm("./wasm/sqlite")
 	worker, workerErr := buildWorker()
 	pump, pumpErr := bundle("ui/worker/pump.ts", nil)
 	sample, exampleErr := json.Marshal(example.Files())
 	shell, shellErr := os.ReadFile("index.html")
 	icon, iconErr := os.ReadFile("ui/icon.svg")
 	notices, noticesErr := siteNotices()
-	if err := errors.Join(wasmErr, workerErr, pumpErr, exampleErr, shellErr, iconErr, noticesErr); err != nil {
+	if err := errors.Join(wasmErr, sqliteErr, workerErr, pumpErr, exampleErr, shellErr, iconErr, noticesErr); err != nil {
 		return err
 	}
+	sqliteName := s.add("sqlite.wasm", sqlite)
 	view, err := bundle("ui/main.tsx", map[string]any{
-		"WASM_FILE": s.add("podium.wasm", wasm), "EXAMPLE_FILE": s.add("example.json", sample),
+		"WASM_FILE": s.add("podium.wasm", wasm), "SQLITE_FILE": sqliteName, "EXAMPLE_FILE": s.add("example.json", sample),
 		"WORKER_SOURCE": worker, "PUMP_SOURCE": string(pump[".js"]),
 	})
 	if err != nil {
@@ -89,7 +94,8 @@ func (s site) build() error {
 	styles := bytes.ReplaceAll(view[".css"], []byte("../icon.svg"), []byte(iconName))
 	page := strings.NewReplacer("main.js", s.add("main.js", view[".js"]), "main.css", s.add("main.css", styles), "icon.svg", iconName).Replace(string(shell))
 	offline, err := bundle("ui/worker/offline.ts", map[string]any{"SITE": map[string]any{
-		"version": site{}.add("page", []byte(page)), "page": page, "files": slices.Sorted(maps.Keys(s)),
+		"version": site{}.add("page", []byte(page)), "page": page,
+		"files": slices.DeleteFunc(slices.Sorted(maps.Keys(s)), isLazy), "lazy": []string{sqliteName},
 	}})
 	s["index.html"], s["offline.js"], s["notices.txt"] = []byte(page), offline[".js"], notices
 	return err
@@ -147,11 +153,11 @@ func bundle(entry string, constants map[string]any) (map[string][]byte, error) {
 	return outputs, nil
 }
 
-// codeSize adds up all but the example and the notices, at gzip's default level.
+// codeSize adds up all but the example, the notices and what loads later, at gzip's default level.
 func (s site) codeSize() (int, error) {
 	var compressed bytes.Buffer
 	for name, content := range s {
-		if extension := path.Ext(name); extension == ".json" || extension == ".txt" {
+		if extension := path.Ext(name); extension == ".json" || extension == ".txt" || isLazy(name) {
 			continue
 		}
 		writer := gzip.NewWriter(&compressed)

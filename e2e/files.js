@@ -49,14 +49,17 @@ function field(number, ...parts) {
 }
 
 /** One record of an event file. */
-function event(step, tag, ...content) {
-  const time = Buffer.from(new Float64Array([1.7e9 + step]).buffer);
+function eventAt(seconds, step, tag, ...content) {
+  const time = Buffer.from(new Float64Array([seconds]).buffer);
   const payload = Buffer.from([9, ...time, 16, ...varint(step), ...field(5, field(1, field(1, tag), ...content))]);
   const length = Buffer.from(new BigUint64Array([BigInt(payload.length)]).buffer);
   return Buffer.concat([length, checksum(length), payload, checksum(payload)]);
 }
 
-export const scalar = (step, tag, value) => event(step, tag, [21], new Float32Array([value]).buffer);
+const event = (step, tag, ...content) => eventAt(1.7e9 + step, step, tag, ...content);
+
+export const scalar = (step, tag, value, seconds = 1.7e9 + step) =>
+  eventAt(seconds, step, tag, [21], new Float32Array([value]).buffer);
 export const prose = (step, tag, text) =>
   event(step, tag, field(8, [8, 7], field(8, text)), field(9, field(1, field(1, "text"))));
 

@@ -16,7 +16,13 @@ process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
 export const scratch = () => mkdtempSync(join(scratchRoot, "t"));
 
 // The module is served with the wrong type on purpose, as some hosts do.
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".txt": "text/plain",
+};
 
 /** Serves a folder under a sub-path, as GitHub Pages does, and records what is asked for. */
 export async function serve(folder = join(root, "dist")) {
@@ -187,6 +193,30 @@ class Tab {
       if (!pattern.test(text)) throw new Error(`Expected ${pattern} in: ${text.slice(0, 2000)}`);
       return text;
     });
+  }
+
+  /** The key of the saved workspace that a reload would bring back. */
+  workspace = () => new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get("workspace");
+
+  saved = () => this.page.waitForSelector("header[data-saved=true]");
+
+  /** Does something, and waits until the engine has answered the call that it causes and the page has drawn that. */
+  async answered(method, act) {
+    await this.page.evaluate((method) => {
+      const post = Worker.prototype.postMessage;
+      window.answer = new Promise((drawn) => {
+        Worker.prototype.postMessage = function (message, transfer) {
+          if (message.method === method) {
+            Worker.prototype.postMessage = post;
+            const isAnswer = ({ id, type }) => id === message.id && ["reply", "fail"].includes(type);
+            this.addEventListener("message", ({ data }) => isAnswer(data) && setTimeout(drawn));
+          }
+          post.call(this, message, transfer);
+        };
+      });
+    }, method);
+    await act();
+    await this.page.evaluate(() => window.answer);
   }
 
   /** Clicks, and returns the path of the file that the browser then saves. */

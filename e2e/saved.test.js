@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { folderOf, membersOf, runOf } from "./files.js";
 import { eventually, inWorker, root, scratch, serve } from "./harness.js";
 import { becomes, suite } from "./suite.js";
@@ -26,10 +27,6 @@ const inStore = (tab, store, method, ...args) =>
     args,
   );
 
-const idOf = (tab) => new URLSearchParams(new URL(tab.page.url()).hash.slice(1)).get("workspace");
-const savedWith = (tab, pattern) =>
-  eventually(async () => assert.match(await inStore(tab, "settings", "get", idOf(tab)), pattern));
-
 describe("saved work", () => {
   const shared = suite();
   const { tab: open, ranked } = shared;
@@ -39,8 +36,10 @@ describe("saved work", () => {
     const tab = await open();
     await tab.pick(folder);
     await tab.fill("Keep", 1);
-    await tab.click("Include step_1.pt");
-    await savedWith(tab, /step_1\.pt/);
+    await becomes(tab.ticked, ["step_2.pt"]);
+    await tab.answered("toggle", () => tab.click("Include step_1.pt"));
+    await becomes(tab.ticked, ["step_2.pt", "step_1.pt"]);
+    await tab.saved();
     await eventually(() => assert.match(tab.page.url(), /top=1/));
     await tab.page.reload();
     await becomes(tab.ticked, ["step_2.pt", "step_1.pt"]);
@@ -52,57 +51,100 @@ describe("saved work", () => {
     assert.deepEqual(membersOf(await tab.download("Download zip")).slice(0, 2), ["step_2.pt", "step_1.pt"]);
   });
 
-  it("reconnects a folder handle with one click", async () => {
-    const tab = await open((page) =>
-      page.evaluateOnNewDocument(() => {
-        window.showDirectoryPicker = async () =>
-          (await navigator.storage.getDirectory()).getDirectoryHandle("run", { create: true });
-      }),
-    );
-    const files = { "metrics.csv": "step,val_loss\n1,7\n2,5\n", "step_1.pt": "a", "step_2.pt": "b" };
-    await tab.page.evaluate(async (files) => {
-      for (const [path, text] of Object.entries(files)) {
-        const handle = await (await showDirectoryPicker()).getFileHandle(path, { create: true });
-        await new Blob([text]).stream().pipeTo(await handle.createWritable());
-      }
-    }, files);
-    // Following a picked folder asks for its handle.
-    await tab.pick(folderOf(files));
-    await tab.click("Follow");
-    await becomes(async () => (await inStore(tab, "handles", "get", idOf(tab)))?.length, 1);
-    await tab.page.reload();
-    await tab.click("Reconnect folder");
-    await becomes(() => tab.texts(".banner"), []);
-    assert.equal(membersOf(await tab.download("Download zip"))[0], "step_2.pt");
+  it("keeps runs of one name apart, and gives a run that is dropped again its ticks", async () => {
+    const folders = [
+      [9, 1, 2, 3, 4],
+      [9, 8, 7, 6, 5],
+    ].map((losses) => folderOf(runOf(losses), join(scratch(), "results")));
+    const a = await ranked(folders[0]);
+    await a.answered("toggle", () => a.click("Include step_2.pt"));
+    await a.click("Close");
+    const b = await ranked(folders[1]);
+    await b.saved();
+    const again = await ranked(folders[0]);
+    assert.deepEqual(await again.ticked(), ["step_3.pt", "step_4.pt"]);
+    await again.click("Close");
+    await again.says(/(?=.*best step_2\.pt, val_loss 1)(?=.*best step_5\.pt, val_loss 5)/, ".recents");
+    assert.equal((await again.texts(".recents li")).length, 2);
   });
 
-  it("lists, opens and deletes the work of two tabs, and survives a damaged record", async () => {
-    const home = await open();
-    await home.click("Delete all");
-    const ids = [];
+  it("deletes one entry on a double click, undoes that, and survives a damaged record", async () => {
+    const keys = [];
     for (const [name, losses] of [
       ["first", [1, 2]],
       ["second", [3, 2]],
     ]) {
       const tab = await ranked(folderOf(runOf(losses), join(scratch(), name)));
-      await savedWith(tab, /workspace/);
-      ids.push(idOf(tab));
+      await tab.saved();
+      keys.push(tab.workspace());
     }
-    await home.page.bringToFront();
-    await home.page.reload();
-    await home.says(/second.*\d+ B.*first.*\d+ B/, ".recents");
-    await inStore(home, "snapshots", "put", [80, 79, 68], ids[0]);
+    const home = await open();
+    await home.says(/second.*\d+ k?B.*first.*\d+ k?B/, ".recents");
+    await inStore(home, "snapshots", "put", [80, 79, 68], keys[0]);
     await home.click("first");
     await home.says(/saved workspace is damaged/, "[role=alert]");
-    await home.click("Delete first", "second");
+    await (await home.control("Delete second")).click({ count: 2, delay: 100 });
+    await home.control("Undo deleting second");
+    assert.deepEqual(await inStore(home, "snapshots", "getAllKeys"), [keys[0]]);
+    await home.click("Undo deleting second", "second");
     await becomes(home.paths, ["step_2.pt", "step_1.pt"]);
     await home.click("Close", "Delete all");
     await becomes(() => inStore(home, "snapshots", "count"), 0);
   });
 
+  it("saves once a slow database has opened", async () => {
+    // An upgrade that is under way elsewhere holds up every opening, and leaves no database when it is aborted.
+    const holder = await open(undefined, `${shared.site.url}notices.txt`);
+    await holder.page.evaluate(
+      () =>
+        new Promise((holding) => {
+          indexedDB.open("podium").onupgradeneeded = ({ target }) => {
+            const store = target.result.createObjectStore("held");
+            const hold = () =>
+              window.released ? target.transaction.abort() : store.count().addEventListener("success", hold);
+            holding(hold());
+          };
+        }),
+    );
+    const tab = await ranked(folderOf(runOf([2, 1])));
+    await sleep(2500);
+    await holder.page.evaluate(() => Object.assign(window, { released: true }) && null);
+    await tab.saved();
+    await tab.page.reload();
+    await becomes(tab.paths, ["step_2.pt", "step_1.pt"]);
+  });
+
+  it("mends a database that was left with no stores", async () => {
+    const maker = await open(undefined, `${shared.site.url}notices.txt`);
+    await maker.page.evaluate(
+      () =>
+        new Promise((made) =>
+          indexedDB.open("podium", 1).addEventListener("success", ({ target }) => made(target.result.close())),
+        ),
+    );
+    const tab = await ranked(folderOf(runOf([2, 1])));
+    await tab.saved();
+    await tab.page.reload();
+    await becomes(tab.paths, ["step_2.pt", "step_1.pt"]);
+  });
+
+  it("shows the cached page when the server fails, hangs or stops halfway", async () => {
+    const tab = await open();
+    await tab.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+    for (const fail of [
+      (response) => response.writeHead(503).end("down"),
+      () => true,
+      (response) => response.writeHead(200).write("<html>") || true,
+    ]) {
+      shared.site.intercept = (request, response) => request.url === "/podium/" && fail(response);
+      await tab.page.reload();
+      await tab.says(/Drop a training folder/, "h1");
+    }
+  });
+
   it("opens what the first release stored", async () => {
     const tab = await ranked(folderOf(runOf([1])));
-    await savedWith(tab, /workspace/);
+    await tab.saved();
     await inStore(tab, "snapshots", "put", [...readFileSync(join(root, "testdata/stored/snapshot-1.bin"))], "first");
     await inStore(tab, "entries", "put", '{"id":"first","name":"of old","size":1000,"saved":1798848000000}', "first");
     await inStore(tab, "settings", "put", '{"top":1,"smoothing":0.6,"picks":{"ckpt/step_10.pt":true}}', "first");

@@ -1,19 +1,17 @@
 import assert from "node:assert/strict";
-import { after, afterEach, before } from "node:test";
+import { after, afterEach, before, beforeEach } from "node:test";
 import { eventually, launch, serve } from "./harness.js";
 
-/** Gives a suite one site and one browser. Each test gets a tab, and fails on any uncaught error in the page. */
+/** Gives a suite one browser. Each test gets a site, and so saved work, of its own, and fails on any uncaught error in the page. */
 export function suite(name = "chromium") {
   const shared = { tabs: [] };
-  before(async () => Object.assign(shared, { site: await serve(), ...(await launch(name)) }));
-  after(async () => {
-    await shared.browser?.close();
-    shared.site.close();
-  });
+  before(async () => Object.assign(shared, await launch(name)));
+  after(() => shared.browser?.close());
+  beforeEach(async () => Object.assign(shared, { site: await serve() }));
   afterEach(async () => {
     const tabs = shared.tabs.splice(0);
     await Promise.all(tabs.map((tab) => tab.page.close()));
-    shared.site.intercept = () => false;
+    shared.site.close();
     assert.deepEqual(
       tabs.flatMap((tab) => tab.errors),
       [],

@@ -10,7 +10,7 @@ import (
 
 // Explain puts an error into a sentence for the screen, with the way out that the page offers.
 func Explain(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".")
+	text := strings.TrimSuffix(engine.Explain(err), ".")
 	if _, changed := errors.AsType[*engine.ChangedError](err); changed {
 		return text + ", so nothing was handed over. Choose or drop the folder again."
 	}

@@ -1,11 +1,8 @@
 package page_test
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -65,8 +62,7 @@ func TestSettingsSurviveTheFragmentAndNonsenseInItIsIgnored(t *testing.T) {
 
 func TestAnotherMetricResetsItsDirectionAndTheTicks(t *testing.T) {
 	s := open(t)
-	after(t, s, `{"mode": "min"}`)
-	s.Toggle("pick", "lr1_seed1/step_2.pt")
+	s.Toggle("pick", after(t, s, `{"mode": "min"}`).Ranking.Ranked.Rows[0].ID)
 	if got := after(t, s, `{}`).Ranking; got.Ranked.Rows[0].Chosen || !strings.HasPrefix(got.Selection, "2 checkpoints") {
 		t.Errorf("got %s", got.Selection)
 	}
@@ -80,22 +76,6 @@ func TestSmoothingMovesTheRankingOnlyUnderItsRule(t *testing.T) {
 	for _, c := range [][2]string{{`{"weights": {"val/loss": 0.9}}`, "step_2.pt"}, {`{"score": "smoothed"}`, "step_3.pt"}, {`{"weights": {"val/loss": 0}}`, "step_2.pt"}} {
 		if got := after(t, s, c[0]).Ranking.Ranked.Rows[0].Name; got != c[1] {
 			t.Errorf("after %s the best is %s", c[0], got)
-		}
-	}
-}
-
-func TestSettingsStoredByTheFirstReleaseStillOpen(t *testing.T) {
-	var snapshot bytes.Buffer
-	must(t, open(t).Workspace.Snapshot().Write(t.Context(), &snapshot))
-	stored, err := os.ReadFile("../testdata/stored/settings-1.json")
-	must(t, err)
-	for settings, want := range map[string]string{string(stored): "val/acc 28 lr2_seed1/step_3.pt true", "damaged": "val/loss 0 lr1_seed1/step_2.pt true"} {
-		s := page.NewSession(engine.Config{}, nil)
-		must(t, s.Open(t.Context(), io.NewSectionReader(bytes.NewReader(snapshot.Bytes()), 0, int64(snapshot.Len())), []byte(settings), nil))
-		fields := len(s.Settings.Fragment())
-		ranking := after(t, s, `{"tab": ""}`).Ranking
-		if got := fmt.Sprint(ranking.Metric, " ", fields, " ", ranking.Ranked.Rows[0].Path, " ", ranking.Ranked.Rows[2].Chosen); got != want {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

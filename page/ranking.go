@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
@@ -27,15 +26,23 @@ type Ranking struct {
 	StepsOnly bool   `json:"stepsOnly"`
 	Problem   string `json:"problem"`
 
-	Ranked Window[Row] `json:"ranked"`
-	Others Window[Row] `json:"others"`
-	Join   Join        `json:"join"`
-	Notes  []string    `json:"notes"`
+	Ranked  Window[Row] `json:"ranked"`
+	Others  Window[Row] `json:"others"`
+	Reading LogReading  `json:"reading"`
+	Missing []Missing   `json:"missing"`
+	Join    Join        `json:"join"`
+	Notes   []string    `json:"notes"`
 
 	Selection string `json:"selection"`
 	CanPack   bool   `json:"canPack"`
 	// CannotAverage is "" if the chosen checkpoints can be averaged.
 	CannotAverage string `json:"cannotAverage"`
+}
+
+// Missing is a checkpoint that a manifest lists and that is not here. It stops the zip until it is unticked.
+type Missing struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
 }
 
 // Row is a checkpoint, or a step.
@@ -63,13 +70,16 @@ func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
 	view := &Ranking{
 		Metric: r.Metric, Mode: string(r.Mode), ModeGuessed: r.ModeGuessed, Score: string(r.Score),
 		StepsOnly: r.StepsOnly, Problem: r.Problem, Metrics: s.metricChoices(), Runs: []string{},
-		HasCurve:  slices.ContainsFunc(r.Trainings, func(t *selector.Training) bool { return t.Find(r.Metric) != nil }),
+		HasCurve:  s.hasCurve(),
 		HasGroups: r.Query.Together || len(r.Entries) > 0 && r.Entries[0].Group != r.Entries[len(r.Entries)-1].Group,
-		Join:      s.join(),
-		Notes:     append([]string{}, r.AllNotes()...),
+		Reading:   s.reading(), Missing: []Missing{}, Join: s.join(),
+		Notes: append([]string{}, r.AllNotes()...),
 	}
-	if len(r.Missing) > 0 {
-		view.Problem = "From the manifest, " + strings.Join(r.Missing[:min(len(r.Missing), 5)], "; ") + "."
+	if s.mayLackLinked() {
+		view.Notes = append(view.Notes, hiddenLinks)
+	}
+	for _, missing := range r.Missing {
+		view.Missing = append(view.Missing, Missing{Text: missing})
 	}
 	for _, t := range s.Workspace.Catalog().Trainings {
 		if len(view.Runs) < mostChoices || slices.Contains(r.Query.Runs, t.Name) {
@@ -89,6 +99,18 @@ func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
 		view.CannotAverage = err.Error()
 	}
 	return view, nil
+}
+
+const hiddenLinks = "The browser hides symbolic links, and all that lies behind them. If logs or weights are linked into the folder, add their real folder too, or use the command-line tool."
+
+// mayLackLinked looks for what a hidden link leaves: no log, no checkpoint, or one that is not whole. A page is never told of the link itself.
+func (s *Session) mayLackLinked() bool {
+	r := s.Result
+	return r.StepsOnly || len(r.Entries) == 0 || len(r.Missing) > 0 || slices.ContainsFunc(r.All(), func(e *selector.Entry) bool { return e.Broken })
+}
+
+func (s *Session) hasCurve() bool {
+	return slices.ContainsFunc(s.Result.Trainings, func(t *selector.Training) bool { return t.Find(s.Result.Metric) != nil })
 }
 
 func (s *Session) metricChoices() []string {
@@ -135,7 +157,7 @@ func (s *Session) rows(ctx context.Context, table string, entries []*selector.En
 }
 
 func (s *Session) row(e *selector.Entry, colours map[string]int) Row {
-	row := Row{ID: engine.ID(e), Rank: e.Rank, Chosen: e.Chosen, Broken: e.Broken, Colour: -1}
+	row := Row{ID: s.Result.ID(e), Rank: e.Rank, Chosen: e.Chosen, Broken: e.Broken, Colour: -1}
 	details, cautions := []string{e.Group, e.Reason}, slices.Clone(s.Result.Flags(e))
 	if e.Checkpoint != nil {
 		row.Path = e.Checkpoint.Path

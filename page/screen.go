@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/podium-ml/podium/golden"
 	"github.com/podium-ml/podium/internal/human"
 )
 
@@ -21,10 +20,14 @@ type Screen struct {
 	Fragment map[string]string `json:"fragment"`
 	Revision int               `json:"revision"`
 	// Name is "" while nothing has been added.
-	Name      string `json:"name"`
-	Summary   string `json:"summary"`
-	Connected bool   `json:"connected"`
-	Following bool   `json:"following"`
+	Name      string      `json:"name"`
+	Summary   string      `json:"summary"`
+	Connected bool        `json:"connected"`
+	Sources   []SourceRow `json:"sources"`
+	Example   bool        `json:"example"`
+	// Saved says that a reload would bring all this back.
+	Saved     bool `json:"saved"`
+	Following bool `json:"following"`
 	// Notice is something to say about the session itself.
 	Notice  string   `json:"notice"`
 	Verdict *Verdict `json:"verdict"`
@@ -32,12 +35,6 @@ type Screen struct {
 	// Only the part for the open tab is set.
 	Ranking *Ranking `json:"ranking"`
 	Views
-}
-
-// Verdict is a golden check.
-type Verdict struct {
-	golden.Verdict
-	Note string `json:"note"`
 }
 
 // Window is the rows of a table that are in view.
@@ -54,29 +51,32 @@ func window[S, T any](s *Session, table string, items []S) ([]S, Window[T]) {
 
 // Screen returns what to draw now.
 func (s *Session) Screen(ctx context.Context) (*Screen, error) {
+	s.keepSettings()
 	screen := &Screen{
-		Settings: s.Settings, Fragment: s.Settings.Fragment(), Revision: s.revision,
-		Name: s.Workspace.Name(), Connected: s.Workspace.Connected(), Following: s.Settings.Live,
+		Settings: s.Settings, Fragment: s.Settings.Fragment(), Revision: s.revision, Name: s.Workspace.Name(), Sources: s.sourceRows(),
+		Connected: s.Workspace.Connected(), Example: s.example, Following: s.Settings.Live, Notice: s.Notice(), Verdict: s.verdictView(),
 	}
 	screen.Settings.Picks, screen.Settings.Manifest = nil, nil
-	if s.verdict != nil {
-		screen.Verdict = &Verdict{*s.verdict, s.checked}
-	}
-	if screen.Name == "" {
-		if s.Settings.Manifest != nil || s.golden != nil {
-			screen.Notice = "That file was read. Now drop the training folder that it is about."
-		}
+	if s.Empty() {
 		return screen, nil
 	}
 	if err := s.rank(ctx); err != nil {
 		return nil, err
 	}
-	screen.Summary = s.summary()
+	screen.Summary, screen.Saved = s.summary(), s.Saved()
 	var err error
 	if screen.Views, err = s.views(ctx); err == nil && screen.Views == (Views{}) {
 		screen.Ranking, err = s.ranking(ctx)
 	}
 	return screen, err
+}
+
+// Notice is what there is to say about the session itself, or "".
+func (s *Session) Notice() string {
+	if s.Empty() && (s.Settings.Manifest != nil || s.check.name != "") {
+		return "That file was read. Now drop the training folder that it is about."
+	}
+	return strings.TrimSpace(s.notice + " " + s.whyNotKept())
 }
 
 func (s *Session) summary() string {

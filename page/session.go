@@ -6,16 +6,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/golden"
 	"github.com/podium-ml/podium/selector"
@@ -29,20 +22,31 @@ type Session struct {
 	Settings  Settings
 	Workspace *engine.Workspace
 	Result    *engine.Result
+	// Library, if set, keeps the workspace for a reload.
+	Library *Library
 
 	config engine.Config
+	// sources caches the workspace's, which take long to describe.
+	sources []engine.Source
+	// handles are those of the sources, by ID, where the browser gives any.
+	handles map[int]Handle
+	// example says that the workspace is the made-up one.
+	example      bool
+	kept         kept
+	storageFault error
+	// notice is said until the user next adds a source or follows.
+	notice string
 	// asked is the query that Result answers, as JSON.
 	asked   string
-	golden  golden.File
+	check   check
 	verdict *golden.Verdict
-	// checked says which log the verdict is about.
-	checked string
 	// windows holds the first row in view of each table.
 	windows map[string]int
 	// revision changes whenever charts may look different.
 	revision int
 	// metrics caches the tags of the workspace, the best judges first.
 	metrics []*selector.Source
+	seen    viewCache
 }
 
 // NewSession starts an empty session with the settings of a URL's fragment.
@@ -50,140 +54,24 @@ func NewSession(config engine.Config, fragment map[string]string) *Session {
 	return &Session{Settings: defaultSettings().withFragment(fragment), Workspace: engine.New(config), config: config, windows: map[string]int{}}
 }
 
-// Navigate takes the settings of another fragment, and keeps the workspace.
-func (s *Session) Navigate(fragment map[string]string) {
-	live := s.Settings.Live
-	s.Settings = defaultSettings().withFragment(fragment)
-	s.Settings.Live = live
-	s.revision++
-}
-
-// Close empties the session.
+// Close saves what is left to save, and empties the session.
 func (s *Session) Close() {
-	theme, revision := s.Settings.Theme, s.revision
-	*s = *NewSession(s.config, nil)
-	s.Settings.Theme, s.revision = theme, revision+1
+	s.Settings.Live = false
+	s.Keep()
+	*s = s.emptied()
 }
 
-// Add takes what was dropped. A loose manifest restores its choice, and a loose golden file starts a check.
-func (s *Session) Add(ctx context.Context, folders ...engine.Folder) error {
-	before := *s
-	var inputs []engine.Folder
-	for _, folder := range folders {
-		if folder.Name == "" {
-			rest, err := s.takeDocuments(folder.FS)
-			if err != nil {
-				*s = before
-				return err
-			}
-			if folder.FS = rest; len(rest.entries) == 0 {
-				continue
-			}
-		}
-		inputs = append(inputs, folder)
-	}
-	if err := s.Workspace.Add(ctx, inputs...); err != nil {
-		*s = before
-		return err
-	}
-	s.dataChanged()
-	// A metric or a run that was meant for other data would only give an empty ranking.
-	if trainings := s.Workspace.Catalog().Trainings; len(trainings) > 0 && s.Settings.Manifest == nil {
-		if !slices.ContainsFunc(trainings, func(t *selector.Training) bool { return t.Find(s.Settings.Metric) != nil }) {
-			s.Settings.Metric = ""
-		}
-		kept := s.Workspace.RunsBelow(s.Settings.Runs)
-		if !slices.ContainsFunc(trainings, func(t *selector.Training) bool { return slices.ContainsFunc(t.Runs, kept) }) {
-			s.Settings.Runs = nil
-		}
-	}
-	return nil
-}
-
-// looseFiles is a list of dropped files, less those that are Podium's own business.
-type looseFiles struct {
-	fs.FS
-	entries []fs.DirEntry
-}
-
-func (l looseFiles) ReadDir(string) ([]fs.DirEntry, error) { return l.entries, nil }
-
-func (s *Session) takeDocuments(files fs.FS) (looseFiles, error) {
-	entries, err := fs.ReadDir(files, ".")
-	rest := looseFiles{FS: files}
-	for _, entry := range entries {
-		taken := false
-		if name := entry.Name(); strings.EqualFold(path.Ext(name), ".json") && err == nil {
-			if taken, err = s.takeDocument(files, name); err != nil {
-				err = fmt.Errorf("%s: %w", name, err)
-			}
-		}
-		if !taken {
-			rest.entries = append(rest.entries, entry)
-		}
-	}
-	return rest, err
-}
-
-func (s *Session) takeDocument(files fs.FS, name string) (bool, error) {
-	if info, err := fs.Stat(files, name); err != nil || info.Size() > manifest.MaxSize {
-		return false, err
-	}
-	data, err := fs.ReadFile(files, name)
-	if err != nil {
-		return false, err
-	}
-	if m, err := manifest.Parse(data); !errors.Is(err, manifest.ErrNotManifest) {
-		if err != nil {
-			return true, err
-		}
-		s.Settings.Restore(m)
-		return true, s.Settings.Validate()
-	}
-	file, err := golden.Parse(data)
-	if errors.Is(err, golden.ErrNotGolden) {
-		return false, nil
-	}
-	s.golden, s.Settings.Tab = file, "curves"
-	return true, err
-}
-
-// Refresh follows a live run, and reports whether anything changed.
-func (s *Session) Refresh(ctx context.Context) (bool, error) {
-	changed, err := s.Workspace.Refresh(ctx)
-	if changed {
-		s.dataChanged()
-	}
-	return changed, err
-}
-
-// Open replaces the session with a saved workspace and its settings. A URL's fragment, if given, replaces all but the selection.
-func (s *Session) Open(ctx context.Context, snapshot *io.SectionReader, settings []byte, fragment map[string]string) error {
-	workspace, err := engine.Restore(ctx, s.config, snapshot)
-	if err != nil {
-		return err
-	}
-	s.Close()
-	// Settings that are damaged fall back to the defaults, and the curves still open.
-	stored, _ := s.Settings.patched(settings)
-	if s.Settings, s.Workspace = stored, workspace; fragment != nil {
-		s.Navigate(fragment)
-		s.Settings.Picks, s.Settings.Manifest = stored.Picks, stored.Manifest
-	}
-	s.dataChanged()
-	return nil
+func (s *Session) emptied() Session {
+	empty := NewSession(s.config, nil)
+	empty.Library, empty.Settings.Theme, empty.revision = s.Library, s.Settings.Theme, s.revision+1
+	return *empty
 }
 
 func (s *Session) dataChanged() {
-	s.asked, s.verdict = "", nil
+	s.asked, s.sources = "", s.Workspace.Sources()
 	s.metrics = selector.Metrics(s.Workspace.Catalog().Trainings)
 	s.revision++
-	if s.golden == nil {
-		return
-	}
-	if points, note, err := s.Workspace.Scalars(engine.LogChoice{}); err == nil {
-		s.verdict, s.checked = new(golden.Check(s.golden, points, golden.Options{})), note
-	}
+	s.runCheck()
 }
 
 // Update changes the settings that a JSON object names.
@@ -217,11 +105,16 @@ func (s *Session) Toggle(kind, id string) {
 	switch s.revision++; kind {
 	case "pick":
 		all := s.Result.All()
-		if i := slices.IndexFunc(all, func(e *selector.Entry) bool { return engine.ID(e) == id }); i >= 0 && !all[i].Broken {
-			picks := map[string]bool{}
-			maps.Copy(picks, settings.Picks)
-			picks[id], settings.Picks = !all[i].Chosen, picks
+		if i := slices.IndexFunc(all, func(e *selector.Entry) bool { return s.Result.ID(e) == id }); i >= 0 && !all[i].Broken {
+			settings.Picks = merged(settings.Picks, map[string]bool{id: !all[i].Chosen})
 		}
+	case "missing":
+		settings.Picks = merged(settings.Picks, map[string]bool{id: false})
+	case "merge":
+		s.check.merge = !s.check.merge
+		s.runCheck()
+	case "check":
+		s.check, s.verdict = check{}, nil
 	case "rival":
 		s.adoptRival(id)
 	case "correction":

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/engine"
@@ -26,14 +28,10 @@ func defaultSettings() Settings { return Settings{Query: engine.NewQuery()} }
 
 // patched returns the settings with the fields of a JSON object replaced.
 func (s Settings) patched(patch []byte) (Settings, error) {
-	current, err := json.Marshal(s)
-	if err != nil {
-		return s, err
-	}
 	// Going through JSON makes a deep copy, so that a patch that is refused changes nothing.
 	var next Settings
 	next.Live = s.Live
-	for _, layer := range [][]byte{current, patch} {
+	for _, layer := range [][]byte{[]byte(s.json()), patch} {
 		if err := json.Unmarshal(layer, &next); err != nil {
 			return s, invalidSetting(err)
 		}
@@ -57,17 +55,58 @@ func invalidSetting(err error) error {
 	return fmt.Errorf("the setting %q cannot have that value", name)
 }
 
+func (s Settings) json() string {
+	text, _ := json.Marshal(s) // Settings hold nothing that JSON cannot.
+	return string(text)
+}
+
+// storedSettings falls back to the defaults for settings that are damaged, so that the curves still open.
+func storedSettings(text string) Settings {
+	settings, _ := defaultSettings().patched([]byte(text))
+	return settings
+}
+
 func fieldsOf(s Settings) map[string]json.RawMessage {
-	s.Picks, s.Manifest = nil, nil
 	var fields map[string]json.RawMessage
-	// Settings hold nothing that JSON cannot, and what was just encoded decodes.
-	text, _ := json.Marshal(s)
-	_ = json.Unmarshal(text, &fields)
+	_ = json.Unmarshal([]byte(s.json()), &fields) // What was just encoded decodes.
 	return fields
+}
+
+// withChanges returns the settings with what changed from before to after, field by field and tick by tick.
+func (s Settings) withChanges(before, after Settings) Settings {
+	text, _ := json.Marshal(changed(fieldsOf(s), fieldsOf(before), fieldsOf(after), slices.Equal[json.RawMessage]))
+	next := storedSettings(string(text))
+	next.Live, next.Picks = after.Live, changed(s.Picks, before.Picks, after.Picks, func(a, b bool) bool { return a == b })
+	return next
+}
+
+// changed returns a copy of base with the differences between before and after.
+func changed[V any](base, before, after map[string]V, equal func(a, b V) bool) map[string]V {
+	next := merged(base, nil)
+	for key := range before {
+		if _, stays := after[key]; !stays {
+			delete(next, key)
+		}
+	}
+	for key, value := range after {
+		if old, had := before[key]; !had || !equal(old, value) {
+			next[key] = value
+		}
+	}
+	return next
+}
+
+// merged returns a new map, since saved settings share theirs with the session.
+func merged[V any](base, over map[string]V) map[string]V {
+	all := map[string]V{}
+	maps.Copy(all, base)
+	maps.Copy(all, over)
+	return all
 }
 
 // Fragment returns the settings that differ from the defaults, as the fields of a URL's fragment.
 func (s Settings) Fragment() map[string]string {
+	s.Picks, s.Manifest = nil, nil
 	values, defaults := map[string]string{}, fieldsOf(defaultSettings())
 	fields := fieldsOf(s)
 	for name, raw := range fields {

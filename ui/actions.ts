@@ -27,11 +27,13 @@ export function applyTheme(): void {
 }
 systemIsDark.addEventListener("change", applyTheme);
 
+type Shown = { value: Screen; object: FileSystemDirectoryHandle[] };
+
 let addressTimer = 0;
 
-function show(screen: Screen): void {
-  const opened = screen.name !== state.screen?.name;
-  set({ screen });
+function show({ value: screen, object: handles }: Shown): void {
+  const opened = screen.fragment.workspace !== state.screen?.fragment.workspace;
+  set({ screen, handles });
   applyTheme();
   document.title = screen.name ? `${screen.name} · Podium` : "Podium";
   const fragment = new URLSearchParams(screen.fragment).toString();
@@ -40,7 +42,7 @@ function show(screen: Screen): void {
   clearTimeout(addressTimer);
   if (opened) address();
   else addressTimer = window.setTimeout(address, 150);
-  if (!screen.name) void attempt(async () => set({ recent: (await engine.call("recent", null)).value }));
+  if (screen.sources.length === 0) void attempt(async () => set({ recent: (await engine.call("recent", null)).value }));
 }
 
 export const complain = (text: string, remedy?: Remedy): void => set({ message: { text, failed: true, remedy } });
@@ -68,66 +70,69 @@ async function withProgress(job: string, work: () => Promise<unknown>): Promise<
   if (--jobs === 0) set({ progress: undefined });
 }
 
-type ScreenMethod = "update" | "toggle" | "scroll" | "follow" | "close";
+type ScreenMethod = "update" | "toggle" | "scroll" | "follow" | "close" | "remove";
 
 function ask<M extends ScreenMethod>(method: M, params: Methods[M][0]): Promise<void> {
-  return attempt(async () => show((await engine.call(method, params)).value));
+  return attempt(async () => show(await engine.call(method, params)));
+}
+
+/** Shows a workspace that may have been saved. The example needs no leave to be connected again. */
+async function showSaved(answer: Shown): Promise<void> {
+  if (answer.value.example && !answer.value.connected) await send([await fetchExample()], true);
+  else show(answer);
 }
 
 export async function start(): Promise<void> {
   const fragment = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const work = async (): Promise<void> => {
-    const { value, object } = await engine.call("start", { fragment });
-    set({ handles: object ?? [] });
-    show(value);
-  };
+  const work = async (): Promise<void> => showSaved(await engine.call("start", { fragment }));
   await (fragment.workspace ? withProgress("Opening the saved workspace", work) : attempt(work));
 }
 
-export function add(
-  sources: Source[],
-  handles: Promise<FileSystemDirectoryHandle[]> = Promise.resolve([]),
-): Promise<void> {
-  return withProgress("Reading", async () => {
-    const listed = sources.map((source) => ({
-      id: engine.sources.push(source) - 1,
-      name: source.name,
-      live: source.live,
-    }));
-    const live = sources.every((source) => source.live);
-    const { value } = await engine.call("add", { sources: listed }, await handles);
-    set({ live: live && (state.live || state.screen?.name === value.name || !state.screen?.name) });
-    show(value);
-  });
+export const openSaved = (id: string): Promise<void> =>
+  withProgress("Opening the saved workspace", async () => showSaved(await engine.call("open", { id })));
+
+async function send(sources: Source[], example: boolean): Promise<void> {
+  const listed = sources.map((source) => ({
+    id: engine.sources.push(source) - 1,
+    name: source.name,
+    live: source.live,
+  }));
+  const handles = await Promise.all(sources.map(({ handle }) => handle ?? null));
+  show(await engine.call("add", { sources: listed, example }, handles));
 }
 
-const addHandles = (handles: FileSystemDirectoryHandle[]): Promise<void> =>
-  add(handles.map(fromHandle), Promise.resolve(handles));
+export const add = (sources: Source[]): Promise<void> => withProgress("Reading", () => send(sources, false));
+export const openExample = (): Promise<void> => withProgress("Reading", async () => send([await fetchExample()], true));
+export const setPattern = (pattern: string): Promise<void> =>
+  withProgress("Reading", async () => show(await engine.call("pattern", { pattern })));
+export const remove = (id: number): Promise<void> => ask("remove", { id });
 
-export const openExample = (): Promise<void> => withProgress("Reading", async () => add([await fetchExample()]));
-
-export function openSaved(id: string): Promise<void> {
-  return withProgress("Opening the saved workspace", async () => {
-    const { value, object } = await engine.call("open", { id });
-    set({ handles: object });
-    show(value);
-  });
-}
-
+/** A browser may grant one folder for each click. Those that it has granted are connected, and the button stays for the rest. */
 export function reconnect(): Promise<void> {
   return attempt(async () => {
+    const granted: Source[] = [];
     for (const handle of state.handles) {
-      if ((await (handle as GuardedHandle).requestPermission()) !== "granted") return;
+      const answer = await (handle as GuardedHandle).requestPermission().catch(() => "denied");
+      if (answer === "granted") granted.push(fromHandle(handle));
     }
-    await addHandles(state.handles);
+    if (granted.length > 0) await add(granted);
+    else complain("The browser gave no access to the folder. Drop it on the page, or choose it again.");
   });
 }
 
-export const forget = (id: string): Promise<void> =>
-  attempt(async () => set({ recent: (await engine.call("forget", { id })).value }));
+/** Asks for a folder in the way that shows its changes, which the ordinary folder button does not. */
+export function chooseLive(): Promise<void> {
+  return attempt(async () => {
+    const handle = await picker.showDirectoryPicker?.({ mode: "read" });
+    if (handle) await add([fromHandle(handle)]);
+  });
+}
+
+export const changeSaved = (method: "forget" | "undelete", ids: string[]): Promise<void> =>
+  attempt(async () => set({ recent: (await engine.call(method, { ids })).value }));
 
 export function close(): Promise<void> {
-  set({ message: undefined, handles: [] });
+  set({ message: undefined });
   return ask("close", null);
 }
 
@@ -151,14 +156,10 @@ export const cancel = (): Promise<void> => attempt(() => engine.call("cancel", n
 
 let followTimer = 0;
 
-export function follow(on: boolean): Promise<void> {
-  return attempt(async () => {
-    if (on && !state.live && picker.showDirectoryPicker) {
-      await addHandles([await picker.showDirectoryPicker({ mode: "read" })]);
-    }
-    await ask("follow", { on });
-    lookAgainSoon();
-  });
+export async function follow(on: boolean): Promise<void> {
+  if (on && state.screen?.sources.some(({ frozen }) => frozen)) await chooseLive();
+  await ask("follow", { on });
+  lookAgainSoon();
 }
 
 function lookAgainSoon(): void {
@@ -166,8 +167,8 @@ function lookAgainSoon(): void {
   if (!state.screen?.following) return;
   followTimer = window.setTimeout(async () => {
     await attempt(async () => {
-      const { value } = await engine.call("refresh", null);
-      if (value) show(value);
+      const { value, object } = await engine.call("refresh", null);
+      if (value) show({ value, object });
     });
     lookAgainSoon();
   }, FOLLOW_INTERVAL);

@@ -3,13 +3,20 @@ import type { Source } from "./sources";
 
 export interface Listener {
   progress(progress: Progress): void;
-  notice(text: string): void;
+  kept(saved: boolean, notice: string): void;
   crash(cause: string): void;
 }
 
 export interface Answer<M extends keyof Methods> {
   value: Methods[M][1];
   object: Methods[M][2];
+}
+
+async function compile(file: string): Promise<WebAssembly.Module> {
+  const response = await fetch(file);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  // Streaming insists on this type, which not every server gives.
+  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
 }
 
 /** A call that Go refused. Its message is fit for the screen. */
@@ -29,14 +36,14 @@ export class Engine {
     // The page starts this one too, because Firefox can hang when a worker starts another.
     this.pump = this.start("pump", PUMP_SOURCE);
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
-    this.boot().catch((error) => this.crash(`The engine could not be loaded: ${error}`));
+    this.boot().catch((error) => this.crash(`The engine could not be loaded: ${error.message}`));
   }
 
   /** Rejects with an empty message if the call was cancelled, or the engine is gone. */
   call<M extends keyof Methods>(
     method: M,
     params: Methods[M][0],
-    handles: FileSystemHandle[] = [],
+    handles: (FileSystemHandle | null)[] = [],
   ): Promise<Answer<M>> {
     return new Promise((resolve, reject) => {
       if (this.crashed) return reject(new Failure());
@@ -53,13 +60,9 @@ export class Engine {
   }
 
   private async boot(): Promise<void> {
-    const response = await fetch(WASM_FILE);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    // Streaming insists on this type, which not every server gives.
-    const typed = new Response(response.body, { headers: { "Content-Type": "application/wasm" } });
     const { port1, port2 } = new MessageChannel();
     this.pump.postMessage(port1, [port1]);
-    this.post({ type: "boot", module: await WebAssembly.compileStreaming(typed), pump: port2 }, [port2]);
+    this.post({ type: "boot", module: await compile(WASM_FILE), pump: port2 }, [port2]);
   }
 
   private post(message: ToWorker, transfer: Transferable[] = []): void {
@@ -68,7 +71,7 @@ export class Engine {
 
   private receive(message: FromWorker): void {
     if (message.type === "progress") this.listener.progress(message);
-    else if (message.type === "notice") this.listener.notice(message.text);
+    else if (message.type === "kept") this.listener.kept(message.saved, message.notice);
     else if (message.type === "crash") this.crash(message.log);
     else if (message.type === "ask") void this.answer(message);
     else {
@@ -83,8 +86,10 @@ export class Engine {
     this.post({ type: "answer", id, found: await Promise.all(questions.map((question) => this.find(question))) });
   }
 
-  private async find({ want, source, path }: Question): Promise<Found> {
+  private async find(question: Question): Promise<Found> {
     try {
+      if (question.want === "sqlite") return { result: await compile(SQLITE_FILE) };
+      const { want, source, path } = question;
       const from = this.sources[source];
       return { result: want === "file" ? await from?.file(path) : (await from?.list(path))?.join("\0") };
     } catch (error) {

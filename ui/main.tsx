@@ -19,8 +19,7 @@ addEventListener("drop", (event) => {
   set({ dragging: false });
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
-  const { sources, handles } = fromDrop(event.dataTransfer);
-  void add(sources, handles);
+  void add(fromDrop(event.dataTransfer));
 });
 addEventListener("hashchange", start);
 

@@ -31,17 +31,31 @@ export interface Screen extends Views {
   name: string;
   summary: string;
   connected: boolean;
+  sources: SourceRow[];
+  example: boolean;
+  saved: boolean;
   following: boolean;
   notice: string;
   verdict: Verdict | null;
   ranking: Ranking | null;
 }
 
+export interface SourceRow {
+  id: number;
+  name: string;
+  detail: string;
+  connected: boolean;
+  frozen: boolean;
+}
+
 export interface Verdict {
+  file: string;
+  canMerge: boolean;
+  merged: boolean;
   passed: boolean;
   problem?: string;
   note: string;
-  tags: { tag: string; passed: boolean; summary: string }[];
+  tags: { tag: string; passed: boolean; summary: string }[] | null;
 }
 
 export interface Rows<T> {
@@ -76,6 +90,12 @@ export interface Join {
   misfit: string;
 }
 
+export interface LogReading {
+  excerpts: { log: string; line: number; text: string; read: string }[];
+  pattern: string;
+  offered: boolean;
+}
+
 export interface Ranking {
   metric: string;
   metrics: string[];
@@ -89,6 +109,8 @@ export interface Ranking {
   problem: string;
   ranked: Rows<Row>;
   others: Rows<Row>;
+  missing: { id: string; text: string }[];
+  reading: LogReading;
   join: Join;
   notes: string[];
   selection: string;
@@ -100,7 +122,9 @@ export interface Recent {
   id: string;
   name: string;
   size: string;
+  about: string;
   when: string;
+  deleted: boolean;
 }
 
 export interface Delivery {
@@ -108,23 +132,27 @@ export interface Delivery {
   message: string;
 }
 
-export type Toggle = "pick" | "rival" | "correction" | ViewToggle;
+export type Toggle = "pick" | "missing" | "merge" | "check" | "rival" | "correction" | ViewToggle;
 export type Table = "ranked" | "others" | ViewTable;
+/** They come with every screen: the folders of its sources that the browser can connect again. */
 type Handles = FileSystemDirectoryHandle[];
 
 /** Each method's parameters, the value that it answers with, and the object that comes beside that. */
 export interface Methods extends ViewMethods {
-  start: [{ fragment: Record<string, string> }, Screen, Handles | undefined];
-  add: [{ sources: { id: number; name: string; live: boolean }[] }, Screen, undefined];
+  start: [{ fragment: Record<string, string> }, Screen, Handles];
+  add: [{ sources: { id: number; name: string; live: boolean }[]; example: boolean }, Screen, Handles];
+  remove: [{ id: number }, Screen, Handles];
+  pattern: [{ pattern: string }, Screen, Handles];
   open: [{ id: string }, Screen, Handles];
-  close: [null, Screen, undefined];
+  close: [null, Screen, Handles];
   recent: [null, Recent[], undefined];
-  forget: [{ id: string }, Recent[], undefined];
-  update: [Partial<Settings>, Screen, undefined];
-  toggle: [{ kind: Toggle; id: string }, Screen, undefined];
-  scroll: [{ table: Table; first: number }, Screen, undefined];
-  follow: [{ on: boolean }, Screen, undefined];
-  refresh: [null, Screen | null, undefined];
+  forget: [{ ids: string[] }, Recent[], undefined];
+  undelete: [{ ids: string[] }, Recent[], undefined];
+  update: [Partial<Settings>, Screen, Handles];
+  toggle: [{ kind: Toggle; id: string }, Screen, Handles];
+  scroll: [{ table: Table; first: number }, Screen, Handles];
+  follow: [{ on: boolean }, Screen, Handles];
+  refresh: [null, Screen | null, Handles];
   zip: [null, Delivery, Blob];
   manifest: [null, Delivery, Blob];
   average: [null, Delivery, Blob];
@@ -138,19 +166,15 @@ export interface Progress {
   total: number;
 }
 
-/** What Go wants of the user's files. Those that come up together travel together, since a message is dear. */
-export interface Question {
-  want: "file" | "list";
-  source: number;
-  path: string;
-}
+/** What Go wants of the user's files, or the SQLite module. Those that come up together travel together, since a message is dear. */
+export type Question = { want: "file" | "list"; source: number; path: string } | { want: "sqlite" };
 
-/** A file, the names in a folder with a NUL between them, or what went wrong. */
-export type Found = { result?: File | string; error?: { name: string; message: string } };
+/** A file, the names in a folder with a NUL between them, a module, or what went wrong. */
+export type Found = { result?: File | string | WebAssembly.Module; error?: { name: string; message: string } };
 
 export type ToWorker =
   | { type: "boot"; module: WebAssembly.Module; pump: MessagePort }
-  | { type: "call"; id: number; method: string; params: string; handles: FileSystemHandle[] }
+  | { type: "call"; id: number; method: string; params: string; handles: (FileSystemHandle | null)[] }
   | { type: "answer"; id: number; found: Found[] };
 
 export type FromWorker =
@@ -158,5 +182,5 @@ export type FromWorker =
   | { type: "fail"; id: number; message: string }
   | { type: "ask"; id: number; questions: Question[] }
   | ({ type: "progress" } & Progress)
-  | { type: "notice"; text: string }
+  | { type: "kept"; saved: boolean; notice: string }
   | { type: "crash"; log: string };

@@ -5,6 +5,8 @@ export interface Source {
   name: string;
   /** Whether it shows files as they are now, or only as they were when chosen. */
   live: boolean;
+  /** What lets the browser open the folder again after a reload. */
+  handle?: Promise<FileSystemHandle | null>;
   /** The names in a folder, "." being the top. A folder's name ends in a slash. */
   list(path: string): Promise<string[]>;
   file(path: string): Promise<File>;
@@ -52,6 +54,7 @@ export function fromHandle(root: FileSystemDirectoryHandle): Source {
   const known = new Map<string, FileSystemHandle>([[".", root]]);
   return {
     name: root.name,
+    handle: Promise.resolve(root),
     live: true,
     async list(path) {
       const names: string[] = [];
@@ -98,16 +101,18 @@ interface HandleItem extends DataTransferItem {
 }
 
 /** Takes a drop. It must be called during the event, after which the browser withdraws the items. */
-export function fromDrop(transfer: DataTransfer): { sources: Source[]; handles: Promise<FileSystemDirectoryHandle[]> } {
+export function fromDrop(transfer: DataTransfer): Source[] {
   const sources: Source[] = [];
   const loose: FileSystemEntry[] = [];
   const plain: File[] = [];
-  const handles: Promise<FileSystemHandle | null | undefined>[] = [];
   for (const item of Array.from<HandleItem>(transfer.items)) {
     const entry = item.webkitGetAsEntry();
     if (entry?.isDirectory) {
-      sources.push(fromEntries(entry.name, () => readEntries(entry as FileSystemDirectoryEntry)));
-      handles.push(Promise.resolve(item.getAsFileSystemHandle?.()).catch(() => null));
+      const handle = item.getAsFileSystemHandle?.().then(
+        (found) => (found?.kind === "directory" ? found : null),
+        () => null,
+      );
+      sources.push({ ...fromEntries(entry.name, () => readEntries(entry as FileSystemDirectoryEntry)), handle });
     } else if (entry) {
       loose.push(entry);
     } else if (item.kind === "file") {
@@ -115,19 +120,18 @@ export function fromDrop(transfer: DataTransfer): { sources: Source[]; handles: 
     }
   }
   if (loose.length > 0) sources.push(fromEntries("", () => [loose]));
-  return {
-    sources: [...sources, ...fromFiles(plain)],
-    handles: Promise.all(handles).then((all) =>
-      all.filter((handle): handle is FileSystemDirectoryHandle => handle?.kind === "directory"),
-    ),
-  };
+  return [...sources, ...fromFiles(plain)];
 }
 
 export async function fetchExample(): Promise<Source> {
   const encoded: Record<string, string> = await (await fetch(EXAMPLE_FILE)).json();
   const files = new Map<string, File>();
   for (const [path, base64] of Object.entries(encoded)) {
-    files.set(path, new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], path));
+    // With a fixed time, they are the same files after a reload.
+    files.set(
+      path,
+      new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], path, { lastModified: 1.7e12 }),
+    );
   }
   return fromPaths("example", files);
 }

@@ -21,8 +21,6 @@ export interface State {
   recent: Recent[];
   /** The saved workspace's folders, which the browser can open again with the user's leave. */
   handles: FileSystemDirectoryHandle[];
-  /** Whether every folder can be read again as it changes. */
-  live: boolean;
   progress?: Progress;
   message?: Message;
   crash?: string;
@@ -30,7 +28,7 @@ export interface State {
   dark: boolean;
 }
 
-export const state: State = { recent: [], handles: [], live: true, dragging: false, dark: false };
+export const state: State = { recent: [], handles: [], dragging: false, dark: false };
 
 let redraw = (): void => {};
 
@@ -51,6 +49,9 @@ export function useRoot(): State {
 
 export const engine = new Engine({
   progress: (progress) => state.progress && set({ progress }),
-  notice: (notice) => state.screen && set({ screen: { ...state.screen, notice } }),
+  kept(saved, notice) {
+    const { screen } = state;
+    if (screen && (saved !== screen.saved || notice !== screen.notice)) set({ screen: { ...screen, saved, notice } });
+  },
   crash: (crash) => set({ crash, progress: undefined }),
 });

@@ -11,22 +11,53 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/podium-ml/podium/page"
 	"github.com/podium-ml/podium/parser"
 )
 
-// source is a folder, or a list of loose files, that the page holds. It is the page's number for it.
-type source int
+// source is a folder, or a list of loose files, that the page holds.
+type source struct {
+	// id is the page's number for it.
+	id int
+	// handle is null where the browser gives none.
+	handle js.Value
+}
 
-func (s source) Open(name string) (fs.File, error) {
-	blob, err := await(host.Call("file", int(s), name))
+func (s *source) Handle() page.Handle {
+	if !s.handle.Truthy() {
+		return nil
+	}
+	return handle{s.handle}
+}
+
+// handle is a FileSystemDirectoryHandle.
+type handle struct{ js.Value }
+
+func (h handle) Name() string { return h.Get("name").String() }
+
+func (h handle) Same(other page.Handle) bool {
+	same, err := await(h.Call("isSameEntry", other.(handle).Value))
+	return err == nil && same.Bool()
+}
+
+func handlesToJS(handles []page.Handle) js.Value {
+	values := make([]any, len(handles))
+	for i, h := range handles {
+		values[i] = h.(handle).Value
+	}
+	return js.ValueOf(values)
+}
+
+func (s *source) Open(name string) (fs.File, error) {
+	blob, err := await(host.Call("file", s.id, name))
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	return openBlob(name, blob), nil
 }
 
-func (s source) ReadDir(name string) ([]fs.DirEntry, error) {
-	listing, err := await(host.Call("list", int(s), name))
+func (s *source) ReadDir(name string) ([]fs.DirEntry, error) {
+	listing, err := await(host.Call("list", s.id, name))
 	if err != nil {
 		return nil, &fs.PathError{Op: "readdir", Path: name, Err: err}
 	}
@@ -83,6 +114,8 @@ func openBlob(name string, blob js.Value) *blobFile {
 
 // ReadAt does not stop at the size, which the file may have outgrown.
 func (f *blobFile) ReadAt(p []byte, offset int64) (int, error) { return f.read.ReadAt(p, offset) }
+
+func (f *blobFile) Size() int64 { return f.size }
 
 func (f *blobFile) Stat() (fs.FileInfo, error) { return &f.info, nil }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/internal/unpack"
 )
 
 // delivery names a download, and says what to tell the user of it.
@@ -88,11 +89,25 @@ func writeZip(ctx context.Context, bundle *archive.Bundle, out output) error {
 }
 
 func writeMember(file fs.File, out output) error {
-	if file, ok := file.(*blobFile); ok {
-		return out.writeBlob(file.blob)
+	if blob, ok := blobOf(file); ok {
+		return out.writeBlob(blob)
 	}
 	_, err := io.CopyBuffer(out, file, make([]byte, 1<<20))
 	return err
+}
+
+// blobOf finds a file's bytes on the user's disk, unless they have to be inflated from an archive.
+func blobOf(file fs.File) (js.Value, bool) {
+	switch file := file.(type) {
+	case *blobFile:
+		return file.blob, true
+	case *unpack.File:
+		outer, offset, stored := file.Extent()
+		if blob, ok := blobOf(outer); ok && stored {
+			return blob.Call("slice", offset, offset+file.Size()), true
+		}
+	}
+	return js.Undefined(), false
 }
 
 func (w *worker) manifest(ctx context.Context, _ none, _ js.Value) (reply, error) {

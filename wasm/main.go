@@ -17,6 +17,7 @@ import (
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/page"
+	"github.com/podium-ml/podium/parser/sqlite"
 )
 
 // maxPoints keeps the workspace, at 24 bytes a point, well inside WebAssembly's 4 GiB.
@@ -41,27 +42,26 @@ type method func(ctx context.Context, c call) (reply, error)
 type worker struct {
 	sync.Mutex
 	session *page.Session
-	store   store
-	// handles are those of the workspace's folders, by name, where the browser gives any.
-	handles map[string]js.Value
+	library *page.Library
 	// jobs is the context of everything that a cancel stops.
 	jobs   context.Context //nolint:containedctx // It outlives single calls by design.
 	cancel context.CancelFunc
 	// background stops the work that nobody is waiting for.
 	stopBackground context.CancelFunc
 	// busy counts the calls whose progress is shown.
-	busy         int
-	lastProgress time.Time
-	notice       string
-	saving       saver
-	collector    collector
+	busy          int
+	lastProgress  time.Time
+	saveScheduled bool
+	collector     collector
 }
 
 func main() {
-	w := &worker{stopBackground: func() {}, handles: map[string]js.Value{}}
+	w := &worker{stopBackground: func() {}, library: page.NewLibrary(&store{})}
 	w.collector.start()
+	sqlite.Select = selectInModule
 	w.jobs, w.cancel = context.WithCancel(context.Background())
 	w.session = page.NewSession(w.config(), nil)
+	w.session.Library = w.library
 	methods := w.methods()
 	host.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		id, name, c := args[0].Int(), args[1].String(), call{[]byte(args[2].String()), args[3]}
@@ -70,7 +70,7 @@ func main() {
 	}))
 	// The page's first call goes ahead.
 	time.Sleep(10 * time.Millisecond)
-	if w.busy == 0 && w.session.Workspace.Name() == "" {
+	if w.busy == 0 && w.session.Empty() {
 		ctx, stop := context.WithCancel(context.Background())
 		w.stopBackground = stop
 		quiet := w.config()

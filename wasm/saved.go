@@ -4,52 +4,26 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"syscall/js"
 	"time"
 
 	"github.com/podium-ml/podium/archive"
-	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/page"
 )
 
 const (
-	// saveDelay lets the ranking and its chart be drawn first.
+	// saveDelay lets the ranking and its chart be drawn before the curves are stored.
 	saveDelay = 250 * time.Millisecond
-	// liveSaveGap keeps a live run from being rewritten at every look.
-	liveSaveGap = time.Minute
-	// maxSavedPoints keeps a workspace from taking gigabytes of the browser's storage unasked.
-	maxSavedPoints = 20_000_000
 	// maxEarlyChecksum bounds what is read from disk in case a zip is asked for.
 	maxEarlyChecksum = 8 << 30
 )
 
-// saver tracks what has yet to be stored.
-type saver struct {
-	// pending says that the data has changed, not only the settings.
-	pending  bool
-	settings string
-	last     time.Time
-	// scheduled says that a goroutine is on its way.
-	scheduled bool
-}
-
-// dataChanged notes new data to store, and the name under which a reload will find it.
-func (w *worker) dataChanged() {
-	w.saving.pending, w.session.Settings.Workspace = false, ""
-	if w.session.Workspace.Weight() > maxSavedPoints {
-		w.notice = fmt.Sprintf("With more than %d million points, this workspace is not kept for a reload.", maxSavedPoints/1_000_000)
-	} else if w.session.Workspace.Name() != "" {
-		w.saving.pending, w.session.Settings.Workspace = true, w.session.Workspace.ID()
-	}
-}
-
+// saveSoon stores the settings at once, and the curves when the worker has a quiet moment.
 func (w *worker) saveSoon() {
-	if w.saving.scheduled || w.session.Workspace.Name() == "" {
+	go w.flush()
+	if w.saveScheduled || w.session.Empty() {
 		return
 	}
-	w.saving.scheduled = true
+	w.saveScheduled = true
 	go func() {
 		time.Sleep(saveDelay)
 		for w.busy > 0 {
@@ -57,43 +31,22 @@ func (w *worker) saveSoon() {
 		}
 		w.Lock()
 		defer w.Unlock()
-		w.saving.scheduled = false
-		if err := w.save(); err != nil {
-			w.notice = "This workspace could not be kept for a reload, because the browser's storage is full or switched off. Everything else works."
-			host.Call("notice", w.notice)
-		}
+		w.saveScheduled = false
+		w.session.Keep()
+		go w.flush()
 		w.checksumEarly()
 	}()
 }
 
-func (w *worker) save() error {
-	s, id := &w.saving, w.session.Settings.Workspace
-	settings, err := json.Marshal(w.session.Settings)
-	if id == "" || err != nil {
-		return err
+// flush waits for the queued changes to be stored, and tells the page how that went.
+func (w *worker) flush() {
+	err := w.library.Flush(context.Background())
+	w.Lock()
+	defer w.Unlock()
+	if err != nil {
+		w.session.NotKept(err)
 	}
-	if !s.pending || w.session.Settings.Live && time.Since(s.last) < liveSaveGap && s.settings == string(settings) {
-		if s.settings == string(settings) {
-			return nil
-		}
-		s.settings = string(settings)
-		return w.unlocked(func() error { return w.store.putSettings(id, string(settings)) })
-	}
-	snapshot, handles := w.session.Workspace.Snapshot(), js.Global().Get("Array").New()
-	for _, handle := range w.handles {
-		handles.Call("push", handle)
-	}
-	entry := storedEntry{ID: id, Name: w.session.Workspace.Name(), Saved: time.Now().UnixMilli()}
-	s.pending, s.settings, s.last = false, string(settings), time.Now()
-	return w.unlocked(func() error {
-		var out blobWriter
-		if err := snapshot.Write(context.Background(), &out); err != nil {
-			return err
-		}
-		blob := out.blob("")
-		entry.Size = int64(blob.Get("size").Float())
-		return w.store.put(entry, blob, string(settings), handles)
-	})
+	host.Call("kept", w.session.Saved(), w.session.Notice())
 }
 
 // checksumEarly reads the ticked files while the user reads the ranking, so that the zip starts at once.
@@ -111,70 +64,34 @@ func (w *worker) checksumEarly() {
 	}
 }
 
-// start applies the URL's settings, and brings back the workspace that they name.
 func (w *worker) start(ctx context.Context, params struct{ Fragment map[string]string }, _ js.Value) (reply, error) {
-	if w.session.Workspace.Name() != "" && params.Fragment["workspace"] == w.session.Settings.Workspace {
-		w.session.Navigate(params.Fragment)
-		return w.screen(ctx)
-	}
-	w.session = page.NewSession(w.config(), params.Fragment)
-	if id := w.session.Settings.Workspace; id != "" {
-		result, err := w.open(ctx, openParams{id, params.Fragment}, js.Undefined())
-		if err == nil {
-			return result, nil
-		}
-		w.session.Settings.Workspace, w.notice = "", fmt.Sprintf("The workspace could not be brought back: %v. Drop the folder again.", err)
-	}
+	w.session.Start(ctx, params.Fragment)
 	return w.screen(ctx)
 }
 
-type openParams struct {
-	ID       string
-	Fragment map[string]string
+func (w *worker) open(ctx context.Context, params struct{ ID string }, _ js.Value) (reply, error) {
+	return w.screenAfter(ctx, w.session.Open(ctx, params.ID, nil))
 }
 
-func (w *worker) open(ctx context.Context, params openParams, _ js.Value) (reply, error) {
-	blob, settings, handles, err := w.store.get(params.ID)
-	if err != nil {
-		return reply{}, err
-	}
-	file := openBlob(params.ID, blob)
-	defer func() { _ = file.Close() }()
-	if err := w.session.Open(ctx, file.SectionReader, []byte(settings), params.Fragment); err != nil {
-		return reply{}, err
-	}
-	w.session.Settings.Workspace, w.handles, w.notice, w.saving.pending = params.ID, map[string]js.Value{}, "", false
-	result, err := w.screen(ctx)
-	result.object = handles
-	return result, err
+// The list of saved workspaces is no part of the session, which stays free while slow storage answers.
+
+func (w *worker) recent(ctx context.Context, _ none, _ js.Value) (reply, error) {
+	return w.recentAfter(ctx, func() error { return nil })
 }
 
-// recentEntry is a line in the list of saved workspaces.
-type recentEntry struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	Size string `json:"size"`
-	When string `json:"when"`
+func (w *worker) forget(ctx context.Context, params struct{ IDs []string }, _ js.Value) (reply, error) {
+	return w.recentAfter(ctx, func() error { return w.library.Delete(ctx, params.IDs) })
 }
 
-// recent answers with an empty list where there is no storage.
-func (w *worker) recent(context.Context, none, js.Value) (reply, error) {
-	var stored []storedEntry
-	_ = w.unlocked(func() (err error) {
-		stored, err = w.store.list()
+func (w *worker) undelete(ctx context.Context, params struct{ IDs []string }, _ js.Value) (reply, error) {
+	return w.recentAfter(ctx, func() error { return w.library.Undelete(ctx, params.IDs) })
+}
+
+func (w *worker) recentAfter(ctx context.Context, change func() error) (answer reply, err error) {
+	err = w.unlocked(func() error {
+		err := change()
+		answer.value = w.library.Recent(ctx)
 		return err
 	})
-	entries := make([]recentEntry, len(stored))
-	for i, entry := range stored {
-		entries[i] = recentEntry{entry.ID, entry.Name, human.Bytes(entry.Size), time.UnixMilli(entry.Saved).Format("2 Jan 2006, 15:04")}
-	}
-	return reply{value: entries}, nil
-}
-
-// forget deletes one saved workspace, or all of them if no ID is given.
-func (w *worker) forget(ctx context.Context, params struct{ ID string }, objects js.Value) (reply, error) {
-	if err := w.store.delete(params.ID); err != nil {
-		return reply{}, err
-	}
-	return w.recent(ctx, none{}, objects)
+	return answer, err
 }

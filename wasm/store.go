@@ -3,59 +3,85 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"slices"
+	"io"
 	"syscall/js"
-	"time"
 
 	"github.com/hack-pad/go-indexeddb/idb"
+
+	"github.com/podium-ml/podium/page"
 )
 
-// Each store is keyed by a workspace's ID. The names and what they hold are part of the stored format.
+// Each store is keyed by a workspace's key. The names and what they hold are part of the stored format.
 const (
 	databaseName    = "podium"
 	databaseVersion = 1
 
-	// entryStore holds a storedEntry as JSON, snapshotStore a Blob, settingsStore JSON, and handleStore an array of folder handles.
+	// entryStore and settingsStore hold JSON, snapshotStore a Blob, and handleStore an array of folder handles.
 	entryStore    = "entries"
 	snapshotStore = "snapshots"
 	settingsStore = "settings"
 	handleStore   = "handles"
-
-	// openTimeout gives up on storage that never answers, so that it cannot hold up a drop.
-	openTimeout = 2 * time.Second
 )
 
 var allStores = []string{entryStore, snapshotStore, settingsStore, handleStore}
 
-var errNotSaved = errors.New("it is not saved in this browser")
-
-type storedEntry struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	Size int64  `json:"size"`
-	// Saved is in milliseconds.
-	Saved int64 `json:"saved"`
+// store is a page.Store in IndexedDB.
+type store struct {
+	// opening is closed when an attempt to open the database has ended, with database or err.
+	opening  chan struct{}
+	database *idb.Database
+	err      error
 }
 
-// store keeps workspaces in IndexedDB.
-type store struct{ database *idb.Database }
-
-func (s *store) connect() error {
+// Ready never gives up on the opening itself, since a database whose first opening is abandoned gets no stores.
+func (s *store) Ready(ctx context.Context) error {
 	if s.database != nil {
 		return nil
 	}
-	storage := js.Global().Get("indexedDB")
-	factory, err := idb.WrapFactory(storage)
-	if err != nil || !storage.Truthy() {
-		return cmp.Or(err, errNotSaved)
+	if s.opening == nil {
+		s.opening = make(chan struct{})
+		go func() {
+			s.database, s.err = openDatabase()
+			close(s.opening)
+			s.opening = nil
+		}()
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), openTimeout)
-	defer cancel()
-	request, err := factory.Open(ctx, databaseName, databaseVersion, func(database *idb.Database, _, _ uint) error {
+	select {
+	case <-s.opening:
+		return s.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// openDatabase makes the database afresh if it finds one with no stores, which holds nothing.
+func openDatabase() (*idb.Database, error) {
+	storage := js.Global().Get("indexedDB")
+	if !storage.Truthy() {
+		return nil, errors.ErrUnsupported
+	}
+	factory, err := idb.WrapFactory(storage)
+	if err != nil {
+		return nil, err
+	}
+	database, err := connect(factory)
+	if err != nil {
+		return nil, err
+	}
+	if names, err := database.ObjectStoreNames(); err != nil || len(names) > 0 {
+		return database, err
+	}
+	// Requests on one database take their turns, so the new opening waits for the deletion.
+	if _, err := factory.DeleteDatabase(databaseName); err != nil {
+		return nil, err
+	}
+	return connect(factory)
+}
+
+func connect(factory *idb.Factory) (*idb.Database, error) {
+	request, err := factory.Open(context.Background(), databaseName, databaseVersion, func(database *idb.Database, _, _ uint) error {
 		for _, name := range allStores {
 			if _, err := database.CreateObjectStore(name, idb.ObjectStoreOptions{}); err != nil {
 				return err
@@ -63,26 +89,36 @@ func (s *store) connect() error {
 		}
 		return nil
 	})
-	if err == nil {
-		s.database, err = request.Await(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return request.Await(context.Background())
 }
 
-// transact issues a request to each named store and waits once, since a transaction commits as soon as Go waits.
-func (s *store) transact(mode idb.TransactionMode, names []string, issue func(i int, in *idb.ObjectStore) error) error {
-	if err := s.connect(); err != nil {
-		return err
+func (s *store) begin(mode idb.TransactionMode) (*idb.Transaction, error) {
+	if err := s.Ready(context.Background()); err != nil {
+		return nil, err
 	}
-	transaction, err := s.database.Transaction(mode, names[0], names[1:]...)
+	transaction, err := s.database.Transaction(mode, allStores[0], allStores[1:]...)
 	if err != nil {
-		s.database = nil // The browser may have closed it, as when the site's data is cleared.
-		return err
+		s.database = nil
 	}
-	for i, name := range names {
+	return transaction, err
+}
+
+// transact issues requests to each store and waits once, since a transaction commits as soon as Go waits.
+func (s *store) transact(mode idb.TransactionMode, issue func(name string, in *idb.ObjectStore) error) error {
+	transaction, err := s.begin(mode)
+	if err != nil {
+		// The browser may have closed the database, as when the site's data is cleared.
+		if transaction, err = s.begin(mode); err != nil {
+			return err
+		}
+	}
+	for _, name := range allStores {
 		in, err := transaction.ObjectStore(name)
 		if err == nil {
-			err = issue(i, in)
+			err = issue(name, in)
 		}
 		if err != nil {
 			return errors.Join(err, transaction.Abort())
@@ -91,93 +127,99 @@ func (s *store) transact(mode idb.TransactionMode, names []string, issue func(i 
 	return transaction.Await(context.Background())
 }
 
-// put stores a whole workspace or, if anything fails, nothing.
-func (s *store) put(entry storedEntry, snapshot js.Value, settings string, handles js.Value) error {
-	text, err := json.Marshal(entry)
-	if err != nil {
-		return err
-	}
-	values := []js.Value{js.ValueOf(string(text)), snapshot, js.ValueOf(settings), handles}
-	return s.transact(idb.TransactionReadWrite, allStores, func(i int, in *idb.ObjectStore) error {
-		_, err := in.PutKey(js.ValueOf(entry.ID), values[i])
-		return err
-	})
+func (*store) NewBlob(fill func(io.Writer) error) (page.Blob, error) {
+	var out blobWriter
+	err := fill(&out)
+	return openSnapshot(out.blob("")), err
 }
 
-func (s *store) putSettings(id, settings string) error {
-	return s.transact(idb.TransactionReadWrite, []string{settingsStore}, func(_ int, in *idb.ObjectStore) error {
-		_, err := in.PutKey(js.ValueOf(id), js.ValueOf(settings))
-		return err
-	})
-}
+func openSnapshot(blob js.Value) *blobFile { return openBlob("snapshot", blob) }
 
-// read returns one store's value for each key. A value that cannot be read is undefined.
-func (s *store) read(names []string, keys []js.Value) ([]js.Value, error) {
-	var requests []*idb.Request
-	err := s.transact(idb.TransactionReadOnly, names, func(_ int, in *idb.ObjectStore) error {
-		for _, key := range keys {
-			request, err := in.Get(key)
-			if err != nil {
-				return err
-			}
-			requests = append(requests, request)
+func (s *store) Write(key string, parts page.Record) error {
+	values := map[string]js.Value{}
+	for name, text := range map[string]string{entryStore: parts.Entry, settingsStore: parts.Settings} {
+		if text != "" {
+			values[name] = js.ValueOf(text)
 		}
-		return nil
+	}
+	if file, ok := parts.Snapshot.(*blobFile); ok {
+		values[snapshotStore], values[handleStore] = file.blob, handlesToJS(parts.Handles)
+	}
+	return s.transact(idb.TransactionReadWrite, func(name string, in *idb.ObjectStore) (err error) {
+		if value, ok := values[name]; ok {
+			_, err = in.PutKey(js.ValueOf(key), value)
+		}
+		return err
 	})
-	values := make([]js.Value, len(requests))
-	for i, request := range requests {
-		values[i], _ = request.Result()
-	}
-	return values, err
 }
 
-func (s *store) get(id string) (snapshot js.Value, settings string, handles js.Value, err error) {
-	values, err := s.read([]string{snapshotStore, settingsStore, handleStore}, []js.Value{js.ValueOf(id)})
-	if err != nil {
-		return snapshot, "", handles, err
+// Read leaves out a part that is not what it should be.
+func (s *store) Read(key string) (page.Record, error) {
+	requests := map[string]*idb.Request{}
+	if err := s.transact(idb.TransactionReadOnly, func(name string, in *idb.ObjectStore) (err error) {
+		requests[name], err = in.Get(js.ValueOf(key))
+		return err
+	}); err != nil {
+		return page.Record{}, err
 	}
-	if !values[0].InstanceOf(js.Global().Get("Blob")) {
-		return snapshot, "", handles, errNotSaved
+	record := page.Record{Entry: textOf(requests[entryStore]), Settings: textOf(requests[settingsStore])}
+	if blob, _ := requests[snapshotStore].Result(); blob.InstanceOf(js.Global().Get("Blob")) {
+		record.Snapshot = openSnapshot(blob)
 	}
-	if handles = values[2]; !handles.InstanceOf(js.Global().Get("Array")) {
-		handles = js.Global().Get("Array").New()
+	if handles, _ := requests[handleStore].Result(); handles.InstanceOf(js.Global().Get("Array")) {
+		for i := range handles.Length() {
+			record.Handles = append(record.Handles, handle{handles.Index(i)})
+		}
 	}
-	return values[0], values[1].String(), handles, nil
+	return record, nil
 }
 
-// list returns the saved workspaces, the latest first. A damaged entry is listed too, so that it can be deleted.
-func (s *store) list() ([]storedEntry, error) {
-	var request *idb.ArrayRequest
-	if err := s.transact(idb.TransactionReadOnly, []string{entryStore}, func(_ int, in *idb.ObjectStore) (err error) {
-		request, err = in.GetAllKeys()
+func textOf(request *idb.Request) string {
+	if value, _ := request.Result(); value.Type() == js.TypeString {
+		return value.String()
+	}
+	return ""
+}
+
+func (s *store) Entries() (map[string]string, error) {
+	inEntries := func(issue func(in *idb.ObjectStore) error) error {
+		return s.transact(idb.TransactionReadOnly, func(name string, in *idb.ObjectStore) error {
+			if name != entryStore {
+				return nil
+			}
+			return issue(in)
+		})
+	}
+	var listing *idb.ArrayRequest
+	if err := inEntries(func(in *idb.ObjectStore) (err error) {
+		listing, err = in.GetAllKeys()
 		return err
 	}); err != nil {
 		return nil, err
 	}
-	keys, err := request.Result()
-	if err != nil {
+	keys, err := listing.Result()
+	if err != nil || len(keys) == 0 {
 		return nil, err
 	}
-	values, err := s.read([]string{entryStore}, keys)
-	entries := make([]storedEntry, len(values))
-	for i, value := range values {
-		if json.Unmarshal([]byte(value.String()), &entries[i]) != nil {
-			entries[i] = storedEntry{Name: "(damaged)"}
+	requests := make([]*idb.Request, len(keys))
+	if err := inEntries(func(in *idb.ObjectStore) (err error) {
+		for i := 0; i < len(keys) && err == nil; i++ {
+			requests[i], err = in.Get(keys[i])
 		}
-		entries[i].ID = keys[i].String()
+		return err
+	}); err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(entries, func(a, b storedEntry) int { return cmp.Compare(b.Saved, a.Saved) })
-	return entries, err
+	entries := map[string]string{}
+	for i, key := range keys {
+		entries[key.String()] = textOf(requests[i])
+	}
+	return entries, nil
 }
 
-// delete removes one workspace, or all if id is "".
-func (s *store) delete(id string) error {
-	return s.transact(idb.TransactionReadWrite, allStores, func(_ int, in *idb.ObjectStore) (err error) {
-		if id == "" {
-			_, err = in.Clear()
-		} else {
-			_, err = in.Delete(js.ValueOf(id))
-		}
+func (s *store) Delete(key string) error {
+	return s.transact(idb.TransactionReadWrite, func(_ string, in *idb.ObjectStore) error {
+		_, err := in.Delete(js.ValueOf(key))
 		return err
 	})
 }

@@ -1,15 +1,17 @@
 import type { JSX } from "preact";
-import { cancel, canPickHandles, close, follow, reconnect, update } from "../actions";
-import type { Progress, Screen, Verdict } from "../protocol";
+import { cancel, canPickHandles, close, follow, update } from "../actions";
+import type { Progress, Screen } from "../protocol";
 import { type Message, set, state, useRoot } from "../store";
 import { Menu, Middle, Picker } from "./parts";
 import { RankingTab } from "./ranking";
+import { Connection, Sources } from "./sources";
 import { OtherTab, TABS } from "./tabs";
+import { GoldenVerdict } from "./verdict";
 import { Welcome } from "./welcome";
 
 export function App(): JSX.Element {
   const { screen, crash, progress, message, dragging } = useRoot();
-  const loaded = screen?.name && !crash ? screen : undefined;
+  const loaded = screen?.sources.length && !crash ? screen : undefined;
   return (
     <>
       <Header screen={loaded} />
@@ -32,9 +34,10 @@ export function App(): JSX.Element {
 }
 
 function Header({ screen }: { screen?: Screen }): JSX.Element {
-  const canFollow = screen?.connected && (state.live || canPickHandles);
+  const canFollow =
+    !screen?.example && screen?.sources.some(({ connected, frozen }) => connected && (!frozen || canPickHandles));
   return (
-    <header>
+    <header data-saved={screen?.saved}>
       <div class="bar">
         <span class="brand">Podium</span>
         <div class="workspace">
@@ -54,6 +57,7 @@ function Header({ screen }: { screen?: Screen }): JSX.Element {
                 <Picker folder>Add a folder</Picker>
                 <Picker>Add files</Picker>
               </Menu>
+              <Sources screen={screen} />
               <button
                 type="button"
                 aria-pressed={screen.following}
@@ -97,40 +101,11 @@ function Workspace({ screen }: { screen: Screen }): JSX.Element {
   const { settings } = screen;
   return (
     <>
-      {!screen.connected && (
-        <div class="banner">
-          <span>This workspace was saved without its weights. Connect the folder to pack them.</span>
-          {state.handles.length > 0 ? (
-            <button type="button" onClick={reconnect}>
-              Reconnect folder
-            </button>
-          ) : (
-            <Picker folder>Choose the folder again</Picker>
-          )}
-        </div>
-      )}
+      <Connection screen={screen} />
       {screen.verdict && <GoldenVerdict verdict={screen.verdict} />}
       {screen.ranking && <RankingTab ranking={screen.ranking} settings={settings} />}
       <OtherTab screen={screen} />
     </>
-  );
-}
-
-function GoldenVerdict({ verdict }: { verdict: Verdict }): JSX.Element {
-  return (
-    <section class={verdict.passed ? "verdict passed" : "verdict"} aria-label="Golden check">
-      <h2>The golden check {verdict.passed ? "passed" : "failed"}</h2>
-      <ul>
-        {verdict.tags.map(({ tag, passed, summary }) => (
-          <li key={tag}>
-            <b>{passed ? "Pass" : "Fail"}</b> {tag}: {summary}
-          </li>
-        ))}
-      </ul>
-      <p>
-        {verdict.problem} {verdict.note}
-      </p>
-    </section>
   );
 }
 

@@ -85,6 +85,28 @@ export function Input(props: {
   );
 }
 
+/** A text that counts only when it is sent, because half of it would mean something else, or nothing. */
+export function Entry(props: {
+  label: string;
+  action: string;
+  value: string;
+  placeholder: string;
+  onSubmit(value: string): void;
+}): JSX.Element {
+  const [text, setText] = useState(props.value);
+  useLayoutEffect(() => setText(props.value), [props.value]);
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    props.onSubmit(text);
+  };
+  return (
+    <form class="fields entry" onSubmit={submit}>
+      <Input class="wide" label={props.label} placeholder={props.placeholder} value={text} onInput={setText} />
+      <button type="submit">{props.action}</button>
+    </form>
+  );
+}
+
 export function Check(props: { label: string; checked?: boolean; onChange(checked: boolean): void }): JSX.Element {
   return (
     <label class="check">

@@ -5,7 +5,8 @@ import type { Ranking, Row, Settings } from "../protocol";
 import { ChartView } from "./chart";
 import { HandOver, Question } from "./controls";
 import { Join, NameTemplate } from "./join";
-import { Menu, Middle, Picker, Swatch } from "./parts";
+import { Check, Menu, Middle, Picker, Swatch } from "./parts";
+import { Printed } from "./printed";
 import { Scales } from "./scales";
 import { ScrollTable } from "./table";
 
@@ -49,6 +50,14 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
         <p class="banner caution" role="alert">
           {ranking.problem}
         </p>
+      )}
+      {ranking.missing.length > 0 && (
+        <section class="banner caution missing" role="alert">
+          <p>The manifest lists these, and they are not here. Add their folder, or untick them to pack the rest.</p>
+          {ranking.missing.map(({ id, text }) => (
+            <Check key={id} label={text} checked onChange={() => toggle("missing", id)} />
+          ))}
+        </section>
       )}
       <div class="columns">
         <div class="stack">
@@ -185,6 +194,7 @@ function Remarks({ ranking, settings }: { ranking: Ranking; settings: Settings }
         </section>
       )}
       {hasFiles && <Join ranking={ranking} settings={settings} />}
+      {ranking.reading.offered && <Printed reading={ranking.reading} />}
       {ranking.notes.length > 0 && (
         <section class="card">
           <h2>Notes</h2>

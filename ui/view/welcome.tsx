@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { forget, openExample, openSaved } from "../actions";
+import { changeSaved, openExample, openSaved } from "../actions";
 import { state } from "../store";
 import { Middle, Picker } from "./parts";
 
@@ -19,7 +19,7 @@ export function Welcome(): JSX.Element {
             Try an example
           </button>
         </div>
-        <span>TensorBoard events · W&amp;B · Hugging Face · CSV and JSON Lines · MLflow</span>
+        <span>TensorBoard · W&amp;B · Hugging Face · MLflow · CSV and JSON · printed logs · zipped runs</span>
       </div>
       {state.recent.length > 0 && <Recents />}
       <footer>
@@ -29,24 +29,51 @@ export function Welcome(): JSX.Element {
   );
 }
 
+/** A deleted line stays where it is, with Undo away from Delete, so that a double click does one thing. */
 function Recents(): JSX.Element {
+  const idsOf = (deleted: boolean): string[] =>
+    state.recent.filter((line) => line.deleted === deleted).map(({ id }) => id);
+  const [saved, gone] = [idsOf(false), idsOf(true)];
   return (
     <section class="card recents" aria-label="Recent workspaces">
       <div class="card-head">
         <h2>Saved in this browser</h2>
-        <button type="button" class="small" onClick={() => forget("")}>
-          Delete all
-        </button>
+        <div class="buttons">
+          {gone.length > 1 && (
+            <button type="button" class="small" onClick={() => changeSaved("undelete", gone)}>
+              Undo all
+            </button>
+          )}
+          <button
+            type="button"
+            class="small"
+            disabled={saved.length === 0}
+            onClick={() => changeSaved("forget", saved)}
+          >
+            Delete all
+          </button>
+        </div>
       </div>
       <ul>
-        {state.recent.map(({ id, name, size, when }) => (
-          <li key={id}>
-            <button type="button" class="link" onClick={() => openSaved(id)}>
-              <Middle text={name} />
-            </button>
-            <span class="when">{when}</span>
-            <span class="number">{size}</span>
-            <button type="button" class="small" aria-label={`Delete ${name}`} onClick={() => forget(id)}>
+        {state.recent.map(({ id, name, about, size, when, deleted }) => (
+          <li key={id} class={deleted ? "deleted" : ""}>
+            <div>
+              <button
+                type="button"
+                class="link"
+                onClick={() => (deleted ? changeSaved("undelete", [id]) : openSaved(id))}
+              >
+                <Middle text={deleted ? `Undo deleting ${name}` : name} />
+              </button>
+              <small>{[about, when, size].filter(Boolean).join(" · ")}</small>
+            </div>
+            <button
+              type="button"
+              class="small"
+              aria-label={`Delete ${name}`}
+              disabled={deleted}
+              onClick={() => changeSaved("forget", [id])}
+            >
               Delete
             </button>
           </li>

@@ -39,9 +39,22 @@ async function freshPage(request: Request): Promise<Response> {
   return response;
 }
 
+async function fetchAndKeep(request: Request): Promise<Response> {
+  const response = await fetch(request);
+  const copy = response.clone();
+  // A full disk only means fetching it again.
+  if (response.ok)
+    caches
+      .open(cacheName)
+      .then((cache) => cache.put(request, copy))
+      .catch(() => {});
+  return response;
+}
+
 async function respond(request: Request): Promise<Response> {
   const cached = await caches.match(request, { cacheName });
   if (cached) return cached;
+  if (SITE.lazy.some((name) => request.url === registration.scope + name)) return fetchAndKeep(request);
   const { origin, pathname } = new URL(request.url);
   if (![registration.scope, `${registration.scope}index.html`].includes(origin + pathname)) return fetch(request);
   return freshPage(request).catch(() => new Response(SITE.page, { headers: { "Content-Type": "text/html" } }));

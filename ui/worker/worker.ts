@@ -1,17 +1,12 @@
-// Starts the Go module, and gives it what only JavaScript can reach. The build puts Go's wasm_exec.js in front.
+// Starts the Go module, and gives it what only JavaScript can reach.
 
 import type { Found, FromWorker, Question, ToWorker } from "../protocol";
 import { batched } from "./batch";
 import { BlobReader } from "./reader";
+import { sqliteModule } from "./sqlite";
 import { connectPump } from "./stream";
 
-declare class Go {
-  importObject: WebAssembly.Imports;
-  exit: (code: number) => void;
-  run(instance: WebAssembly.Instance): Promise<void>;
-}
-
-type Handles = FileSystemHandle[];
+type Handles = (FileSystemHandle | null)[];
 type Dispatch = (id: number, method: string, params: string, handles: Handles) => void;
 
 const post = (message: FromWorker, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
@@ -43,7 +38,7 @@ loop.port1.onmessage = () => pauses.shift()?.();
 
 const log: string[] = [];
 console.log = (line: string) => log.push(line);
-const crash = (error?: unknown): void => post({ type: "crash", log: log.slice(0, 6).join("\n") || String(error) });
+const crash = (error?: unknown): void => post({ type: "crash", log: log.slice(0, 40).join("\n") || String(error) });
 
 const readers = new Map<number, BlobReader>();
 let lastReader = 0;
@@ -55,9 +50,10 @@ const dispatcher = new Promise<Dispatch>((ready) => {
       post({ type: "reply", id, json, object }, object instanceof ArrayBuffer ? [object] : []),
     fail: (id: number, message: string) => post({ type: "fail", id, message }),
     progress: (job: string, done: number, total: number) => post({ type: "progress", job, done, total }),
-    notice: (text: string) => post({ type: "notice", text }),
+    kept: (saved: boolean, notice: string) => post({ type: "kept", saved, notice }),
     list: (source: number, path: string) => ask({ want: "list", source, path }),
     file: (source: number, path: string) => ask({ want: "file", source, path }),
+    sqlite: sqliteModule(() => ask({ want: "sqlite" }) as Promise<WebAssembly.Module>),
     openReader: (blob: Blob, isLog: boolean) => {
       readers.set(++lastReader, new BlobReader(blob, isLog));
       return lastReader;

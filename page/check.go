@@ -1,0 +1,44 @@
+package page
+
+import (
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/golden"
+)
+
+// check is a golden file that was dropped, and how it is used.
+type check struct {
+	name  string
+	file  golden.File
+	merge bool
+	// note says which logs were read, where there was a choice.
+	note string
+}
+
+// Verdict is a golden check.
+type Verdict struct {
+	golden.Verdict
+	File string `json:"file"`
+	Note string `json:"note"`
+	// CanMerge says that there are several logs, and Merged that they were read as one.
+	CanMerge bool `json:"canMerge"`
+	Merged   bool `json:"merged"`
+}
+
+func (s *Session) runCheck() {
+	if s.verdict = nil; s.check.name == "" || s.Empty() {
+		return
+	}
+	points, note, err := s.Workspace.Scalars(engine.LogChoice{Merge: s.check.merge})
+	if err != nil {
+		s.verdict = &golden.Verdict{Problem: Explain(err)}
+		return
+	}
+	s.verdict, s.check.note = new(golden.Check(s.check.file, points, golden.Options{})), note
+}
+
+func (s *Session) verdictView() *Verdict {
+	if s.verdict == nil {
+		return nil
+	}
+	return &Verdict{Verdict: *s.verdict, File: s.check.name, Note: s.check.note, CanMerge: s.check.note != "", Merged: s.check.merge}
+}

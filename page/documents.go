@@ -1,0 +1,79 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/podium-ml/podium/archive/manifest"
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/golden"
+)
+
+// looseFiles is a list of dropped files, less those that are Podium's own business.
+type looseFiles struct {
+	fs.FS
+	entries []fs.DirEntry
+}
+
+func (l looseFiles) ReadDir(string) ([]fs.DirEntry, error) { return l.entries, nil }
+
+// takeDocuments reads the manifests and golden files among loose files, and returns what is left.
+func (s *Session) takeDocuments(folders []engine.Folder) ([]engine.Folder, error) {
+	var inputs []engine.Folder
+	for _, folder := range folders {
+		if folder.Name == "" {
+			rest, err := s.takeFrom(folder.FS)
+			if err != nil {
+				return nil, err
+			}
+			if folder.FS = rest; len(rest.entries) == 0 {
+				continue
+			}
+		}
+		inputs = append(inputs, folder)
+	}
+	return inputs, nil
+}
+
+func (s *Session) takeFrom(files fs.FS) (looseFiles, error) {
+	entries, err := fs.ReadDir(files, ".")
+	rest := looseFiles{FS: files}
+	for _, entry := range entries {
+		taken := false
+		if name := entry.Name(); strings.EqualFold(path.Ext(name), ".json") && err == nil {
+			if taken, err = s.takeDocument(files, name); err != nil {
+				err = fmt.Errorf("%s: %s", name, engine.Explain(err))
+			}
+		}
+		if !taken {
+			rest.entries = append(rest.entries, entry)
+		}
+	}
+	return rest, err
+}
+
+func (s *Session) takeDocument(files fs.FS, name string) (bool, error) {
+	if info, err := fs.Stat(files, name); err != nil || info.Size() > manifest.MaxSize {
+		return false, err
+	}
+	data, err := fs.ReadFile(files, name)
+	if err != nil {
+		return false, err
+	}
+	if m, err := manifest.Parse(data); !errors.Is(err, manifest.ErrNotManifest) {
+		if err != nil {
+			return true, err
+		}
+		s.Settings.Restore(m)
+		return true, s.Settings.Validate()
+	}
+	file, err := golden.Parse(data)
+	if errors.Is(err, golden.ErrNotGolden) {
+		return false, nil
+	}
+	s.check, s.Settings.Tab = check{name: name, file: file}, "curves"
+	return true, err
+}

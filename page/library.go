@@ -1,0 +1,283 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
+)
+
+// Store is the browser's storage. It holds a Record under each workspace's key.
+type Store interface {
+	// Ready waits until the store can be used. Opening it may take long, or never end.
+	Ready(ctx context.Context) error
+	NewBlob(fill func(io.Writer) error) (Blob, error)
+	// Entries returns the Entry of every record, by key.
+	Entries() (map[string]string, error)
+	// Read returns the zero Record for a key that has none.
+	Read(key string) (Record, error)
+	// Write replaces the parts that are set: all of them or, if it fails, none. Handles go with the Snapshot.
+	Write(key string, parts Record) error
+	Delete(key string) error
+}
+
+// Record is a saved workspace.
+type Record struct {
+	// Entry and Settings are JSON.
+	Entry, Settings string
+	Snapshot        Blob
+	Handles         []Handle
+}
+
+// Blob is bytes that the browser holds. Closing it frees what a read took, and it can be read again.
+type Blob interface {
+	io.ReaderAt
+	io.Closer
+	Size() int64
+}
+
+// entry describes a saved workspace. Its JSON is stored in browsers; the first release wrote the first four fields.
+type entry struct {
+	Key  string `json:"id"`
+	Name string `json:"name"`
+	Size int64  `json:"size"`
+	// Saved is in milliseconds.
+	Saved int64 `json:"saved"`
+
+	About   string          `json:"about,omitempty"`
+	Sources []engine.Source `json:"sources,omitempty"`
+	// Handled holds the ID of the source for each of the record's handles.
+	Handled []int `json:"handled,omitempty"`
+	Example bool  `json:"example,omitempty"`
+	// Draft says that only the tab that made it has had it open.
+	Draft bool `json:"draft,omitempty"`
+}
+
+// entryOf gives a damaged entry a name too, so that it can be listed and deleted.
+func entryOf(key, text string) entry {
+	var e entry
+	if json.Unmarshal([]byte(text), &e) != nil {
+		e = entry{Name: "(damaged)"}
+	}
+	e.Key = key
+	return e
+}
+
+func (e entry) json() string {
+	text, _ := json.Marshal(e) // It holds nothing that JSON cannot.
+	return string(text)
+}
+
+// Library is one tab's way to the saved workspaces. Changes queue up, so that nobody waits for the disk,
+// and every read comes after the changes before it. It is safe for concurrent use.
+type Library struct {
+	store Store
+	// turn is held while the store is in use, and guards deleted and failure.
+	turn sync.Mutex
+	// deleted holds what can still be brought back, by key.
+	deleted map[string]Record
+	failure error
+
+	queued sync.Mutex
+	// queue still holds the change that is under way.
+	queue []func() error
+}
+
+// NewLibrary keeps workspaces in a store.
+func NewLibrary(store Store) *Library { return &Library{store: store, deleted: map[string]Record{}} }
+
+func (l *Library) later(change func() error) {
+	l.queued.Lock()
+	defer l.queued.Unlock()
+	l.queue = append(l.queue, change)
+}
+
+func (l *Library) pending() []func() error {
+	l.queued.Lock()
+	defer l.queued.Unlock()
+	return slices.Clone(l.queue)
+}
+
+// use carries out the queued changes, and then does its own work.
+func (l *Library) use(ctx context.Context, work func() error) error {
+	unusable := l.store.Ready(ctx)
+	if errors.Is(unusable, context.DeadlineExceeded) {
+		return errSlowStore
+	}
+	if errors.Is(unusable, context.Canceled) {
+		return unusable
+	}
+	l.turn.Lock()
+	defer l.turn.Unlock()
+	for _, change := range l.pending() {
+		err := unusable
+		if err == nil {
+			err = change()
+		}
+		if errors.Is(err, errDeleted) {
+			l.failure = err
+		} else if err != nil {
+			l.failure = errNoStore
+		}
+		l.queued.Lock()
+		l.queue = slices.Delete(l.queue, 0, 1)
+		l.queued.Unlock()
+	}
+	if unusable != nil {
+		return errNoStore
+	}
+	return work()
+}
+
+var (
+	errNotSaved  = errors.New("it is not saved in this browser")
+	errDeleted   = errors.New("its saved copy has been deleted")
+	errSlowStore = errors.New("the browser's storage does not answer")
+	errNoStore   = errors.New("the browser's storage is full or switched off")
+)
+
+// Flush waits until the queued changes are stored, and reports whether any has failed since the last Flush.
+func (l *Library) Flush(ctx context.Context) error {
+	if len(l.pending()) > 0 {
+		_ = l.use(ctx, func() error { return nil }) // What a change met is in failure.
+	}
+	l.turn.Lock()
+	defer l.turn.Unlock()
+	failure := l.failure
+	l.failure = nil
+	return failure
+}
+
+// entries returns those that are stored, and the deleted ones if asked, the latest first.
+func (l *Library) entries(ctx context.Context, withDeleted bool) (entries []entry, deleted map[string]bool, err error) {
+	deleted = map[string]bool{}
+	err = l.use(ctx, func() error {
+		stored, err := l.store.Entries()
+		for key, text := range stored {
+			entries = append(entries, entryOf(key, text))
+		}
+		for key, record := range l.deleted {
+			if _, back := stored[key]; withDeleted && !back {
+				entries, deleted[key] = append(entries, entryOf(key, record.Entry)), true
+			}
+		}
+		return err
+	})
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.Saved, a.Saved), strings.Compare(a.Key, b.Key)) })
+	return entries, deleted, err
+}
+
+// read returns a record. With visit, it is no longer a draft.
+func (l *Library) read(ctx context.Context, key string, visit bool) (record Record, err error) {
+	err = l.use(ctx, func() error {
+		if record, err = l.store.Read(key); err != nil || record.Snapshot == nil {
+			return errNotSaved
+		}
+		if e := entryOf(key, record.Entry); visit && e.Draft {
+			e.Draft = false
+			_ = l.store.Write(key, Record{Entry: e.json()}) // A full disk must not keep it from opening.
+		}
+		return nil
+	})
+	return record, err
+}
+
+// putData queues new contents for a record. settings count only if the record is new.
+func (l *Library) putData(e entry, snapshot *engine.Snapshot, handles []Handle, settings Settings) {
+	l.later(func() error {
+		blob, err := l.store.NewBlob(func(out io.Writer) error { return snapshot.Write(context.Background(), out) })
+		if err != nil {
+			return err
+		}
+		old, err := l.store.Read(e.Key)
+		if err != nil {
+			return err
+		}
+		e.Size, e.Saved, e.Draft = blob.Size(), time.Now().UnixMilli(), old.Entry == "" || entryOf(e.Key, old.Entry).Draft
+		return l.store.Write(e.Key, Record{Entry: e.json(), Settings: cmp.Or(old.Settings, settings.json()), Snapshot: blob, Handles: handles})
+	})
+}
+
+// putSettings queues what changed between two settings. The rest stays as it is stored, since another tab may have set it.
+func (l *Library) putSettings(key string, before, after Settings) {
+	l.later(func() error {
+		old, err := l.store.Read(key)
+		if err != nil || old.Entry == "" {
+			return cmp.Or(err, errDeleted)
+		}
+		return l.store.Write(key, Record{Settings: storedSettings(old.Settings).withChanges(before, after).json()})
+	})
+}
+
+// dropDraft queues the end of a record that was only a step on the way to another, as logs are before their weights.
+func (l *Library) dropDraft(key string) {
+	l.later(func() error {
+		old, err := l.store.Read(key)
+		if err != nil || !entryOf(key, old.Entry).Draft {
+			return err
+		}
+		return l.store.Delete(key)
+	})
+}
+
+// Recent is a line in the list of saved workspaces.
+type Recent struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	About string `json:"about"`
+	Size  string `json:"size"`
+	When  string `json:"when"`
+	// Deleted keeps its place in the list until the tab closes, so that it can be brought back and no other line moves.
+	Deleted bool `json:"deleted"`
+}
+
+// Recent lists the saved workspaces, the latest first. The list is empty where there is no storage.
+func (l *Library) Recent(ctx context.Context) []Recent {
+	entries, deleted, _ := l.entries(ctx, true)
+	lines := make([]Recent, len(entries))
+	for i, e := range entries {
+		lines[i] = Recent{e.Key, e.Name, e.About, human.Bytes(e.Size), time.UnixMilli(e.Saved).Format("2 Jan 2006, 15:04"), deleted[e.Key]}
+	}
+	return lines
+}
+
+// Delete removes saved workspaces from the store.
+func (l *Library) Delete(ctx context.Context, keys []string) error {
+	return l.each(ctx, keys, func(key string) error {
+		record, err := l.store.Read(key)
+		if err == nil && record.Entry != "" {
+			l.deleted[key] = record
+		}
+		return l.store.Delete(key)
+	})
+}
+
+// Undelete puts back workspaces that this tab deleted.
+func (l *Library) Undelete(ctx context.Context, keys []string) error {
+	return l.each(ctx, keys, func(key string) error {
+		err := l.store.Write(key, l.deleted[key])
+		if err == nil {
+			delete(l.deleted, key)
+		}
+		return err
+	})
+}
+
+func (l *Library) each(ctx context.Context, keys []string, work func(key string) error) error {
+	return l.use(ctx, func() error {
+		for _, key := range keys {
+			if work(key) != nil {
+				return errNoStore
+			}
+		}
+		return nil
+	})
+}

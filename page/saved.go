@@ -1,0 +1,238 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/podium-ml/podium/engine"
+)
+
+const (
+	// maxSavedPoints keeps a workspace from taking gigabytes of the browser's storage unasked.
+	maxSavedPoints = 20_000_000
+	// liveGapPerPoint spaces the saves of a followed run by their cost: a minute for the largest, no gap to speak of for most.
+	liveGapPerPoint = time.Minute / maxSavedPoints
+	// lookupPatience bounds how long slow storage may hold up a drop, and openPatience a reload.
+	lookupPatience, openPatience = time.Second, 20 * time.Second
+)
+
+// kept is what the library has been given of this session. Its record's key is Settings.Workspace.
+//
+// A record is of one set of sources for good. Adding or removing a source moves the session to another record,
+// so no tab can change what another gets back on a reload.
+type kept struct {
+	// exists says that the record is stored, or queued.
+	exists bool
+	// current says that its contents are those of this revision of the workspace, as of when.
+	current  bool
+	revision int
+	when     time.Time
+	settings Settings
+	// left holds the keys that the session has moved away from.
+	left []string
+}
+
+func (s *Session) keeps() bool { return s.Library != nil && s.Settings.Workspace != "" }
+
+func (s *Session) hasNewData() bool {
+	return !s.kept.current || s.kept.revision != s.Workspace.Revision()
+}
+
+// Saved reports whether a reload would bring back the session as it is.
+func (s *Session) Saved() bool {
+	return s.keeps() && !s.hasNewData() && s.storageFault == nil && len(s.Library.pending()) == 0
+}
+
+// keepSettings queues the changes of settings and ticks, which is cheap enough to follow every click.
+func (s *Session) keepSettings() {
+	if s.keeps() && s.kept.exists && s.Settings.json() != s.kept.settings.json() {
+		s.Library.putSettings(s.Settings.Workspace, s.kept.settings, s.Settings)
+		s.kept.settings = s.Settings
+	}
+}
+
+// Keep queues all that the library lacks. Library.Flush stores it.
+func (s *Session) Keep() {
+	s.keepSettings()
+	if !s.keeps() || !s.hasNewData() || s.Settings.Live && time.Since(s.kept.when) < time.Duration(s.Workspace.Weight())*liveGapPerPoint {
+		return
+	}
+	e := entry{Key: s.Settings.Workspace, Name: s.Workspace.Name(), About: s.about(), Sources: s.Workspace.Sources(), Example: s.example}
+	e.Handled = slices.Sorted(maps.Keys(s.handles))
+	handles := make([]Handle, len(e.Handled))
+	for i, id := range e.Handled {
+		handles[i] = s.handles[id]
+	}
+	s.Library.putData(e, s.Workspace.Snapshot(), handles, s.Settings)
+	for _, key := range s.kept.left {
+		if key != e.Key {
+			s.Library.dropDraft(key)
+		}
+	}
+	s.kept, s.storageFault = kept{exists: true, current: true, revision: s.Workspace.Revision(), when: time.Now(), settings: s.Settings}, nil
+}
+
+// NotKept takes note that a Flush failed.
+// The first cause stands, since the later ones follow from it.
+func (s *Session) NotKept(err error) { s.storageFault = cmp.Or(s.storageFault, err) }
+
+// about tells a workspace from others of its name.
+func (s *Session) about() string {
+	if s.Result == nil {
+		return ""
+	}
+	if len(s.Result.Entries) == 0 {
+		return s.summary()
+	}
+	best := s.row(&s.Result.Entries[0], nil)
+	return fmt.Sprintf("%s · best %s, %s %s", s.summary(), best.Name, s.Result.Metric, best.Value)
+}
+
+// moveRecord finds the record for a new set of sources. A folder that is dropped again gets its ticks back,
+// and a whole workspace its settings too.
+func (s *Session) moveRecord(ctx context.Context, added []int) {
+	left := s.kept.left
+	if s.kept.exists {
+		left = append(left, s.Settings.Workspace)
+	}
+	s.kept, s.Settings.Workspace = kept{left: left}, ""
+	if s.Library == nil || s.Workspace.Weight() > maxSavedPoints {
+		return
+	}
+	s.Settings.Workspace = fmt.Sprintf("%016x", rand.Uint64())
+	ctx, cancel := context.WithTimeout(ctx, lookupPatience)
+	defer cancel()
+	// Without storage there is nothing to get back, and saving reports the fault.
+	entries, _, _ := s.Library.entries(ctx, false)
+	if i := slices.IndexFunc(entries, s.isSavedAs); i >= 0 && s.rejoin(ctx, entries[i].Key, len(added) > 0) {
+		return
+	}
+	for _, e := range entries {
+		ids := s.recognised(e)
+		maps.DeleteFunc(ids, func(_, id int) bool { return !slices.Contains(added, id) })
+		if len(ids) == 0 {
+			continue
+		}
+		if record, err := s.Library.read(ctx, e.Key, false); err == nil {
+			s.Settings.Picks = merged(s.Settings.Picks, engine.MovePicks(storedSettings(record.Settings).Picks, ids))
+			added = slices.DeleteFunc(added, func(id int) bool { return slices.Contains(slices.Collect(maps.Values(ids)), id) })
+		}
+	}
+}
+
+// recognised maps the IDs of an entry's sources to those of the same sources here.
+func (s *Session) recognised(e entry) map[int]int {
+	ids := map[int]int{}
+	for _, saved := range e.Sources {
+		if id, ok := s.Workspace.Recognise(saved); ok {
+			ids[saved.ID] = id
+		}
+	}
+	return ids
+}
+
+// isSavedAs asks for equal IDs as well as equal sources, since the ticks of every tab on a record are keyed by them.
+func (s *Session) isSavedAs(e entry) bool {
+	return e.Example == s.example && slices.EqualFunc(e.Sources, s.sources, func(saved, here engine.Source) bool {
+		id, ok := s.Workspace.Recognise(saved)
+		return ok && id == here.ID && id == saved.ID
+	})
+}
+
+// rejoin makes a saved record the session's own. With restore, its settings count where the session has set nothing.
+func (s *Session) rejoin(ctx context.Context, key string, restore bool) bool {
+	record, err := s.Library.read(ctx, key, true)
+	if err != nil {
+		return false
+	}
+	saved := storedSettings(record.Settings)
+	// A drop leads to the tab that is open, not to the one that was left.
+	saved.Tab, saved.Theme, saved.Live = s.Settings.Tab, s.Settings.Theme, s.Settings.Live
+	if s.Settings.Workspace = key; restore {
+		s.Settings = saved.withChanges(defaultSettings(), s.Settings)
+	}
+	s.kept.exists, s.kept.settings = true, saved
+	return true
+}
+
+// Open replaces the session with a saved workspace. A URL's fragment, if given, replaces all its settings but the selection.
+func (s *Session) Open(ctx context.Context, key string, fragment map[string]string) error {
+	patient, cancel := context.WithTimeout(ctx, openPatience)
+	defer cancel()
+	record, err := s.Library.read(patient, key, true)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = record.Snapshot.Close() }()
+	workspace, err := engine.Restore(ctx, s.config, io.NewSectionReader(record.Snapshot, 0, record.Snapshot.Size()))
+	if err != nil {
+		return err
+	}
+	s.Close()
+	stored, e := storedSettings(record.Settings), entryOf(key, record.Entry)
+	if s.Settings, s.Workspace, s.example = stored, workspace, e.Example; fragment != nil {
+		s.navigate(fragment)
+	}
+	s.Settings.Workspace = key
+	s.kept = kept{exists: true, current: true, revision: workspace.Revision(), settings: s.Settings}
+	s.Settings.Picks = workspace.StablePicks(stored.Picks)
+	s.dataChanged()
+	s.handles = e.handlesByID(record.Handles, s.sources)
+	return nil
+}
+
+func (e entry) handlesByID(handles []Handle, sources []engine.Source) map[int]Handle {
+	byID := map[int]Handle{}
+	for i, handle := range handles {
+		if i < len(e.Handled) {
+			byID[e.Handled[i]] = handle
+		} else if named := slices.IndexFunc(sources, func(s engine.Source) bool { return s.Name == handle.Name() }); named >= 0 {
+			// The first release knew a folder by its name.
+			byID[sources[named].ID] = handle
+		}
+	}
+	return byID
+}
+
+// Start takes the settings of a URL's fragment, and brings back the workspace that they name.
+func (s *Session) Start(ctx context.Context, fragment map[string]string) {
+	key := fragment["workspace"]
+	if !s.Empty() && key == s.Settings.Workspace {
+		s.navigate(fragment)
+		return
+	}
+	s.Close()
+	s.navigate(fragment)
+	if s.Settings.Workspace = ""; key == "" {
+		return
+	}
+	if err := s.Open(ctx, key, fragment); err != nil && ctx.Err() == nil {
+		s.notice = fmt.Sprintf("The workspace could not be brought back: %v. Drop the folder again.", err)
+	}
+}
+
+// navigate takes the settings of a fragment, and keeps what no fragment holds.
+func (s *Session) navigate(fragment map[string]string) {
+	old := s.Settings
+	s.Settings = defaultSettings().withFragment(fragment)
+	s.Settings.Live, s.Settings.Picks, s.Settings.Manifest = old.Live, old.Picks, old.Manifest
+	s.revision++
+}
+
+// whyNotKept is "" for a session that is being saved.
+func (s *Session) whyNotKept() string {
+	switch {
+	case s.Library == nil || s.Empty():
+	case s.Settings.Workspace == "":
+		return fmt.Sprintf("With more than %d million points, this workspace is not kept for a reload.", maxSavedPoints/1_000_000)
+	case s.storageFault != nil:
+		return fmt.Sprintf("This workspace could not be kept for a reload, because %v. Everything else works.", s.storageFault)
+	}
+	return ""
+}

@@ -1,0 +1,202 @@
+package page
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/selector"
+)
+
+// Handle lets the browser open a folder again, in a later visit too.
+type Handle interface {
+	Name() string
+	// Same reports whether both lead to one folder on disk.
+	Same(other Handle) bool
+}
+
+// Handled is a folder that may have a Handle.
+type Handled interface {
+	fs.FS
+	// Handle is nil where the browser gives none.
+	Handle() Handle
+}
+
+func handleOf(folder fs.FS) Handle {
+	if handled, ok := folder.(Handled); ok {
+		return handled.Handle()
+	}
+	return nil
+}
+
+// SourceRow is a folder or file that was added.
+type SourceRow struct {
+	ID     int    `json:"id"`
+	Name   string `json:"name"`
+	Detail string `json:"detail"`
+	// Connected says that its files can be read; Frozen, that the browser shows no change in them.
+	Connected bool `json:"connected"`
+	Frozen    bool `json:"frozen"`
+}
+
+func (s *Session) sourceRows() []SourceRow {
+	rows := []SourceRow{}
+	for _, source := range s.sources {
+		detail := human.Count(source.Files, "file") + ", " + human.Count(source.Logs, "log")
+		if !source.Connected {
+			detail += ", not connected"
+		}
+		rows = append(rows, SourceRow{source.ID, source.Name, detail, source.Connected, source.Frozen})
+	}
+	return rows
+}
+
+func (s *Session) sourceIDs() []int {
+	var ids []int
+	for _, source := range s.sources {
+		ids = append(ids, source.ID)
+	}
+	return ids
+}
+
+// Empty reports whether nothing has been added.
+func (s *Session) Empty() bool { return len(s.sources) == 0 }
+
+// Reconnectable returns the handles of the sources that are not connected.
+func (s *Session) Reconnectable() []Handle {
+	var handles []Handle
+	for _, source := range s.sources {
+		if handle := s.handles[source.ID]; handle != nil && !source.Connected {
+			handles = append(handles, handle)
+		}
+	}
+	return handles
+}
+
+// Add takes what was dropped. A loose manifest restores its choice, and a loose golden file starts a check.
+// On an error, the session is as it was.
+func (s *Session) Add(ctx context.Context, folders ...engine.Folder) error {
+	return s.add(ctx, false, folders)
+}
+
+// AddExample takes the made-up run, which never shares a workspace with the user's files.
+func (s *Session) AddExample(ctx context.Context, folder engine.Folder) error {
+	return s.add(ctx, true, []engine.Folder{folder})
+}
+
+func (s *Session) add(ctx context.Context, example bool, folders []engine.Folder) error {
+	s.keepSettings()
+	next := *s
+	if example != s.example && !s.Empty() {
+		s.Keep()
+		next = s.emptied()
+	}
+	before := next.sourceIDs()
+	folders, err := next.takeDocuments(folders)
+	if err != nil {
+		return err
+	}
+	for i, folder := range folders {
+		folders[i].Replaces = next.sourceAt(handleOf(folder.FS))
+	}
+	if err := next.Workspace.Add(ctx, folders...); err != nil {
+		return err
+	}
+	*s = next
+	s.example, s.notice = example, ""
+	s.sourcesChanged(ctx, before)
+	return nil
+}
+
+// sourceAt returns the ID of the source that a handle leads to, or 0.
+func (s *Session) sourceAt(handle Handle) int {
+	for id, known := range s.handles {
+		if handle != nil && known.Same(handle) {
+			return id
+		}
+	}
+	return 0
+}
+
+// Remove takes a source out of the workspace. With the last one, the workspace closes.
+func (s *Session) Remove(ctx context.Context, id int) error {
+	before := s.sourceIDs()
+	if slices.Equal(before, []int{id}) {
+		s.Close()
+		return nil
+	}
+	s.keepSettings()
+	if err := s.Workspace.Remove(ctx, id); err != nil {
+		return err
+	}
+	staying := map[int]int{}
+	for _, other := range before {
+		staying[other] = other
+	}
+	delete(staying, id)
+	s.Settings.Picks = engine.MovePicks(s.Settings.Picks, staying)
+	s.sourcesChanged(ctx, before)
+	return nil
+}
+
+func (s *Session) sourcesChanged(ctx context.Context, before []int) {
+	s.dataChanged()
+	handles := map[int]Handle{}
+	for _, source := range s.sources {
+		handles[source.ID] = s.handles[source.ID]
+		for _, folder := range source.Folders {
+			if handle := handleOf(folder); handle != nil {
+				handles[source.ID] = handle
+			}
+		}
+	}
+	maps.DeleteFunc(handles, func(_ int, handle Handle) bool { return handle == nil })
+	s.handles, s.kept.current = handles, false
+	if now := s.sourceIDs(); !slices.Equal(now, before) || s.Workspace.Weight() > maxSavedPoints {
+		s.moveRecord(ctx, slices.DeleteFunc(now, func(id int) bool { return slices.Contains(before, id) }))
+	}
+	s.forgetWhatIsGone()
+}
+
+// forgetWhatIsGone drops a metric or a run that was meant for other data, and would only give an empty ranking.
+func (s *Session) forgetWhatIsGone() {
+	trainings := s.Workspace.Catalog().Trainings
+	if len(trainings) == 0 || s.Settings.Manifest != nil {
+		return
+	}
+	if !s.hasMetric(s.Settings.Metric) {
+		s.Settings.Metric = ""
+	}
+	kept := s.Workspace.RunsBelow(s.Settings.Runs)
+	if !slices.ContainsFunc(trainings, func(t *selector.Training) bool { return slices.ContainsFunc(t.Runs, kept) }) {
+		s.Settings.Runs = nil
+	}
+}
+
+func (s *Session) hasMetric(name string) bool {
+	catalog := s.Workspace.Catalog()
+	return slices.Contains(catalog.NameMetrics(), name) ||
+		slices.ContainsFunc(catalog.Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
+}
+
+// Follow starts or stops following the sources as they change.
+func (s *Session) Follow(on bool) { s.Settings.Live, s.notice = on, "" }
+
+// Refresh looks at followed sources again, and reports whether there is anything new to show.
+func (s *Session) Refresh(ctx context.Context) bool {
+	if !s.Settings.Live {
+		return false
+	}
+	changed, err := s.Workspace.Refresh(ctx)
+	if err != nil && ctx.Err() == nil {
+		s.Settings.Live, s.notice = false, "Following has stopped. "+Explain(err)
+		return true
+	}
+	if changed {
+		s.dataChanged()
+	}
+	return changed
+}
