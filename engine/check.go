@@ -17,35 +17,55 @@ type LogChoice struct {
 	Merge bool
 }
 
-// Scalars returns the points of the chosen log files in file order, and a sentence on the choice if there was one to make.
-// Event files are meant where there are any. Their age is their first wall time, which survives copying.
-func (w *Workspace) Scalars(choice LogChoice) (points map[string]series.Points, note string, err error) {
-	type candidate struct {
-		name  string
-		run   *series.Run
-		start float64
-	}
-	var found []candidate
+// scalarFile is a log file that holds scalars.
+type scalarFile struct {
+	name  string
+	run   *series.Run
+	start float64
+}
+
+// scalarFiles returns the files that a check can read, oldest first. Event files are meant where there are any.
+// Their age is their first wall time, which survives copying.
+func (w *Workspace) scalarFiles() []scalarFile {
+	var found []scalarFile
 	for _, name := range slices.Sorted(maps.Keys(w.files)) {
 		f := w.files[name]
 		if run := series.NewRun(series.Origin{Format: f.format}, series.File{Logs: f.logs}); len(run.Series) > 0 {
 			start, _ := run.Span()
-			found = append(found, candidate{name, run, start})
+			found = append(found, scalarFile{name, run, start})
 		}
 	}
+	slices.SortStableFunc(found, func(a, b scalarFile) int {
+		return cmp.Or(cmp.Compare(a.run.Format, b.run.Format), cmp.Compare(a.start, b.start))
+	})
+	if other := slices.IndexFunc(found, func(f scalarFile) bool { return f.run.Format != found[0].run.Format }); other >= 0 {
+		return found[:other]
+	}
+	return found
+}
+
+// inPieces reports whether the files are parts of one log, with a tag or a step each, and so are always merged.
+func inPieces(found []scalarFile) bool {
+	return len(found) > 0 && (found[0].run.Format == series.MLflow || found[0].run.Format.Traits().FilePerStep)
+}
+
+// CanMerge reports whether LogChoice.Merge would read more than the default does.
+func (w *Workspace) CanMerge() bool {
+	found := w.scalarFiles()
+	return len(found) > 1 && !inPieces(found)
+}
+
+// Scalars returns the points of the chosen log files in file order, and a sentence on the choice if there was one to make.
+func (w *Workspace) Scalars(choice LogChoice) (points map[string]series.Points, note string, err error) {
+	found := w.scalarFiles()
 	if len(found) == 0 {
 		return nil, "", &NothingError{"No log with scalars was found."}
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.run.Format, b.run.Format), cmp.Compare(a.start, b.start))
-	})
-	best := found[0].run.Format
-	found = slices.DeleteFunc(found, func(c candidate) bool { return c.run.Format != best })
 	switch index := max(choice.File, 1); {
 	case choice.File < 0 || index > len(found):
 		return nil, "", fmt.Errorf("there is no file %d: the files with scalars are numbered 1 to %d", choice.File, len(found))
 	case len(found) == 1:
-	case choice.Merge || best == series.MLflow:
+	case choice.Merge || inPieces(found):
 		note = fmt.Sprintf("Merged %d files with scalars; the earliest wins a repeated step.", len(found))
 	default:
 		note = fmt.Sprintf("Read %s: file %d of %d with scalars, counting from the oldest.", found[index-1].name, index, len(found))

@@ -16,22 +16,6 @@ func (t Tolerance) around(expected float64) float64 {
 	return t.Absolute + t.Relative*math.Abs(expected)
 }
 
-// rule is how Megatron-LM checks a tag.
-type rule struct {
-	exact, approximate bool
-	// list and keyed are the tolerances of the two forms of file.
-	list, keyed Tolerance
-	// timing leaves out the warm-up.
-	timing bool
-}
-
-var rules = map[string]rule{
-	"lm loss":             {exact: true, approximate: true, list: Tolerance{0.05, 1e-5}, keyed: Tolerance{0, 0.05}},
-	"num-zeros":           {exact: true, keyed: Tolerance{0, 0.2}},
-	"mem-allocated-bytes": {approximate: true, list: Tolerance{3e6, 1e-5}, keyed: Tolerance{0, 0.05}},
-	"iteration-time":      {approximate: true, list: Tolerance{0.3, 1e-5}, keyed: Tolerance{0, 0.05}, timing: true},
-}
-
 // Options choose the check. The zero value is Megatron-LM's approximate one.
 type Options struct {
 	Exact bool
@@ -47,6 +31,8 @@ type Verdict struct {
 	// Problem says why a check that compared nothing fails.
 	Problem string    `json:"problem,omitempty"`
 	Tags    []Outcome `json:"tags"`
+	// Unchecked are the golden file's other tags.
+	Unchecked []string `json:"unchecked"`
 }
 
 // Outcome is the result for one tag.
@@ -67,6 +53,8 @@ type Difference struct {
 	Step     int64    `json:"step"`
 	Expected *float64 `json:"expected"`
 	Actual   *float64 `json:"actual"`
+	// Again says that the log has an earlier value at this step: it is a second fold, or a run that was appended.
+	Again bool `json:"again,omitempty"`
 }
 
 // Range is the values that pass at a step.
@@ -75,21 +63,20 @@ type Range struct {
 	Low, High float64
 }
 
-// pair is an expected value and the logged one, which is +Inf if missing.
-type pair struct {
-	step             int64
-	expected, actual float64
-}
-
 // Check compares a run's points, in file order, with a golden file.
 func Check(file File, run map[string]series.Points, options Options) Verdict {
 	tags := options.Tags
 	if len(tags) == 0 {
 		tags = slices.DeleteFunc(slices.Sorted(maps.Keys(file)), func(tag string) bool {
-			return options.Exact && !rules[tag].exact || !options.Exact && !rules[tag].approximate
+			return !ruleFor(tag).counts(file[tag], options.Exact)
 		})
 	}
-	verdict := Verdict{Passed: true, Tags: []Outcome{}}
+	verdict := Verdict{Passed: true, Tags: []Outcome{}, Unchecked: []string{}}
+	for _, tag := range slices.Sorted(maps.Keys(file)) {
+		if !slices.Contains(tags, tag) {
+			verdict.Unchecked = append(verdict.Unchecked, tag)
+		}
+	}
 	compared := 0
 	for _, tag := range tags {
 		outcome := Outcome{Tag: tag}
@@ -109,34 +96,14 @@ func Check(file File, run map[string]series.Points, options Options) Verdict {
 	return verdict
 }
 
-func (e *Expected) pairs(points series.Points) []pair {
-	pairs := make([]pair, len(e.Values))
-	var logged map[int64]float64
-	if !e.ByPosition {
-		logged = e.logged(points)
-	}
-	for i, expected := range e.Values {
-		pairs[i] = pair{expected.Step, expected.Value, math.Inf(1)}
-		if value, ok := logged[expected.Step]; ok {
-			pairs[i].actual = Round(value)
-		} else if position := int(expected.Step); e.ByPosition && position < points.Len() {
-			pairs[i].step, pairs[i].actual = points.At(position).Step, Round(points.At(position).Value)
-		} else if e.ByPosition {
-			pairs[i].step = points.Last().Step + int64(position-points.Len()+1)
-		}
-	}
-	return pairs
-}
-
 func (o *Outcome) check(e *Expected, points series.Points, options Options) {
-	r, known := rules[o.Tag]
-	pairs, tolerance, median := e.pairs(points), Tolerance{}, false
+	r, pairs, tolerance, median := ruleFor(o.Tag), e.pairs(points), Tolerance{}, false
 	switch {
 	case options.Tolerance != nil:
 		tolerance = *options.Tolerance
 	case options.Exact:
-	case !known:
-		tolerance = rules["lm loss"].keyed
+	case r == nil:
+		tolerance = fivePercent
 	case e.ByPosition && r.timing:
 		tolerance, pairs = r.list, pairs[min(3, len(pairs)):]
 	case e.ByPosition:
@@ -146,14 +113,14 @@ func (o *Outcome) check(e *Expected, points series.Points, options Options) {
 	default:
 		tolerance = r.keyed
 	}
-	worst := -1.0
+	worst, vanished := -1.0, false
 	for _, p := range pairs {
-		if math.IsInf(p.expected, 1) && math.IsInf(p.actual, 1) {
+		if vanished = vanished || p.vanished; p.vanished || math.IsInf(p.expected, 1) && math.IsInf(p.actual, 1) {
 			continue
 		}
 		o.Compared++
 		room, gap := tolerance.around(p.expected), math.Abs(p.actual-p.expected)
-		if series.Finite(p.expected) && !median {
+		if series.Finite(p.expected) && !median && (len(o.Band) == 0 || p.step > o.Band[len(o.Band)-1].Step) {
 			o.Band = append(o.Band, Range{p.step, p.expected - room, p.expected + room})
 		}
 		if series.Finite(gap) && gap <= room {
@@ -170,37 +137,16 @@ func (o *Outcome) check(e *Expected, points series.Points, options Options) {
 			worst, o.Worst = excess, p.difference()
 		}
 	}
-	o.Passed = o.Failing == 0
 	o.summarise(median)
-}
-
-// medianOfWindow reduces iteration times to one pair, from steps that are past the warm-up.
-func medianOfWindow(pairs []pair) []pair {
-	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !series.Finite(p.expected) })
-	if len(pairs) == 0 {
-		return nil
+	switch step, again := e.restartBeyond(points); {
+	case o.Failing > 0:
+	case again:
+		o.Summary += fmt.Sprintf(", but after the last of them the log starts again at step %d", step)
+	case vanished && o.Compared == 0:
+		o.Summary = "its values are all 0 at the golden file's five decimals; record it again with --update"
+	default:
+		o.Passed = true
 	}
-	from, to := int64(30), int64(45)
-	if pairs[len(pairs)-1].step <= 25 {
-		from, to = 5, 20
-	}
-	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.step < from })
-	window := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return p.step > to })
-	if len(window) == 0 {
-		window = pairs[:min(4, len(pairs))]
-	}
-	if len(window) == 0 {
-		return nil
-	}
-	median := func(pick func(pair) float64) float64 {
-		values := make([]float64, len(window))
-		for i, p := range window {
-			values[i] = pick(p)
-		}
-		slices.Sort(values)
-		return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
-	}
-	return []pair{{window[0].step, median(func(p pair) float64 { return p.expected }), median(func(p pair) float64 { return p.actual })}}
 }
 
 func (p pair) difference() *Difference {
@@ -210,7 +156,7 @@ func (p pair) difference() *Difference {
 		}
 		return nil
 	}
-	return &Difference{p.step, finite(p.expected), finite(p.actual)}
+	return &Difference{p.step, finite(p.expected), finite(p.actual), p.again}
 }
 
 func (d *Difference) String() string {
@@ -220,7 +166,11 @@ func (d *Difference) String() string {
 		}
 		return fmt.Sprintf("%.10g", *v)
 	}
-	return fmt.Sprintf("step %d (%s, expected %s)", d.Step, text(d.Actual), text(d.Expected))
+	again := ""
+	if d.Again {
+		again = "logged again as "
+	}
+	return fmt.Sprintf("step %d (%s%s, expected %s)", d.Step, again, text(d.Actual), text(d.Expected))
 }
 
 func (o *Outcome) summarise(median bool) {

@@ -7,10 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -62,7 +60,7 @@ func Parse(data []byte) (File, error) {
 				}
 			}
 			if number, ok := value.Number(); ok {
-				point.Value = Round(number)
+				point.Value = roundFinely(number)
 			}
 			e.Values = append(e.Values, point)
 		}
@@ -70,10 +68,10 @@ func Parse(data []byte) (File, error) {
 		file[tag] = e
 	}
 	switch {
+	case document.IsObject() && !document.Whole() && (len(file) > 0 || bytes.Contains(data, []byte(`"start_step"`))):
+		return nil, errors.New("the golden file is cut off")
 	case len(file) == 0:
 		return nil, ErrNotGolden
-	case !document.Whole():
-		return nil, errors.New("the golden file is cut off")
 	}
 	return file, nil
 }
@@ -84,78 +82,19 @@ func Round(v float64) float64 {
 	return rounded
 }
 
-// defaultInterval is Megatron-LM's.
-const defaultInterval = 5
-
-// Record makes a golden file from a run. Tags that old has keep their form and interval, or stay as they are if not recorded.
-func Record(run map[string]series.Points, tags []string, old File) (File, error) {
-	if len(tags) == 0 {
-		tags = slices.Concat(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(rules)))
-		tags = slices.DeleteFunc(tags, func(tag string) bool { return run[tag].Len() == 0 })
+// roundFinely is Round, except that a small value keeps five digits, of which five decimals would leave few or none.
+func roundFinely(v float64) float64 {
+	const small = 0.01
+	if math.Abs(v) >= small {
+		return Round(v)
 	}
-	if len(tags) == 0 {
-		return nil, errors.New("the log has none of Megatron-LM's tags; name the tags to record")
-	}
-	file := File{}
-	maps.Copy(file, old)
-	for _, tag := range tags {
-		points := run[tag]
-		if points.Len() == 0 {
-			return nil, fmt.Errorf("the log has no tag %s", tag)
-		}
-		e := &Expected{Interval: defaultInterval}
-		if before := old[tag]; before != nil {
-			e.Interval, e.ByPosition = before.Interval, before.ByPosition
-		}
-		e.sample(points)
-		file[tag] = e
-	}
-	return file, nil
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 4, 64), 64)
+	return rounded
 }
 
-func (e *Expected) sample(points series.Points) {
-	if e.ByPosition {
-		for e.End = int64(points.Len()); int64(len(e.Values))*e.Interval < e.End; {
-			position := int64(len(e.Values)) * e.Interval
-			e.Values = append(e.Values, series.Point{Step: position, Value: Round(points.At(int(position)).Value)})
-		}
-		return
-	}
-	// A long run is sampled more thinly, so that the file stays small enough to review.
-	const few, most = 100, 2000
-	stride, seen := points.Len()/most+1, map[int64]bool{}
-	for i := 0; i < points.Len(); i += stride {
-		point := points.At(i)
-		if !seen[point.Step] && (i == 0 || stride > 1 || points.Len() <= few || point.Step%e.Interval == 0) {
-			e.Values, seen[point.Step] = append(e.Values, series.Point{Step: point.Step}), true
-		}
-	}
-	slices.SortStableFunc(e.Values, func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
-	logged := e.logged(points)
-	for i := range e.Values {
-		e.Values[i].Value = Round(logged[e.Values[i].Step])
-	}
-	e.Start, e.End = e.Values[0].Step, e.Values[len(e.Values)-1].Step
-}
-
-// logged returns the run's value at each expected step that it has. The first at a step stands, as the earliest file does in Megatron-LM.
-func (e *Expected) logged(points series.Points) map[int64]float64 {
-	found := make(map[int64]float64, len(e.Values))
-	// No expected step lies strictly between low and high.
-	var low, high int64
-	for point := range points.All() {
-		if low < point.Step && point.Step < high {
-			continue
-		}
-		i := sort.Search(len(e.Values), func(i int) bool { return e.Values[i].Step >= point.Step })
-		if low, high = point.Step, math.MaxInt64; i < len(e.Values) {
-			high = e.Values[i].Step
-		}
-		if _, seen := found[point.Step]; !seen && high == point.Step {
-			found[point.Step] = point.Value
-		}
-	}
-	return found
+// coarse reports whether the values stop at five decimals, as those that Megatron-LM records do.
+func (e *Expected) coarse() bool {
+	return !slices.ContainsFunc(e.Values, func(p series.Point) bool { return series.Finite(p.Value) && Round(p.Value) != p.Value })
 }
 
 // JSON returns the file as Megatron-LM stores it, with the steps in order.

@@ -1,6 +1,7 @@
 package golden_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -48,6 +49,13 @@ func TestVerdicts(t *testing.T) {
 		{"lm loss", `{"1": 10}`, nil, exact, "false is missing from the log"},
 		{"lm loss", `{}`, []float64{1}, exact, "false 0 values"},
 		{"num-zeros", `{"1": 10}`, []float64{11}, exact, "false"},
+		{"num-zeros", `{"1": 10}`, []float64{11}, golden.Options{}, "true"},
+		{"num-zeros", `{"1": 10}`, []float64{13}, golden.Options{}, "false"},
+		{"mtp_2 loss", `{"1": 10}`, []float64{11}, golden.Options{}, "false"},
+		{"total loss", `{"1": 10}`, []float64{10.1}, exact, "false"},
+		{"mem-max-allocated-bytes", `{"1": 100}`, []float64{106}, golden.Options{}, "false"},
+		{"lm loss", `{"1": 0.00123}`, []float64{0.001234}, exact, "true"},
+		{"lm loss", `{"1": 0, "2": 0}`, []float64{1e-7, 4e-6}, golden.Options{}, "false its values are all 0"},
 		{"mem-allocated-bytes", `[5e9]`, []float64{5.002e9}, golden.Options{}, "true"},
 		{"iteration-time", `[1, 1, 1, 1]`, []float64{9, 0, 9, 0, 9, 0, 1.2}, golden.Options{}, "true 1 values"},
 		{"iteration-time", `{"1": 1, "5": 1, "6": 1, "7": 1}`, []float64{9, 0, 0, 0, 1, 9, 1.01}, golden.Options{}, "true the median agrees"},
@@ -70,6 +78,67 @@ func TestACheckThatComparesNothingFails(t *testing.T) {
 	file, _ := golden.Parse([]byte(`{"acc": {"values": {"1": 1}}}`))
 	if verdict := golden.Check(file, runOf("acc", 1), golden.Options{}); verdict.Passed || verdict.Problem == "" {
 		t.Errorf("got %+v", verdict)
+	}
+}
+
+func TestTagsThatWereNotCheckedAreNamed(t *testing.T) {
+	file, _ := golden.Parse([]byte(`{"lm loss": {"values": [1]}, "num-zeros": {"values": [1]}, "acc": {"values": [1]}}`))
+	if verdict := golden.Check(file, runOf("lm loss", 1), golden.Options{}); !verdict.Passed || fmt.Sprint(verdict.Unchecked) != "[acc num-zeros]" {
+		t.Errorf("got %+v", verdict)
+	}
+}
+
+func TestACutFileIsRefusedAsOne(t *testing.T) {
+	const text = `{"lm loss": {"start_step": 1, "values": {"1": 10.5, "5": 9.25}}}`
+	for end := len(`{"lm loss": {"start_step"`); end < len(text); end++ {
+		if _, err := golden.Parse([]byte(text[:end])); err == nil || errors.Is(err, golden.ErrNotGolden) {
+			t.Errorf("%s: got %v", text[:end], err)
+		}
+	}
+}
+
+// curve logs count values at steps first, first+every and so on.
+func curve(count int, first, every int64, value func(i int) float64) series.Points {
+	var points series.Builder
+	for i := range count {
+		points.Add(series.Point{Step: first + every*int64(i), Value: value(i)})
+	}
+	return points.Points()
+}
+
+func TestARecordedFilePassesItsRunAndFailsAWrongOne(t *testing.T) {
+	falling := func(scale float64) func(int) float64 { return func(i int) float64 { return scale / float64(1+i) } }
+	nanFrom := func(from int) func(int) float64 {
+		return func(i int) float64 { return map[bool]float64{true: math.NaN(), false: falling(1)(i)}[i >= from] }
+	}
+	short, other, wrong := curve(5, 1, 1, falling(1)), curve(5, 1, 1, falling(2)), curve(5, 1, 1, falling(99))
+	for about, runs := range map[string][2]series.Points{
+		"steps off the interval": {curve(200, 49, 50, falling(1)), curve(200, 49, 50, nanFrom(1))},
+		"the last step":          {curve(5003, 1, 1, falling(1)), curve(5003, 1, 1, nanFrom(5002))},
+		"tiny losses":            {curve(9, 1, 1, falling(1e-7)), curve(9, 1, 1, falling(3e-6))},
+		"a second fold":          {series.Concat(short, other), series.Concat(short, wrong)},
+		"a missing fold":         {series.Concat(short, other), short},
+		"an appended run":        {short, series.Concat(short, wrong)},
+		"a run after the folds":  {series.Concat(short, other), series.Concat(short, other, wrong)},
+	} {
+		recorded, err := golden.Record(map[string]series.Points{"loss": runs[0]}, []string{"loss"}, nil)
+		text, textErr := recorded.JSON()
+		file, parseErr := golden.Parse(text)
+		if err := errors.Join(err, textErr, parseErr); err != nil || len(file["loss"].Values) > 2002 {
+			t.Fatalf("%s: got %d bytes and %v", about, len(text), err)
+		}
+		for i, run := range runs {
+			verdict := golden.Check(file, map[string]series.Points{"loss": run}, golden.Options{Tags: []string{"loss"}, Exact: i == 0})
+			if verdict.Passed != (i == 0) {
+				t.Errorf("%s, run %d: %s", about, i, verdict.Tags[0].Summary)
+			}
+		}
+	}
+}
+
+func TestARunOfNaNsIsNotRecorded(t *testing.T) {
+	if _, err := golden.Record(runOf("lm loss", math.NaN()), nil, nil); err == nil {
+		t.Error("it was recorded")
 	}
 }
 

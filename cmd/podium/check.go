@@ -37,7 +37,7 @@ func checkCommand(c *console) *cobra.Command {
 	f, flags := &checkFlags{}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.golden, "golden", "", "the `FILE` of expected values")
-	flags.BoolVar(&f.options.Exact, "exact", false, "want lm loss and num-zeros equal to five decimals")
+	flags.BoolVar(&f.options.Exact, "exact", false, "want the losses and num-zeros equal to five decimals")
 	flags.StringArrayVar(&f.options.Tags, "tag", nil, "check this `TAG` instead of Megatron-LM's; may be repeated")
 	flags.Float64Var(&f.tolerance.Absolute, "atol", 0, "the absolute `TOLERANCE` of every point")
 	flags.Float64Var(&f.tolerance.Relative, "rtol", 0, "the relative `TOLERANCE` of every point")
@@ -125,6 +125,9 @@ func (f *checkFlags) report(c *console, verdict golden.Verdict) error {
 		word := map[bool]string{true: "PASS", false: "FAIL"}
 		for _, tag := range verdict.Tags {
 			err = cmp.Or(err, c.printf("%s  %s: %s", word[tag.Passed], tag.Tag, tag.Summary))
+		}
+		for _, tag := range verdict.Unchecked {
+			err = cmp.Or(err, c.printf("SKIP  %s: was not checked; name it with --tag", tag))
 		}
 		if verdict.Problem != "" {
 			err = cmp.Or(err, c.printf("FAIL  %s", verdict.Problem))
