@@ -15,6 +15,8 @@ import (
 	"github.com/podium-ml/podium/parser/config"
 	"github.com/podium-ml/podium/parser/ddc"
 	"github.com/podium-ml/podium/parser/hfstate"
+	"github.com/podium-ml/podium/parser/history"
+	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/parser/mlflow"
 	"github.com/podium-ml/podium/parser/printed"
 	"github.com/podium-ml/podium/parser/sqlite"
@@ -25,17 +27,13 @@ import (
 )
 
 // ErrNotALog is returned for a file that has a log's name but is something else, such as a data set.
-var ErrNotALog = table.ErrNotALog
+var ErrNotALog = text.ErrNotALog
 
 // ErrLFSPointer is returned for the small text file that Git LFS leaves in place of the real one.
 var ErrLFSPointer = errors.New("it is a Git LFS pointer, not the file itself; run \"git lfs pull\"")
 
 // NothingError is the ErrNotALog of a file that looks like a log, so that its user expects to hear why it gave nothing.
-type NothingError struct{ Cause string }
-
-func (e *NothingError) Error() string { return "nothing was read from it: " + e.Cause }
-
-func (e *NothingError) Unwrap() error { return ErrNotALog }
+type NothingError = text.NothingError
 
 // Options are the user's choices about reading.
 type Options struct {
@@ -74,7 +72,10 @@ var readers = []reader{
 	{series.Config, config.Origin, func(name string, file *io.SectionReader, _ Options) ([]*series.Log, error) {
 		return one(config.Parse(name, file))
 	}},
+	{series.Results, resultsRun, named(parseResult)},
+	{series.History, historyRun, named(history.Parse)},
 	{series.Table, runPerFile(table.Match), named(table.Parse)},
+	{series.Printed, runPerFile(printed.Match), named(printed.Parse)},
 }
 
 func runPerFolder(match func(string) bool) func(string) (string, string, bool) {
@@ -93,6 +94,13 @@ func runPerFile(match func(string) bool) func(string) (string, string, bool) {
 		}
 		return path.Dir(name), path.Base(name), true
 	}
+}
+
+func historyRun(name string) (dir, file string, ok bool) {
+	if !history.Match(name) {
+		return "", "", false
+	}
+	return path.Dir(name), history.RunName(name), true
 }
 
 func mlflowRun(name string) (dir, file string, ok bool) {
@@ -158,17 +166,27 @@ func Read(name string, file *io.SectionReader, options Options) ([]*series.Log, 
 	if _, tried := Recognise(name); tried && IsLFSPointer(file) {
 		return nil, 0, ErrLFSPointer
 	}
+	if options.Pattern != nil && printed.Match(name) {
+		if logs, err := options.Pattern.Parse(name, file); len(logs) > 0 || err != nil {
+			return logs, series.Printed, err
+		}
+	}
+	nothing := ErrNotALog
 	for r := range candidates(name) {
 		logs, err := r.parse(name, io.NewSectionReader(file, 0, file.Size()), options)
 		if len(logs) > 0 || err != nil && !errors.Is(err, ErrNotALog) {
 			return logs, r.format, err
 		}
+		// The first reader to name a cause came nearest to reading the file.
+		if _, known := errors.AsType[*NothingError](nothing); !known && err != nil {
+			nothing = err
+		}
 	}
-	return nil, 0, ErrNotALog
+	return nil, 0, nothing
 }
 
 // NamedAsLog reports whether a file's name has a word such as "log" or "metrics".
-func NamedAsLog(name string) bool { return table.NamedAsLog(name) }
+func NamedAsLog(name string) bool { return text.NamedAsLog(name) }
 
 // IsLFSPointer reports whether a file stands in for one that Git LFS has not fetched.
 func IsLFSPointer(file *io.SectionReader) bool {

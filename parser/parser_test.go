@@ -232,7 +232,7 @@ func TestPicklesAreReadWithoutRunningOrExpanding(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for pickle, want := range map[string]string{
-		"\x80\x03cos\nsystem\nX\x04\x00\x00\x00true\x85R.": "not a table of metrics",
+		"\x80\x03cos\nsystem\nX\x04\x00\x00\x00true\x85R.": "not a table",
 		"\x80\x04\x8e\xff\xff\xff\xff\xff\xff\xff\x7f.":    "malformed",
 		strings.Repeat("N", 17<<20):                        "larger than 16 MiB",
 		strings.Repeat("]", 5<<20) + ".":                   "malformed",

@@ -6,111 +6,181 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/podium-ml/podium/internal/pyjson"
+	"github.com/podium-ml/podium/parser/internal/rows"
+	"github.com/podium-ml/podium/parser/internal/text"
 )
 
 type csvReader struct {
 	dialect
-	rows    *collector
-	columns []column
-	fields  []string
-	cells   []cell
+	*rows.Collector
+	lines   *text.Lines
+	columns []*rows.Column
+	cells   []rows.Cell
+	// shortest is the number in the last column that has the fewest decimals so far.
+	shortest string
 }
 
-func readCSV(text io.Reader, head string, rows *collector) error {
-	found, ok := sniff(headLines(head), NamedAsLog(rows.stem))
-	if !ok {
-		return ErrNotALog
+func readCSV(s source, collector *rows.Collector) error {
+	found, err := sniff(s.name, s.lines())
+	if err != nil {
+		return err
 	}
-	r := csvReader{dialect: found, rows: rows}
-	return lines(text, func(number int, line []byte, last bool) error {
-		if r.columns != nil {
-			return r.row(number, string(line), last)
+	r := csvReader{dialect: found, Collector: collector, lines: text.NewLines(s.file)}
+	for r.header != "" && r.lines.Scan() && r.lines.Text() != r.header {
+	}
+	if err := r.setHeader(r.names); err != nil {
+		return err
+	}
+	for next := r.records(r.lines); ; {
+		start := r.lines.Number + 1
+		fields, err := next()
+		if errors.Is(err, io.EOF) {
+			return r.lines.Err()
 		}
-		if string(line) == r.header {
-			return r.setHeader(number, r.header)
+		if err == nil {
+			err = r.row(fields)
 		}
-		return nil
-	})
+		if err != nil {
+			return err
+		}
+		if last := len(fields) - 1; last >= 0 && len(fields) != len(r.columns) && strings.Contains(fields[last], "\n") {
+			r.Notes.Damagef("a quote that opens in line %d or soon after is not closed, and took in the lines up to %d", start, r.lines.Number)
+		}
+	}
 }
 
-func (r *csvReader) setHeader(number int, line string) error {
-	r.columns = r.dialect.columns(line)
-	seen := map[string]bool{}
-	for _, c := range r.columns {
-		if c.role == roleValue && seen[c.name] {
-			return fmt.Errorf("line %d: two columns are named %q; rename one", number, c.name)
+func (r *csvReader) setHeader(names []string) error {
+	r.columns, r.shortest = nil, ""
+	seen := map[*rows.Column]bool{}
+	for _, name := range names {
+		column := r.Column(name)
+		if column.Role == rows.Value && seen[column] {
+			return fmt.Errorf("line %d: two columns are named %q; rename one", r.lines.Number, column.Name)
 		}
-		seen[c.name] = true
+		r.columns, seen[column] = append(r.columns, column), true
 	}
 	return nil
 }
 
-func (r *csvReader) row(number int, line string, last bool) error {
-	if r.fields = r.split(line, r.fields); allBlank(r.fields) || strings.HasPrefix(line, "#") {
+// isHeader tells a header in the middle, which starts a training that was appended, perhaps with other columns.
+func (r *csvReader) isHeader(fields []string) bool {
+	return slices.Equal(fields, r.names) || rows.HasAxis(describe(fields))
+}
+
+func (r *csvReader) row(fields []string) error {
+	if allBlank(fields) || strings.HasPrefix(fields[0], "#") {
 		return nil
 	}
-	if err := r.readCells(number); err != nil {
+	if err := r.readCells(fields); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(r.cells, func(c cell) bool { return c.numeric }) {
-		// A header in the middle starts a training that was appended, perhaps with other columns.
-		if hasAxis(r.dialect.columns(line)) {
-			return r.setHeader(number, line)
+	if !slices.ContainsFunc(r.cells, func(c rows.Cell) bool { return c.Numeric }) {
+		if r.isHeader(fields) {
+			return r.setHeader(fields)
 		}
 		return nil
 	}
-	switch extra := r.fields[min(len(r.fields), len(r.columns)):]; {
+	if fits, err := r.fitsHeader(fields); !fits {
+		return err
+	}
+	r.checkLastNumber(fields)
+	for _, c := range r.cells {
+		if !c.Numeric && c.Column.Role == rows.Value && (c.Column.Numeric || c.Column.Quality) {
+			r.Notes.Damagef("line %d: %q in column %q is not a number, and was left out", r.lines.Number, c.Text, c.Column.Name)
+		}
+	}
+	return r.Add(r.lines.Number, r.cells)
+}
+
+// fitsHeader reports whether it is certain which column each field belongs to, and notes why not.
+func (r *csvReader) fitsHeader(fields []string) (bool, error) {
+	line := r.lines.Number
+	switch extra := fields[min(len(fields), len(r.columns)):]; {
 	case !allBlank(extra):
 		hint := ""
 		if r.separator == ',' {
 			hint = "; if its numbers have commas in them, save it with semicolons or decimal points"
 		}
-		if len(r.rows.logs) == 0 {
-			return fmt.Errorf("line %d has %d fields but the header has %d%s", number, len(r.fields), len(r.columns), hint)
+		if r.Empty() {
+			return false, fmt.Errorf("line %d has %d fields but the header has %d%s", line, len(fields), len(r.columns), hint)
 		}
-		r.rows.notes.Damagef("line %d has %d fields but the header has %d, and was left out%s", number, len(r.fields), len(r.columns), hint)
-		return nil
-	case len(r.fields) < len(r.columns) && last:
-		r.rows.notes.Unfinished = fmt.Sprintf("it is cut off in line %d; the lines before it were kept", number)
-		return nil
-	case len(r.fields) < len(r.columns) && r.separator == ' ':
-		r.rows.notes.Damagef("line %d has too few fields to tell which are missing, and was left out", number)
-		return nil
+		r.Notes.Damagef("line %d has %d fields but the header has %d, and was left out%s", line, len(fields), len(r.columns), hint)
+		return false, nil
+	case len(fields) >= len(r.columns):
+		return true, nil
+	case r.lines.Unterminated:
+		r.Notes.Unfinished = cutOff(line)
+		return false, nil
 	}
-	placed, err := r.rows.add(r.cells)
-	if !placed {
-		r.rows.notes.Damagef("line %d has no step or epoch, and was left out", number)
-		return err
-	}
-	for _, c := range r.cells {
-		if !c.numeric && c.column.role == roleValue && (c.column.numeric || c.column.quality) {
-			r.rows.notes.Damagef("line %d: %q in column %q is not a number, and was left out", number, c.text, c.column.name)
-		}
-	}
-	return nil
+	return r.keepCertain(fields), nil
 }
 
-func (r *csvReader) readCells(line int) error {
+// keepCertain drops the cells of a short row that may stand in another's column, and reports whether any are left.
+func (r *csvReader) keepCertain(fields []string) bool {
+	const note = "line %d has too few fields to tell which are missing, and was left out"
+	if r.separator == ' ' {
+		r.Notes.Damagef(note, r.lines.Number)
+		return false
+	}
+	from := r.firstDoubtful(fields)
+	if from < len(fields) {
+		r.Notes.Damagef(note+" from column %q on", r.lines.Number, r.columns[from].Name)
+		r.cells = slices.DeleteFunc(r.cells, func(c rows.Cell) bool { return slices.Contains(r.columns[from:], c.Column) })
+	}
+	return len(r.cells) > 0
+}
+
+// firstDoubtful returns the first column that a short row may lack. What a writer skips is an evaluation, so the
+// row is as it seems if only scores follow it, or if it marks its gaps with empty fields.
+func (r *csvReader) firstDoubtful(fields []string) int {
+	skippable := isHeldOut
+	if !slices.ContainsFunc(r.columns, isHeldOut) {
+		trainingLoss := slices.IndexFunc(r.columns, func(c *rows.Column) bool { return c.Quality })
+		skippable = func(c *rows.Column) bool { return c.Quality && c != r.columns[trainingLoss] }
+	}
+	first := slices.IndexFunc(r.columns, skippable)
+	shifted := slices.ContainsFunc(r.columns[len(fields):], func(c *rows.Column) bool { return c.Name != "" && !skippable(c) })
+	if first < 0 || !shifted || slices.Contains(fields[1:], "") {
+		return len(fields)
+	}
+	return first
+}
+
+// checkLastNumber drops the number that a file with no final line end stops in, if it looks cut.
+func (r *csvReader) checkLastNumber(fields []string) {
+	last := &r.cells[len(r.cells)-1]
+	if len(fields) != len(r.columns) || last.Column != r.columns[len(fields)-1] {
+		return
+	}
+	switch shorter := text.LooksCut(last.Text, r.shortest); {
+	case r.lines.Unterminated && shorter:
+		r.Notes.Unfinished = fmt.Sprintf("it seems cut off in line %d, so %q in column %q was left out", r.lines.Number, last.Text, last.Column.Name)
+		r.cells = r.cells[:len(r.cells)-1]
+	case last.Numeric && (shorter || r.shortest == ""):
+		r.shortest = last.Text
+	}
+}
+
+func (r *csvReader) readCells(fields []string) error {
 	r.cells = r.cells[:0]
-	for i, field := range r.fields[:min(len(r.fields), len(r.columns))] {
-		column := &r.columns[i]
-		if field == "" || column.role == roleIgnored {
+	for i, field := range fields[:min(len(fields), len(r.columns))] {
+		column := r.columns[i]
+		if field == "" {
 			continue
 		}
-		var number float64
-		var err error
-		if column.role == roleStep || column.role == roleEpoch {
-			number, err = parsePosition(field, r.decimals)
-		} else {
-			number, err = r.decimals.parse(field)
+		cell, err := column.Read(field, r.decimals)
+		switch {
+		case err != nil:
+			return fmt.Errorf("line %d: %q in column %q %w", r.lines.Number, field, column.Name, err)
+		case cell.Numeric:
+			r.cells = append(r.cells, cell)
+		case field[0] == '[' && numbersOf(pyjson.Value(field)) != nil:
+			r.cells = r.AppendList(r.cells, column.Name, numbersOf(pyjson.Value(field)))
+		case !rows.IsBlank(field):
+			r.cells = append(r.cells, cell)
 		}
-		if errors.Is(err, errAmbiguous) {
-			return fmt.Errorf("line %d: %q in column %q %w", line, field, column.name, err)
-		}
-		if err == nil || !isBlank(field) {
-			r.cells = append(r.cells, cell{column: column, numeric: err == nil, number: number, text: field})
-		}
-		column.numeric = column.numeric || err == nil
 	}
 	return nil
 }

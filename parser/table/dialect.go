@@ -2,79 +2,176 @@ package table
 
 import (
 	"encoding/csv"
+	"fmt"
+	"io"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/parser/internal/rows"
+	"github.com/podium-ml/podium/parser/internal/text"
 )
 
-// maxTitle is how many lines may stand above the header.
-const maxTitle = 50
+const (
+	// maxTitle is how many lines may stand above the header.
+	maxTitle = 50
+	// sniffRows is how many rows below a header are checked against it.
+	sniffRows = 200
+)
 
 // ownHeaders begin the CSV files that Podium writes. They repeat logs and are not logs.
 var ownHeaders = []string{"run,tag,step,value,wall_time,log", "rank,group,path,run,step,value"}
+
+// yoloRow is a row of the results.txt that YOLOv5 and YOLOv7 write without a header.
+var (
+	yoloRow   = regexp.MustCompile(`^\s*\d+/\d+\s+[\d.]+G(\s+\S+){13}\s*$`)
+	yoloNames = strings.Fields(`epoch gpu_mem train/box_loss train/obj_loss train/cls_loss train/total_loss labels img_size
+		metrics/precision metrics/recall metrics/mAP_0.5 metrics/mAP_0.5:0.95 val/box_loss val/obj_loss val/cls_loss`)
+)
 
 // dialect is how a delimited file is written.
 type dialect struct {
 	// separator is a space where any run of blanks separates.
 	separator rune
-	decimals  decimals
-	header    string
+	decimals  rows.Decimals
+	// header is the line that names stand in, if they are in the file.
+	header string
+	names  []string
 }
 
-// split returns a line's trimmed fields, reusing fields.
-func (d dialect) split(line string, fields []string) []string {
-	fields = fields[:0]
-	switch {
-	case d.separator == ' ':
-		return slices.AppendSeq(fields, strings.FieldsSeq(line))
-	case strings.Contains(line, `"`):
-		reader := csv.NewReader(strings.NewReader(line))
-		reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = d.separator, true, d.separator != '\t'
-		// With LazyQuotes one line cannot fail to parse.
-		quoted, _ := reader.Read()
-		fields = append(fields, quoted...)
-	default:
-		fields = slices.AppendSeq(fields, strings.SplitSeq(line, string(d.separator)))
-	}
-	for i, field := range fields {
-		fields[i] = strings.TrimSpace(field)
-	}
-	return fields
+// lineFeeder hands a CSV reader one line at a time, so that the line's number is known for each record.
+type lineFeeder struct {
+	lines   *text.Lines
+	line    []byte
+	pending []byte
 }
 
-func (d dialect) columns(header string) []column {
-	var columns []column
-	for _, name := range d.split(strings.TrimPrefix(header, "#"), nil) {
-		columns = append(columns, describeColumn(name))
+func (f *lineFeeder) Read(to []byte) (int, error) {
+	if len(f.pending) == 0 {
+		if !f.lines.Scan() {
+			return 0, io.EOF
+		}
+		f.line = append(append(f.line[:0], f.lines.Bytes()...), '\n')
+		f.pending = f.line
+	}
+	count := copy(to, f.pending)
+	f.pending = f.pending[count:]
+	return count, nil
+}
+
+// records returns a function that reads the next record from lines.
+func (d dialect) records(lines *text.Lines) func() ([]string, error) {
+	if d.separator != ' ' {
+		return d.recordsOf(&lineFeeder{lines: lines})
+	}
+	return func() ([]string, error) {
+		if !lines.Scan() {
+			return nil, io.EOF
+		}
+		return strings.Fields(lines.Text()), nil
+	}
+}
+
+func (d dialect) recordsOf(stream io.Reader) func() ([]string, error) {
+	reader := csv.NewReader(stream)
+	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = d.separator, true, d.separator != '\t'
+	reader.FieldsPerRecord, reader.ReuseRecord = -1, true
+	return func() ([]string, error) {
+		fields, err := reader.Read()
+		for i, field := range fields {
+			fields[i] = strings.TrimSpace(field)
+		}
+		return fields, err
+	}
+}
+
+// split returns the records of some lines.
+func (d dialect) split(lines ...string) (records [][]string) {
+	if d.separator == ' ' {
+		for _, line := range lines {
+			records = append(records, strings.Fields(line))
+		}
+		return records
+	}
+	// With LazyQuotes the only error is the end.
+	for next := d.recordsOf(strings.NewReader(strings.Join(lines, "\n"))); ; {
+		fields, err := next()
+		if err != nil {
+			return records
+		}
+		records = append(records, slices.Clone(fields))
+	}
+}
+
+func describe(names []string) []*rows.Column {
+	columns := make([]*rows.Column, len(names))
+	for i, name := range names {
+		columns[i] = new(rows.Describe(name))
 	}
 	return columns
 }
 
 // sniff finds the header and the dialect in a file's first lines.
-func sniff(head []string, namedAsLog bool) (dialect, bool) {
-	for i, line := range head[:min(len(head), maxTitle)] {
-		if slices.ContainsFunc(ownHeaders, func(own string) bool { return strings.HasPrefix(line, own) }) {
-			break
+func sniff(name string, head []string) (dialect, error) {
+	if len(head) > 0 && yoloRow.MatchString(head[0]) {
+		return dialect{separator: ' ', decimals: rows.PointDecimals, names: yoloNames}, nil
+	}
+	// A header with a step or an epoch is the surer one, so a title that names a loss cannot hide it.
+	for _, wanted := range []func([]*rows.Column) bool{rows.HasAxis, hasScore} {
+		for i, line := range head[:min(len(head), 2*maxTitle)] {
+			if slices.ContainsFunc(ownHeaders, func(own string) bool { return strings.HasPrefix(line, own) }) {
+				return dialect{}, text.ErrNotALog
+			}
+			switch d, found := headerIn(line, head[i+1:min(len(head), i+1+sniffRows)], name, wanted); {
+			case found && i < maxTitle:
+				return d, nil
+			case found:
+				return dialect{}, &text.NothingError{Cause: fmt.Sprintf("its header is not within the first %d lines", maxTitle)}
+			}
 		}
-		for _, separator := range ",;\t| " {
-			d := dialect{separator: separator, header: line}
-			columns := d.columns(line)
-			if len(columns) < 2 || !hasAxis(columns) || !d.isHeader(line) {
-				continue
-			}
-			if d.fits(columns, head[i+1:], namedAsLog) {
-				return d, true
-			}
+	}
+	return dialect{}, text.ErrNotALog
+}
+
+func headerIn(line string, body []string, name string, wanted func([]*rows.Column) bool) (dialect, bool) {
+	for _, separator := range ",;\t| " {
+		if !strings.ContainsRune(line, separator) {
+			continue
+		}
+		d := dialect{separator: separator, header: line}
+		if d.names = slices.Concat(d.split(strings.TrimPrefix(line, "#"))...); len(d.names) < 2 || !areNames(d.names) {
+			continue
+		}
+		if columns := describe(d.names); wanted(columns) && d.fits(columns, body, text.NamedAsLog(name)) {
+			return d, true
 		}
 	}
 	return dialect{}, false
 }
 
-// isHeader tells names from a line such as "epoch 1 loss 0.5".
-func (d dialect) isHeader(line string) bool {
-	fields := d.split(line, nil)
+func hasScore(columns []*rows.Column) bool {
+	return slices.ContainsFunc(columns, func(c *rows.Column) bool { return c.Quality && rows.IsScore(c.Name) })
+}
+
+func isHeldOut(column *rows.Column) bool {
+	return column.Quality && metric.Describe(column.Name).Split.HeldOut()
+}
+
+// These are what a printed line has and a column's name has not.
+var (
+	timeOfDay      = regexp.MustCompile(`\d:\d\d:\d\d`)
+	labelledNumber = regexp.MustCompile(`[:=] *-?\d+\.\d+\D{0,3}$|(?i:epoch|step|iter)\W+\d`)
+)
+
+// areNames tells names from a line such as "epoch 1 loss 0.5".
+func areNames(fields []string) bool {
+	if slices.ContainsFunc(fields, timeOfDay.MatchString) {
+		return false
+	}
 	numbers := 0
 	for _, field := range fields {
-		if _, err := pointDecimals.parse(field); err == nil {
+		if _, err := rows.PointDecimals.Position(field); err == nil || labelledNumber.MatchString(field) && !strings.Contains(field, "0.95") {
 			numbers++
 		}
 	}
@@ -82,57 +179,56 @@ func (d dialect) isHeader(line string) bool {
 }
 
 // fits checks the rows below a header, and learns the decimal mark from them.
-func (d *dialect) fits(columns []column, body []string, namedAsLog bool) bool {
-	axis := slices.IndexFunc(columns, func(c column) bool { return c.role == roleStep })
-	if axis < 0 {
-		axis = slices.IndexFunc(columns, func(c column) bool { return c.role == roleEpoch })
+func (d *dialect) fits(columns []*rows.Column, body []string, namedAsLog bool) bool {
+	key := -1
+	for _, role := range []rows.Role{rows.Epoch, rows.Step} {
+		if i := slices.IndexFunc(columns, func(c *rows.Column) bool { return c.Role == role && (key < 0 || !c.Total) }); i >= 0 {
+			key = i
+		}
 	}
-	var fields []string
-	votes := map[decimals]int{}
-	steps := map[string]bool{}
-	filled, numbered := 0, 0
-	for _, line := range body[:min(len(body), 200)] {
-		if fields = d.split(line, fields); allBlank(fields) {
+	if key < 0 {
+		key = slices.IndexFunc(columns, func(c *rows.Column) bool { return c.Quality && rows.IsScore(c.Name) })
+	}
+	votes, steps := map[rows.Decimals]int{}, map[string]bool{}
+	filled, numbered, full := 0, 0, 0
+	for _, fields := range d.split(body...) {
+		if allBlank(fields) {
 			continue
 		}
 		filled++
-		if axis < len(fields) && (isBlank(fields[axis]) || isPosition(fields[axis])) {
+		if key < len(fields) && (rows.IsBlank(fields[key]) || isPosition(fields[key])) && len(fields) > 1 {
 			numbered++
-			steps[fields[axis]] = true
+			steps[fields[key]] = true
+		}
+		if len(fields) == len(columns) {
+			full++
 		}
 		// A real header follows a title that happens to name an epoch.
-		if filled == 1 && numbered == 0 && hasAxis(d.columns(line)) && line != d.header {
+		if filled == 1 && numbered == 0 && !slices.Equal(fields, d.names) && rows.HasAxis(describe(fields)) {
 			return false
 		}
 		for _, field := range fields {
-			votes[evidence(field)]++
+			votes[rows.Evidence(field)]++
 		}
 	}
 	switch {
-	case votes[commaDecimals] > votes[pointDecimals]:
-		d.decimals = commaDecimals
-	case votes[pointDecimals] > 0 || d.separator == ',' && !strings.Contains(strings.Join(body, ""), `"`):
-		d.decimals = pointDecimals
+	case votes[rows.CommaDecimals] > votes[rows.PointDecimals]:
+		d.decimals = rows.CommaDecimals
+	case votes[rows.PointDecimals] > 0 || d.separator == ',' && !strings.Contains(strings.Join(body, ""), `"`):
+		d.decimals = rows.PointDecimals
 	}
-	if 2*numbered < filled || filled == 0 && d.separator == ' ' {
+	// Any sentence splits at blanks, and many name a loss, so such headers need rows that fill them.
+	unsure := d.separator == ' ' || !rows.HasAxis(columns)
+	if 2*numbered < filled || unsure && (full == 0 || d.separator == ' ' && 2*full < filled) {
 		return false
 	}
 	// A data set may have a "step" too, but many rows share each one.
-	return hasQuality(columns) || namedAsLog || 2*len(steps) > filled
+	return rows.HasQuality(columns) || namedAsLog || 2*len(steps) > filled
 }
 
-func isPosition(text string) bool {
-	_, err := parsePosition(text, pointDecimals)
+func isPosition(field string) bool {
+	_, err := rows.PointDecimals.Position(field)
 	return err == nil
-}
-
-// parsePosition reads a step or an epoch, which may be written "3/100". Here 1,000 is never ambiguous.
-func parsePosition(text string, marks decimals) (float64, error) {
-	text, _, _ = strings.Cut(text, "/")
-	if marks == unknownDecimals {
-		marks = pointDecimals
-	}
-	return marks.parse(text)
 }
 
 func allBlank(fields []string) bool {

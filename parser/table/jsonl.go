@@ -3,76 +3,63 @@ package table
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/podium-ml/podium/internal/pyjson"
-	"github.com/podium-ml/podium/series"
+	"github.com/podium-ml/podium/parser/internal/rows"
+	"github.com/podium-ml/podium/parser/internal/text"
 )
-
-// maxDepth is how far nested objects are flattened into tags.
-const maxDepth = 4
 
 // maxArray bounds a JSON array, which is read whole.
 const maxArray = 256 << 20
 
-// jsonRows turns JSON objects into cells.
+// jsonRows turns JSON objects into rows.
 type jsonRows struct {
-	columns map[string]*column
-	cells   []cell
+	*rows.Collector
+	cells []rows.Cell
 }
 
-// sniffJSON returns a reader for a file whose first records are those of a log.
-func sniffJSON(records []string, stem string) (*jsonRows, error) {
-	reader := &jsonRows{columns: map[string]*column{}}
+// areLog reports whether a file's first records are those of a log.
+func areLog(records []string, name string) bool {
+	reader := jsonRows{Collector: rows.NewCollector(name)}
+	var seen []*rows.Column
 	for _, record := range records {
 		if record = strings.TrimSpace(record); isObject(record) {
-			reader.read(record)
+			if reader.add(record) != nil {
+				break
+			}
+			for _, cell := range reader.cells {
+				seen = append(seen, cell.Column)
+			}
 		}
 	}
-	var seen []column
-	for _, c := range reader.columns {
-		seen = append(seen, *c)
-	}
-	if !hasAxis(seen) || !hasQuality(seen) && !NamedAsLog(stem) {
-		return nil, ErrNotALog
-	}
-	return reader, nil
-}
-
-func (j *jsonRows) add(record string, rows *collector) error {
-	_, err := rows.add(j.read(record))
-	if len(j.columns) > series.MaxTags {
-		return series.ErrTooManyTags
-	}
-	return err
+	_, err := reader.Finish()
+	return !errors.Is(err, text.ErrNotALog) && (rows.HasQuality(seen) || rows.HasAxis(seen) && text.NamedAsLog(name))
 }
 
 // readJSONArray reads what json.dump makes of a list of rows.
-func readJSONArray(text io.Reader, head string, rows *collector) error {
+func readJSONArray(s source, collector *rows.Collector) error {
 	var first []string
-	for _, record := range pyjson.Parse(head).Members() {
+	for _, record := range pyjson.Parse(s.head).Members() {
 		first = append(first, string(record))
 	}
-	reader, err := sniffJSON(first, rows.stem)
-	if err != nil {
-		return err
+	if !areLog(first, s.name) {
+		return text.ErrNotALog
 	}
-	var whole strings.Builder
-	if _, err := io.Copy(&whole, io.LimitReader(text, maxArray+1)); err != nil {
+	all, whole, err := text.Head(s.file, maxArray+1)
+	switch {
+	case err != nil:
 		return err
-	}
-	if whole.Len() > maxArray {
+	case !whole:
 		return errors.New("it is a JSON array of more than 256 MiB; write one object a line instead")
 	}
-	array := pyjson.Parse(whole.String())
+	array, reader := pyjson.Parse(all), jsonRows{Collector: collector}
 	if !array.Whole() {
-		rows.notes.Unfinished = "it is cut off; the whole rows were kept"
+		collector.Notes.Unfinished = "it is cut off; the whole rows were kept"
 	}
 	for _, record := range array.Members() {
 		if isObject(string(record)) {
-			if err := reader.add(string(record), rows); err != nil {
+			if err := reader.add(string(record)); err != nil {
 				return err
 			}
 		}
@@ -80,55 +67,61 @@ func readJSONArray(text io.Reader, head string, rows *collector) error {
 	return nil
 }
 
-func readJSONLines(text io.Reader, head string, rows *collector) error {
-	reader, err := sniffJSON(headLines(head), rows.stem)
-	if err != nil {
-		return err
+func readJSONLines(s source, collector *rows.Collector) error {
+	if !areLog(s.lines(), s.name) {
+		return text.ErrNotALog
 	}
-	return lines(text, func(number int, raw []byte, last bool) error {
-		switch line := string(bytes.TrimSpace(raw)); {
+	reader, lines := jsonRows{Collector: collector}, text.NewLines(s.file)
+	for lines.Scan() {
+		switch line := string(bytes.TrimSpace(lines.Bytes())); {
 		case isObject(line):
-			return reader.add(line, rows)
-		case line == "", len(rows.logs) == 0 && line[0] != '{':
+			if err := reader.add(line); err != nil {
+				return err
+			}
+		case line == "", collector.Empty() && line[0] != '{':
 			// A title may stand above the first row.
-		case last:
-			rows.notes.Unfinished = fmt.Sprintf("it is cut off in line %d; the lines before it were kept", number)
+		case lines.Unterminated:
+			collector.Notes.Unfinished = cutOff(lines.Number)
 		default:
-			rows.notes.Damagef("line %d is not a JSON object, and was left out", number)
+			collector.Notes.Damagef("line %d is not a JSON object, and was left out", lines.Number)
 		}
-		return nil
-	})
+	}
+	return lines.Err()
 }
 
 func isObject(line string) bool { return pyjson.Value(line).IsObject() && pyjson.Value(line).Whole() }
 
-// read returns a line's cells, valid until the next call.
-func (j *jsonRows) read(line string) []cell {
+func (j *jsonRows) add(record string) error {
 	j.cells = j.cells[:0]
-	j.flatten("", pyjson.Value(line), 0)
-	return j.cells
+	j.flatten("", pyjson.Value(record), 0)
+	return j.Add(0, j.cells)
 }
 
 func (j *jsonRows) flatten(prefix string, object pyjson.Value, depth int) {
 	for key, value := range object.Members() {
 		name := prefix + key
 		if number, ok := value.Number(); ok {
-			j.cells = append(j.cells, cell{column: j.column(name), numeric: true, number: number})
-		} else if text, ok := value.Text(); ok {
-			number, err := pointDecimals.parse(text)
-			j.cells = append(j.cells, cell{column: j.column(name), numeric: err == nil, number: number, text: text})
-		} else if value.IsObject() && depth < maxDepth {
+			j.cells = append(j.cells, j.Column(name).Cell(number))
+		} else if content, ok := value.Text(); ok {
+			// With the decimal mark known, no number is ambiguous.
+			cell, _ := j.Column(name).Read(content, rows.PointDecimals)
+			j.cells = append(j.cells, cell)
+		} else if value.IsArray() {
+			j.cells = j.AppendList(j.cells, name, numbersOf(value))
+		} else if value.IsObject() && depth < rows.MaxDepth {
 			j.flatten(name+"/", value, depth+1)
 		}
 	}
 }
 
-func (j *jsonRows) column(name string) *column {
-	found := j.columns[name]
-	if found == nil {
-		name = strings.Clone(name)
-		found = new(describeColumn(name))
-		j.columns[name] = found
+// numbersOf returns the items of a short array of numbers.
+func numbersOf(array pyjson.Value) (numbers []float64) {
+	for _, item := range array.Members() {
+		number, ok := item.Number()
+		if !ok || len(numbers) == rows.MaxList {
+			return nil
+		}
+		numbers = append(numbers, number)
 	}
-	return found
+	return numbers
 }

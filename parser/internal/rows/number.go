@@ -1,4 +1,4 @@
-package table
+package rows
 
 import (
 	"errors"
@@ -7,13 +7,14 @@ import (
 	"strings"
 )
 
-// decimals is the mark that a file puts before fractions.
-type decimals int
+// Decimals is the mark that a file puts before fractions.
+type Decimals int
 
+// The marks.
 const (
-	unknownDecimals decimals = iota
-	pointDecimals
-	commaDecimals
+	UnknownDecimals Decimals = iota
+	PointDecimals
+	CommaDecimals
 )
 
 var (
@@ -27,23 +28,26 @@ var (
 	commaFraction  = regexp.MustCompile(`^[-+]?[\d.]*,\d+([eE][-+]?\d+)?$`)
 	// wrapped matches what Python prints for a value that was not unpacked: tensor(0.5), [0.5], np.float32(0.5).
 	wrapped = regexp.MustCompile(`^(?:[\w.]+\(|\[)\[?([-+\w.]+)\]?(?:\)|\]|, [a-z].*\))$`)
+	// counted matches a step or an epoch with words around it: [1/100], Epoch 1, epoch_3, 2 of 10.
+	counted = regexp.MustCompile(`^[\[(]?\s*(?i:(?:epoch|ep|e|step|iter|iteration)[ _:#-]*)?[\[(]?\s*(\d[\d.,]*)\s*(?:(?:/|of)\s*\d+)?[\])]?:?$`)
 
 	spelling = strings.NewReplacer("\u2212", "-", "\u00a0", "", "\u202f", "", "\u2009", "", " ", "", "'", "", "\u2019", "", "%", "")
 )
 
-// evidence returns the decimal mark that a cell proves, if any.
-func evidence(text string) decimals {
+// Evidence returns the decimal mark that a cell proves, if any.
+func Evidence(text string) Decimals {
 	switch text = spelling.Replace(text); {
 	case commaFraction.MatchString(text) && !groupedByComma.MatchString(text):
-		return commaDecimals
+		return CommaDecimals
 	case pointFraction.MatchString(text) && !groupedByPoint.MatchString(text):
-		return pointDecimals
+		return PointDecimals
 	}
-	return unknownDecimals
+	return UnknownDecimals
 }
 
-func (d decimals) parse(text string) (float64, error) {
-	if d != commaDecimals {
+// Parse reads a number as people and programs write it.
+func (d Decimals) Parse(text string) (float64, error) {
+	if d != CommaDecimals {
 		if number, err := strconv.ParseFloat(text, 64); err == nil {
 			return number, nil
 		}
@@ -52,15 +56,15 @@ func (d decimals) parse(text string) (float64, error) {
 		return 0, errNotNumber
 	}
 	if inner := wrapped.FindStringSubmatch(text); inner != nil {
-		return pointDecimals.parse(inner[1])
+		return PointDecimals.Parse(inner[1])
 	}
 	text = spelling.Replace(text)
 	hasPoint, hasComma := strings.Contains(text, "."), strings.Contains(text, ",")
 	switch {
-	case hasPoint && (hasComma || d == commaDecimals) && groupedByPoint.MatchString(text):
+	case hasPoint && (hasComma || d == CommaDecimals) && groupedByPoint.MatchString(text):
 		text = strings.ReplaceAll(text, ".", "")
-	case hasComma && d != commaDecimals && groupedByComma.MatchString(text):
-		if d == unknownDecimals && !hasPoint && strings.Count(text, ",") == 1 {
+	case hasComma && d != CommaDecimals && groupedByComma.MatchString(text):
+		if d == UnknownDecimals && !hasPoint && strings.Count(text, ",") == 1 {
 			return 0, errAmbiguous
 		}
 		text = strings.ReplaceAll(text, ",", "")
@@ -72,11 +76,24 @@ func (d decimals) parse(text string) (float64, error) {
 	return number, nil
 }
 
-// isBlank reports whether a cell is one of the usual ways to write "no value".
-func isBlank(text string) bool {
+// IsBlank reports whether a cell is one of the usual ways to write "no value".
+func IsBlank(text string) bool {
 	switch strings.ToLower(text) {
 	case "", "-", "--", "–", "—", "na", "n/a", "#n/a", "none", "null":
 		return true
 	}
 	return false
+}
+
+// Position reads a step or an epoch. Here 1,000 is never ambiguous.
+func (d Decimals) Position(text string) (float64, error) {
+	if d == UnknownDecimals {
+		d = PointDecimals
+	}
+	if strings.ContainsAny(text, "/:[(eEiIsSf") {
+		if inner := counted.FindStringSubmatch(text); inner != nil {
+			text = inner[1]
+		}
+	}
+	return d.Parse(text)
 }

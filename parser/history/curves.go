@@ -1,0 +1,158 @@
+package history
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/parser/internal/rows"
+	"github.com/podium-ml/podium/series"
+)
+
+// curve is a list of numbers in the tree.
+type curve struct {
+	spot
+	numbers
+	// steps are set where the values have their own, and axis says whether they are "epoch" or "step".
+	steps []float64
+	axis  string
+}
+
+// pairsIn reads a list such as [(100, 0.5), (200, 0.4)].
+func pairsIn(items list) (found curve, ok bool) {
+	found.axis = "step"
+	for _, item := range items {
+		pair, _ := item.(numbers)
+		if len(pair.values) != 2 || !isCount(pair.values[0]) {
+			return curve{}, false
+		}
+		found.steps, found.values = append(found.steps, pair.values[0]), append(found.values, pair.values[1])
+	}
+	return found, len(items) > 0
+}
+
+func isCount(number float64) bool { return number == math.Trunc(number) && rows.IsStep(number) }
+
+// counter is a list that may give the steps or epochs of others.
+type counter struct {
+	curve
+	split metric.Split
+}
+
+// counterOf reports whether a list counts epochs or steps, as "epoch" and "val_steps" do.
+func counterOf(c curve) (counter, bool) {
+	words := metric.Words(c.tag)
+	split := metric.SplitOf(words)
+	role := rows.Describe(strings.Join(slices.DeleteFunc(words, metric.IsSplitWord), " ")).Role
+	if c.axis = "step"; role == rows.Epoch {
+		c.axis = "epoch"
+	}
+	// The steps of each episode are a length, which goes up and down.
+	rising := slices.IsSorted(c.values) && (len(c.values) == 1 || len(c.values) > 1 && c.values[0] < c.values[len(c.values)-1])
+	whole := !slices.ContainsFunc(c.values, func(value float64) bool { return !isCount(value) })
+	return counter{c, split}, role.Counts() && whole && (rising || role == rows.Epoch && len(c.values) > 0)
+}
+
+// fit is higher for the counter that better suits a list of its length: one of the same split, and epochs before steps.
+func (c counter) fit(split metric.Split) int {
+	fit := 0
+	if c.split == split {
+		fit += 2
+	}
+	if c.axis == "epoch" {
+		fit++
+	}
+	return fit
+}
+
+type group struct {
+	part   string
+	length int
+}
+
+// number gives the lists their steps, from a counter of the same length. It returns the lists that are not counters.
+func number(curves []curve) []curve {
+	// Only a few counters can be meant, however many a file holds.
+	const most = 8
+	counters := map[group][]counter{}
+	curves = slices.DeleteFunc(curves, func(c curve) bool {
+		found, ok := counterOf(c)
+		if key := (group{c.part, len(c.values)}); ok && len(counters[key]) < most {
+			counters[key] = append(counters[key], found)
+		}
+		return ok || len(c.values) == 0 || c.tag == ""
+	})
+	for i, c := range curves {
+		if rivals := counters[group{c.part, len(c.values)}]; c.steps == nil && rivals != nil {
+			split := metric.Describe(c.tag).Split
+			best := slices.MaxFunc(rivals, func(a, b counter) int { return a.fit(split) - b.fit(split) })
+			curves[i].steps, curves[i].axis = best.values, best.axis
+		}
+	}
+	return curves
+}
+
+// logsOf returns a log for each training that has a list of scores. A run counts one thing on its axis,
+// so lists that count another, or nothing, form a run beside it.
+func logsOf(curves []curve, namedAsScores bool) ([]*series.Log, error) {
+	if len(curves) > series.MaxTags {
+		return nil, series.ErrTooManyTags
+	}
+	curves = number(curves)
+	// axes holds the axis of the best judge in each training.
+	axes, judges := map[string]string{}, map[string]metric.Split{}
+	for _, c := range curves {
+		meaning := metric.Describe(c.tag)
+		telling := meaning.Loss || meaning.Split != metric.Unstated || c.steps != nil || namedAsScores
+		if judge, seen := judges[c.part]; rows.IsScore(c.tag) && telling && (!seen || meaning.Split < judge) {
+			axes[c.part], judges[c.part] = c.kind(), meaning.Split
+		}
+	}
+	var logs []*series.Log
+	byPart := map[string]*series.Log{}
+	for _, c := range curves {
+		axis, scored := axes[c.part]
+		if !scored {
+			continue
+		}
+		part := c.part
+		if len(axes) == 1 {
+			part = ""
+		}
+		if c.kind() != axis {
+			part = path.Join(part, fmt.Sprint("by ", c.kind()))
+		}
+		if byPart[part] == nil {
+			if len(logs) == rows.MaxParts {
+				return nil, rows.ErrTooManyParts
+			}
+			byPart[part] = &series.Log{Part: strings.Clone(part), Unnumbered: c.steps == nil, StepsAreEpochs: c.kind() == "epoch"}
+			logs = append(logs, byPart[part])
+		}
+		c.addTo(byPart[part].Column(strings.Clone(c.tag)))
+	}
+	return logs, nil
+}
+
+// kind says what a list's axis counts.
+func (c curve) kind() string {
+	if c.steps == nil {
+		return "position"
+	}
+	return c.axis
+}
+
+func (c curve) addTo(column *series.Column) {
+	for i, value := range c.values {
+		point := series.Point{Step: int64(i), Value: value}
+		if c.steps != nil {
+			point.Step = int64(c.steps[i])
+		}
+		if !c.gaps[i] {
+			column.Add(point)
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package printed
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/parser/internal/rows"
+	"github.com/podium-ml/podium/series"
+)
+
+const (
+	// maxExcerpts is how many kinds of line are shown, and maxExcerpt how much of each.
+	maxExcerpts, maxExcerpt = 6, 300
+)
+
+// filling is one training's log while it gets its points.
+type filling struct {
+	*series.Log
+	// step is that of the last point, if the log has begun.
+	step   int64
+	begun  bool
+	epochs *series.Column
+	marked series.Point
+}
+
+// fill returns a log for each fold, or nothing if the journal has neither series nor scores of checkpoints.
+func (l *layout) fill() ([]*series.Log, error) {
+	var logs []*series.Log
+	var current *filling
+	folds, shown := map[string]*filling{}, make([]bool, len(l.kinds))
+	saves := l.savesDuringTraining()
+	for i := range l.rows {
+		r := &l.rows[i]
+		k := l.kinds[r.kind]
+		_, placed := l.position(r)
+		if r.void || !k.isMention() && (!placed || !slices.ContainsFunc(k.outputs, func(o *output) bool { return o != nil })) {
+			continue
+		}
+		if part := partOf(r); current == nil || part != current.Part {
+			if folds[part] == nil {
+				if len(folds) == rows.MaxParts {
+					return nil, rows.ErrTooManyParts
+				}
+				folds[part] = &filling{Log: &series.Log{Part: part, StepsAreEpochs: l.axis == epoch, Unnumbered: l.axis == absent}}
+				logs = append(logs, folds[part].Log)
+			}
+			current = folds[part]
+		}
+		if k.isMention() {
+			l.addMention(current, r, saves[r.kind])
+			continue
+		}
+		current.Read = float64(i) / float64(len(l.rows))
+		if l.addPoints(current, r); !shown[r.kind] && len(logs[0].Excerpts) < maxExcerpts {
+			logs[0].Excerpts, shown[r.kind] = append(logs[0].Excerpts, l.excerpt(k)), true
+		}
+	}
+	logs = slices.DeleteFunc(logs, func(log *series.Log) bool {
+		return log.Len() == 0 && !slices.ContainsFunc(log.Mentions, hasValues)
+	})
+	if len(logs) == 1 {
+		logs[0].Part = ""
+	}
+	return logs, nil
+}
+
+func hasValues(mention series.Mention) bool { return mention.Values != nil }
+
+func partOf(r *row) string {
+	if missing(r.at[fold]) {
+		return ""
+	}
+	return fmt.Sprint("fold", r.at[fold])
+}
+
+func (l *layout) addPoints(to *filling, r *row) {
+	position, _ := l.position(r)
+	point := series.Point{Step: int64(position), Time: r.time}
+	outputs := l.kinds[r.kind].outputs
+	for field, value := range l.valuesOf(r) {
+		o := outputs[field]
+		if o == nil {
+			continue
+		}
+		if o.log != to.Log {
+			o.log, o.column = to.Log, to.Column(o.tag)
+		}
+		if l.axis == absent {
+			point.Step = int64(o.column.Len())
+		}
+		point.Value = value
+		o.column.Add(point)
+	}
+	to.step, to.begun = point.Step, true
+	if point.Value = r.at[epoch]; l.axis == step && !missing(point.Value) && (to.epochs == nil || point.Step != to.marked.Step) {
+		if to.epochs == nil {
+			to.epochs = to.Column("epoch")
+		}
+		to.epochs.Add(point)
+		to.marked = point
+	}
+}
+
+// savesDuringTraining reports for each kind whether it announces saves in the course of a training. One that is printed only
+// at the end may be of weights that were put back from any epoch.
+func (l *layout) savesDuringTraining() []bool {
+	during, pending := make([]bool, len(l.kinds)), map[int32]*row{}
+	for i := range l.rows {
+		r := &l.rows[i]
+		if k := l.kinds[r.kind]; k.isMention() && !during[r.kind] {
+			pending[r.kind] = r
+		} else if k.scores() && !r.void && len(pending) > 0 {
+			for kind, save := range pending {
+				if !l.together(r, save) {
+					during[kind] = l.follows(r, save)
+					delete(pending, kind)
+				}
+			}
+		}
+	}
+	return during
+}
+
+func (l *layout) addMention(to *filling, r *row, during bool) {
+	k, mention := l.kinds[r.kind], l.mentions[r.mention-1]
+	position, placed := l.position(r)
+	own := l.axis != absent && k.counter[l.axis] != absent
+	switch {
+	case !k.mention.saves && mention.Values == nil:
+		return
+	case !k.mention.saves && !own, mention.Best && !during && !own:
+	case l.axis == absent && to.begun:
+		mention.Step = new(to.step)
+	case placed && (to.begun || own || k.leads[epoch]) && l.axis != absent:
+		mention.Step = new(int64(position))
+	}
+	to.Mentions = append(to.Mentions, mention)
+}
+
+// excerpt reads a kind's first line again, to say what was taken from it.
+func (l *layout) excerpt(k *kind) series.Excerpt {
+	var read []string
+	for counts, name := range [counters]string{"epoch", "step", "fold"} {
+		if slot := k.counter[counts]; slot != absent && k.trusted[counts] && l.has[counts] {
+			read = append(read, fmt.Sprint(name, " ", k.numbers[slot].value))
+		}
+	}
+	for i, o := range k.outputs {
+		if f := k.fields[i]; o != nil && f.mean != absent && k.takesMeans() {
+			read = append(read, fmt.Sprint(o.tag, " = ", k.numbers[f.mean].value))
+		} else if o != nil {
+			read = append(read, fmt.Sprint(o.tag, " = ", f.valueIn(k.numbers)))
+		}
+	}
+	line := strings.Join(strings.FieldsFunc(escapeCode.ReplaceAllString(k.sample, ""), func(r rune) bool { return r <= ' ' }), " ")
+	return series.Excerpt{Line: k.line, Text: strings.ToValidUTF8(line[:min(len(line), maxExcerpt)], ""), Read: strings.Join(read, ", ")}
+}
