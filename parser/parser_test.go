@@ -144,7 +144,7 @@ func TestADataSetIsNotALogAndIsNotReadWhole(t *testing.T) {
 		{"id,text,label\n", "1,hello,0\n"},
 		{"step,type,amount,isFraud\n", "1,PAYMENT,9839.64,0\n"},
 		{"", `{"text": "a step", "label": 1}` + "\n"},
-		{"", "INFO epoch 1 step 10 loss 0.5\n"},
+		{"", "The loss of 10 men was a step back.\n"},
 	} {
 		if _, err := parser.Parse("train.csv", io.NewSectionReader(file, 0, 1<<40)); !errors.Is(err, parser.ErrNotALog) {
 			t.Errorf("%q: got %v", file.row, err)

@@ -34,7 +34,7 @@ func (l *layout) fill() ([]*series.Log, error) {
 		r := &l.rows[i]
 		k := l.kinds[r.kind]
 		_, placed := l.position(r)
-		if r.void || !k.isMention() && (!placed || !slices.ContainsFunc(k.outputs, func(o *output) bool { return o != nil })) {
+		if r.void || !k.isMention && (!placed || !slices.ContainsFunc(k.outputs, func(o *output) bool { return o != nil })) {
 			continue
 		}
 		if part := partOf(r); current == nil || part != current.Part {
@@ -47,7 +47,7 @@ func (l *layout) fill() ([]*series.Log, error) {
 			}
 			current = folds[part]
 		}
-		if k.isMention() {
+		if k.isMention {
 			l.addMention(current, r, saves[r.kind])
 			continue
 		}
@@ -108,9 +108,9 @@ func (l *layout) savesDuringTraining() []bool {
 	during, pending := make([]bool, len(l.kinds)), map[int32]*row{}
 	for i := range l.rows {
 		r := &l.rows[i]
-		if k := l.kinds[r.kind]; k.isMention() && !during[r.kind] {
+		if k := l.kinds[r.kind]; k.isMention && !during[r.kind] {
 			pending[r.kind] = r
-		} else if k.scores() && !r.void && len(pending) > 0 {
+		} else if k.scores && !r.void && len(pending) > 0 {
 			for kind, save := range pending {
 				if !l.together(r, save) {
 					during[kind] = l.follows(r, save)

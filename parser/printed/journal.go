@@ -100,7 +100,7 @@ func (s *shape) key(tags []string) string {
 	for i, f := range s.fields {
 		fmt.Fprintf(&key, "%q%t", tags[i], f.mean != absent)
 	}
-	fmt.Fprintf(&key, "%q%q%q%t%t%t", s.stepName, s.heading, s.title, s.bar, s.mention.saves, s.mention.best)
+	fmt.Fprintf(&key, "%q%q%q%t%t%t%t", s.stepName, s.heading, s.title, s.bar, s.isMention, s.mention.saves, s.mention.best)
 	return key.String()
 }
 

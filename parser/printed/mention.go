@@ -119,7 +119,7 @@ func (r *reader) addMention(next row, line []byte, s *shape) {
 	}
 	if s.said == nil {
 		said := *s
-		said.fields, said.kinds, said.bar, said.closes = nil, nil, false, false
+		said.isMention, said.fields, said.kinds, said.bar, said.closes, said.scores = true, nil, nil, false, false, false
 		s.said = r.kindOf(&said, "")
 	}
 	r.mentions = append(r.mentions, mention)

@@ -30,14 +30,18 @@ func (s *scan) readNumber(out, line []byte, start int) ([]byte, int) {
 		whole, i = accumulate(whole, line, i+1)
 		decimals, mark = i-point-1, markReal
 	}
-	// Up to 15 digits and their power of ten are exact, so that one division rounds as strconv does.
-	exact := digits+decimals < len(powersOfTen)
-	if signed := at(line, i+1) == '-' || at(line, i+1) == '+'; at(line, i)|0x20 == 'e' && signed && is(line, i+2, digit) {
-		i, mark, exact = skip(line, i+2, digit), markReal, false
+	scale := int64(decimals)
+	if signed := at(line, i+1); at(line, i)|0x20 == 'e' && (signed == '-' || signed == '+') && is(line, i+2, digit) {
+		var exponent int64
+		if exponent, i = accumulate(0, line, i+2); signed == '+' {
+			exponent = -exponent
+		}
+		scale, mark = scale+exponent, markReal
 	}
+	// Up to 15 digits and their power of ten are exact, so that one division rounds as strconv does.
 	var value float64
-	if exact {
-		value = sign * float64(whole) / powersOfTen[decimals]
+	if digits+decimals < len(powersOfTen) && scale >= 0 && scale < int64(len(powersOfTen)) {
+		value = sign * float64(whole) / powersOfTen[scale]
 	} else {
 		value = parse(line[start:i])
 	}

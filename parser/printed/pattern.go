@@ -51,7 +51,7 @@ func (p *Pattern) Parse(name string, file *io.SectionReader) ([]*series.Log, err
 			} else {
 				s = shapes[key]
 			}
-			r.scored = true
+			r.scored, r.counts = true, true
 			r.take(line, s)
 		}
 		if r.numbers = said; usual.mention.saves {
@@ -99,6 +99,7 @@ func (p *Pattern) shapeOf(line []byte, match []int, numbers *[]number) *shape {
 	if s.counter[step] != absent {
 		s.stepName = "step"
 	}
-	s.closes = len(s.fields) > 0
+	s.scores = len(s.fields) > 0
+	s.closes = s.scores
 	return s
 }

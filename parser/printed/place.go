@@ -50,12 +50,8 @@ func (j *journal) place() (has [counters]bool) {
 	return has
 }
 
-func (k *kind) scores() bool {
-	return slices.ContainsFunc(k.fields, func(f field) bool { return f.quality })
-}
-
 // proven reports whether a line shows by itself that its counter is the training's, and no setting.
-func (k *kind) proven() bool { return k.given || k.opens && k.scores() }
+func (k *kind) proven() bool { return k.given || k.opens && k.scores }
 
 // trust finds the kinds whose epoch, or fold, is the training's: it changes, or heads a line of scores.
 func (j *journal) trust(counts int) (found bool) {
@@ -67,23 +63,21 @@ func (j *journal) trust(counts int) (found bool) {
 	}
 	for i, k := range j.kinds {
 		k.trusted[counts] = courses[i].varies || courses[i].seen && k.proven()
-		found = found || k.trusted[counts] && !k.isMention()
+		found = found || k.trusted[counts] && !k.isMention
 	}
 	for _, k := range j.kinds {
 		// A save may be announced under another count than the training's own, and must not move it.
-		k.trusted[counts] = k.trusted[counts] && (!found || !k.isMention())
+		k.trusted[counts] = k.trusted[counts] && (!found || !k.isMention)
 	}
 	return slices.ContainsFunc(j.kinds, func(k *kind) bool { return k.trusted[counts] })
 }
-
-func (k *kind) isMention() bool { return len(k.fields) == 0 && (k.mention.saves || k.mention.names) }
 
 // trustSteps finds the kinds whose step runs through the whole training, and not only through an epoch or an evaluation.
 func (j *journal) trustSteps(hasEpochs bool) (found bool) {
 	type counter struct{ name, heading string }
 	courses, byKind := map[counter]*course{}, make([]*course, len(j.kinds))
 	for i, k := range j.kinds {
-		if key := (counter{k.stepName, k.heading}); k.counter[step] != absent && (!k.bar || k.stepName != "") && !k.isMention() {
+		if key := (counter{k.stepName, k.heading}); k.counter[step] != absent && (!k.bar || k.stepName != "") && !k.isMention {
 			if courses[key] == nil {
 				courses[key] = &course{}
 			}
@@ -94,7 +88,7 @@ func (j *journal) trustSteps(hasEpochs bool) (found bool) {
 	for i := range j.rows {
 		if r := &j.rows[i]; byKind[r.kind] != nil && !missing(r.at[step]) {
 			byKind[r.kind].follow(r.at[step], r.at[epoch])
-		} else if j.kinds[r.kind].scores() {
+		} else if j.kinds[r.kind].scores {
 			uncounted++
 		}
 	}
@@ -119,7 +113,7 @@ func (j *journal) trustSteps(hasEpochs bool) (found bool) {
 	for i, k := range j.kinds {
 		if k.trusted[step] && !k.given && bestRank < math.MaxInt {
 			const resumes = 2
-			lesser := k.stepRank > bestRank && (k.stepRank >= innerRank || !k.scores())
+			lesser := k.stepRank > bestRank && (k.stepRank >= innerRank || !k.scores)
 			k.trusted[step] = !lesser && (k.heading == "" || k.heading == "train" || byKind[i].restarts < fewestRestarts+resumes)
 		}
 		found = found || k.trusted[step] && (!hasEpochs || k.counter[epoch] != absent || k.stepName != "")
@@ -152,9 +146,9 @@ func (j *journal) findLeaders(counts int) {
 	begun := false
 	for _, r := range j.rows[:first] {
 		// One that also follows the last line may be an evaluation from before the training, unless that had begun.
-		if k := j.kinds[r.kind]; between[r.kind] || k.isMention() {
+		if k := j.kinds[r.kind]; between[r.kind] || k.isMention {
 			k.leads[counts] = k.leads[counts] || begun || !after[r.kind] || k.trains()
-			begun = begun || k.leads[counts] && k.scores()
+			begun = begun || k.leads[counts] && k.scores
 		}
 	}
 }
@@ -178,7 +172,7 @@ func (j *journal) spread(counts int) {
 		case counts == step && k.batch && !missing(r.at[step]):
 			// The count of a batch is still needed, to tell where a pass through the data ends.
 			r.batch, r.at[step] = float32(r.at[step]), current
-		case !k.isMention() || missing(r.at[counts]) || counts == step && (k.stepName == "" || r.at[step] < current):
+		case !k.isMention || missing(r.at[counts]) || counts == step && (k.stepName == "" || r.at[step] < current):
 			r.at[counts] = current
 		}
 	}
@@ -197,7 +191,7 @@ func (j *journal) stepsSeparateEpochs() bool {
 	last := make([]*row, len(j.kinds))
 	for i := range j.rows {
 		r := &j.rows[i]
-		if k, before := j.kinds[r.kind], last[r.kind]; before != nil && k.scores() && !k.trusted[step] && !k.bar &&
+		if k, before := j.kinds[r.kind], last[r.kind]; before != nil && k.scores && !k.trusted[step] && !k.bar &&
 			same(r.at[step], before.at[step]) && r.at[epoch] > before.at[epoch] {
 			return false
 		}

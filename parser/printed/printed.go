@@ -77,8 +77,8 @@ type reader struct {
 	scan
 	lines  *text.Lines
 	shapes map[string]*shape
-	// scored is set once a line has had a measure of quality, or named a checkpoint.
-	scored bool
+	// scored is set once a line has had a measure of quality, and counts once one has started with an epoch or a step.
+	scored, counts bool
 
 	// epoch is the last one written, and section the split that the last heading announced.
 	epoch   float64
@@ -119,7 +119,7 @@ func (r *reader) readAll(name string, file *io.SectionReader, read func(line []b
 			return series.ErrTooManyTags
 		case len(r.values) > maxValues:
 			return fmt.Errorf("it holds more than %d values, the limit for a printed log", maxValues)
-		case r.scored || r.lines.Offset < limit:
+		case r.scored && (promised || r.counts) || r.lines.Offset < limit:
 		case promised:
 			return &text.NothingError{Cause: fmt.Sprintf("its first %d MiB hold no loss or other score", patience>>20)}
 		default:
@@ -142,7 +142,8 @@ func (r *reader) shapeOf(line []byte) *shape {
 		skeleton := string(r.skeleton)
 		s = interpret(skeleton)
 		r.shapes[skeleton] = s
-		r.scored = r.scored || s.mention.saves || s.mention.fields != nil || slices.ContainsFunc(s.fields, func(f field) bool { return f.quality })
+		r.scored = r.scored || s.mention.fields != nil || s.scores
+		r.counts = r.counts || s.opens && (s.stepName != "" || s.counter[epoch] != absent)
 	}
 	return s
 }

@@ -91,7 +91,7 @@ func (j *journal) scoreSubjects() {
 	for i := range j.rows {
 		r := &j.rows[i]
 		k := j.kinds[r.kind]
-		if k.isMention() || r.mention == 0 {
+		if k.isMention || r.mention == 0 {
 			continue
 		}
 		if several[r.kind] && !others[r.kind] {

@@ -29,6 +29,8 @@ type shape struct {
 	stepName string
 	stepRank int
 	fields   []field
+	// scores says that one of the fields is a measure of quality.
+	scores bool
 	// heading is the split that the whole line is about, and section the one that it announces for the next lines.
 	heading, section string
 	// title holds the words that belong to no number. They tell "EMA: acc 0.9" from "acc 0.8".
@@ -44,6 +46,8 @@ type shape struct {
 	// given marks the lines of a user's pattern, which need not prove themselves.
 	given   bool
 	mention mentioning
+	// isMention marks the copy of a shape that stands for its mentions, and has no fields.
+	isMention bool
 
 	// kinds and said are those of its values and of its mentions.
 	kinds []sectionKind
@@ -303,6 +307,7 @@ func (r *reading) finish(skeleton string) {
 	}
 	r.closes = r.closes || len(r.fields) > 0 && r.counter[step] == absent && !r.bar
 	r.separateMention()
+	r.scores = slices.ContainsFunc(r.fields, func(f field) bool { return f.quality })
 }
 
 // placeBareCounts makes counts with no name the epoch and the step, in that order, where the line lacks those.
