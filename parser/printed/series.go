@@ -242,11 +242,21 @@ func (l *layout) separateRivals(named func(string, bool) *output) {
 		k := l.kinds[r.kind]
 		o := k.outputs[field]
 		if o.last != nil && o.last.kind != r.kind && !same(value, o.value) && (l.together(r, o.last) || l.axis == absent) && !(k.bar && l.kinds[o.last.kind].bar) {
-			o = named(fmt.Sprintf("%s (%s)", o.tag, cmp.Or(k.title, fmt.Sprint("line ", k.line))), o.quality)
+			o = named(k.rivalTag(o.tag, l.kinds[o.last.kind]), o.quality)
 			k.outputs[field] = o
 		}
 		o.last, o.value = r, value
 	})
+}
+
+// rivalTag names a second report of a tag. Where the first stood beside the training's loss, the second is an evaluation.
+func (k *kind) rivalTag(tag string, first *kind) string {
+	isLoss := func(tag string) bool { return metric.Describe(tag).Loss }
+	if meaning := metric.Describe(tag); meaning.Split == metric.Unstated && meaning.Mode != "" && first.counter[step] != absent &&
+		slices.ContainsFunc(first.tags, isLoss) && !slices.ContainsFunc(k.tags, isLoss) {
+		return "eval/" + tag
+	}
+	return fmt.Sprintf("%s (%s)", tag, cmp.Or(k.title, k.heading, fmt.Sprint("line ", k.line)))
 }
 
 // eachValue visits the values that count, in order.
@@ -273,16 +283,20 @@ func (l *layout) keepSeries(report bool) {
 	l.eachValue(func(r *row, field int, value float64) {
 		k := l.kinds[r.kind]
 		o := k.outputs[field]
-		if o.last != nil {
-			o.repeats, o.varies = o.repeats || l.follows(r, o.last), o.varies || !same(value, o.value)
-		} else if !o.proven {
-			o.proven = k.given || l.axis != absent && k.trusted[l.axis] && k.proven()
+		counted := l.axis != absent && k.trusted[l.axis]
+		switch {
+		case o.last == nil:
+			o.proven = k.given || counted && k.proven()
+		case l.follows(r, o.last):
+			// A setting is printed again with each resume, but stays the same.
+			o.repeats, o.varies = o.repeats || counted || !same(value, o.value), o.varies || !same(value, o.value)
+		case l.together(r, o.last):
+			return
 		}
 		o.last, o.value = r, value
 	})
-	steady := func(o *output) bool { return o.repeats && (o.varies || l.axis != absent) }
-	curves := l.anyOutput(func(o *output) bool { return o.quality && steady(o) })
-	keep := func(o *output) bool { return steady(o) || o.proven && (!curves || l.kinds[o.last.kind].given) }
+	curves := l.anyOutput(func(o *output) bool { return o.quality && o.repeats })
+	keep := func(o *output) bool { return o.repeats || o.proven && (!curves || l.kinds[o.last.kind].given) }
 	switch {
 	case curves, l.anyOutput(func(o *output) bool { return o.proven }):
 	case report && l.axis == absent && !slices.ContainsFunc(l.mentions, hasValues):
