@@ -24,6 +24,10 @@ const TemporaryPrefix = ".podium-"
 // clutter is never part of a training's output.
 var clutter = strings.Fields(".git .hg .svn .venv .trash .ipynb_checkpoints .DS_Store __MACOSX __pycache__ node_modules site-packages")
 
+func isClutter(base string) bool {
+	return slices.Contains(clutter, base) || strings.HasPrefix(base, "._") || strings.HasPrefix(base, TemporaryPrefix)
+}
+
 // Link is the directory entry that a file system gives for a link. Its DirEntry describes what the link leads to.
 type Link struct {
 	fs.DirEntry
@@ -44,10 +48,14 @@ type link struct {
 // list finds the files of a source's folders, with a note for each part that could not be read.
 // What is known of them is copied.
 func (w *Workspace) list(ctx context.Context, s *source, known map[string]*file) error {
-	s.files, s.notes = map[string]*file{}, nil
+	surveys := s.surveys
+	s.files, s.notes, s.surveys = map[string]*file{}, nil, map[string]*survey{}
 	for _, folder := range s.folders {
 		l := &lister{w: w, source: s, folder: folder, known: known, started: time.Now()}
-		if err := l.walk(ctx, "."); err != nil {
+		if err := l.walk(ctx, subfolder{name: "."}); err != nil {
+			return err
+		}
+		if err := (opener{lister: l, earlier: surveys}).openArchives(ctx); err != nil {
 			return err
 		}
 	}
@@ -65,12 +73,14 @@ type lister struct {
 
 	lock sync.Mutex
 	next []subfolder
+	// found are the files that it has listed.
+	found []*file
 }
 
 type subfolder struct{ name, via string }
 
-func (l *lister) walk(ctx context.Context, top string) error {
-	for level := []subfolder{{name: top}}; len(level) > 0; level, l.next = l.next, nil {
+func (l *lister) walk(ctx context.Context, top subfolder) error {
+	for level := []subfolder{top}; len(level) > 0; level, l.next = l.next, nil {
 		if err := l.w.eachLookup(ctx, len(level), func(_ context.Context, i int) error { return l.read(level[i]) }); err != nil {
 			return err
 		}
@@ -90,8 +100,7 @@ func (l *lister) read(dir subfolder) error {
 		s.notes = append(s.notes, Note{dir.name, trouble{unlistable, fmt.Sprintf("%s (%s)", summaries[unlistable], cause(err))}})
 	}
 	for _, entry := range entries {
-		base := entry.Name()
-		if !slices.Contains(clutter, base) && !strings.HasPrefix(base, "._") && !strings.HasPrefix(base, TemporaryPrefix) {
+		if !isClutter(entry.Name()) {
 			l.add(dir, entry)
 		}
 	}
@@ -118,5 +127,5 @@ func (l *lister) add(dir subfolder, entry fs.DirEntry) {
 		f.recognise(path.Join(l.folder.Name, name))
 	}
 	f.fs, f.frozen, f.listed, f.source = l.folder.FS, l.folder.Frozen, l.started, l.source.id
-	l.source.files[name] = f
+	l.source.files[name], l.found = f, append(l.found, f)
 }

@@ -146,7 +146,9 @@ func (l *loader) readWhole(ctx context.Context, f *file, o *Opened) error {
 	}
 	reader := &watched{ctx: ctx, file: o, job: l.job, end: o.Size()}
 	defer reader.reach(o.Size())
-	logs, format, err := parser.Read(f.fullName, io.NewSectionReader(reader, 0, o.Size()), l.options)
+	options := l.options
+	options.Files, options.Path, f.companion = f.fs, f.name, f.companionStamp()
+	logs, format, err := parser.Read(f.fullName, io.NewSectionReader(reader, 0, o.Size()), options)
 	if err != nil {
 		return err
 	}

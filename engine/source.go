@@ -41,6 +41,8 @@ type source struct {
 	folders []Folder
 	// notes are about folders that could not be listed.
 	notes []Note
+	// surveys are those of its archives, by path.
+	surveys map[string]*survey
 }
 
 // Sources returns what has been added, in that order.
@@ -124,7 +126,7 @@ func (s *source) split() []*source {
 	partOf := func(name string) *source {
 		entry, _, _ := strings.Cut(name, "/")
 		if parts[entry] == nil {
-			parts[entry] = &source{entry: entry, files: map[string]*file{}, folders: s.folders}
+			parts[entry] = &source{entry: entry, files: map[string]*file{}, folders: s.folders, surveys: s.surveys}
 		}
 		return parts[entry]
 	}

@@ -103,12 +103,6 @@ func Open(outer fs.FS, name string, options Options) (*Archive, error) {
 	return a, nil
 }
 
-// Current reports whether the archive is still as it was listed.
-func (a *Archive) Current() bool {
-	info, err := fs.Stat(a.outer, a.name)
-	return err == nil && a.is(info)
-}
-
 func (a *Archive) is(info fs.FileInfo) bool {
 	return info.Size() == a.packed.Size() && info.ModTime().Equal(a.packed.ModTime())
 }

@@ -246,7 +246,7 @@ func TestDamageFailsAChecksum(t *testing.T) {
 func TestAReplacedArchiveIsNotRead(t *testing.T) {
 	a, outer := mustOpen(t, tarOf(entry{name: "1.pt"}))
 	outer.MapFS["in/a.zip"] = &fstest.MapFile{Data: tarOf(entry{name: "2.pt"}), ModTime: saved}
-	if _, err := a.Open("in/a.zip/1.pt"); !errors.Is(err, unpack.ErrChanged) || a.Current() {
+	if _, err := a.Open("in/a.zip/1.pt"); !errors.Is(err, unpack.ErrChanged) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/internal/unpack"
+	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// glance is how much is read of an archive that lies beside a run, and so is likely its data set, unless that shows a run.
+const glance = 4 << 20
+
+var (
+	errOneModel    = errors.New("it is a checkpoint")
+	errNothingSeen = fmt.Errorf("its first %d MiB show no log and no checkpoint; add it on its own to have all of it searched", glance>>20)
+)
+
+// modelArchives are the files by which an archive is known as one model, or as Podium's own zip. A * stands for its one top folder.
+var modelArchives = [][]string{
+	{"*/data.pkl", "*/version"}, {"*/data.pkl", "*/.data/version"}, // PyTorch
+	{"data", "policy.pth"},                // Stable-Baselines3
+	{"metadata.json", "model.weights.h5"}, // Keras
+	{"metadata.pickle"},                   // Deep Drug Coder
+	{"weights.th"},                        // AllenNLP
+	{"model_weights.ckpt"},                // NeMo
+	{"MAR-INF/MANIFEST.json"},             // TorchServe
+	{"manifest.json", "ranking.csv", "report.html"},
+}
+
+// survey is what the names in an archive show.
+type survey struct {
+	stamp stamp
+	tally
+	archive *unpack.Archive
+	// err says why there is no archive.
+	err error
+}
+
+// survey lists an archive, unless it is as it was at the last listing.
+func (o opener) survey(ctx context.Context, name string) *survey {
+	if s := o.source.surveys[name]; s != nil {
+		return s
+	}
+	s := &survey{}
+	info, err := fs.Stat(o.folder.FS, name)
+	if s.err = err; err == nil {
+		s.stamp = stampOf(info)
+		if old := o.earlier[name]; old != nil && old.stamp.equal(s.stamp) {
+			s = old
+		} else {
+			s.archive, s.err = unpack.Open(o.folder.FS, name, o.optionsFor(ctx, name, s))
+		}
+	}
+	o.source.surveys[name] = s
+	return s
+}
+
+func (o opener) optionsFor(ctx context.Context, name string, s *survey) unpack.Options {
+	read, marks := int64(0), map[string]bool{}
+	return unpack.Options{
+		Room: *o.roomFor(s.stamp.size),
+		Read: func(bytes int) error {
+			if read += int64(bytes); read <= glance {
+				return ctx.Err()
+			}
+			if !o.beside.isEmpty() && !s.tracked && len(s.weights) == 0 {
+				return errNothingSeen
+			}
+			o.w.report("Looking through "+path.Base(name), min(read, s.stamp.size), s.stamp.size)
+			return ctx.Err()
+		},
+		Found: func(member string) error {
+			if !slices.ContainsFunc(strings.Split(member, "/"), isClutter) {
+				s.add(name + "/" + member)
+			}
+			return noteMark(marks, member)
+		},
+	}
+}
+
+// noteMark returns errOneModel once a member completes a row of modelArchives.
+func noteMark(marks map[string]bool, member string) error {
+	_, below, _ := strings.Cut(member, "/")
+	for _, row := range modelArchives {
+		for _, mark := range row {
+			if rest, nested := strings.CutPrefix(mark, "*/"); mark == member || nested && rest == below {
+				marks[mark] = true
+			}
+		}
+		if len(marks) > 0 && !slices.ContainsFunc(row, func(mark string) bool { return !marks[mark] }) {
+			return errOneModel
+		}
+	}
+	return nil
+}
+
+// tally sorts paths by what their names suggest.
+type tally struct {
+	// logs are a tracker's, or are named as logs. tracked says that some are a tracker's.
+	logs, weights []string
+	tracked       bool
+	// maybeLogs counts all that a reader would try, and archives.
+	maybeLogs int
+}
+
+func (t *tally) add(name string) {
+	origin, maybe := parser.Recognise(name)
+	maybe = maybe && origin.Format != series.Config
+	if _, isArchive := unpack.Stem(name); maybe || isArchive {
+		t.maybeLogs++
+	}
+	switch {
+	case maybe && origin.Format.Traits().Tracker:
+		t.logs, t.tracked = append(t.logs, name), true
+	case maybe && (!isHomeMade(origin.Format) || parser.NamedAsLog(path.Base(name))):
+		t.logs = append(t.logs, name)
+	case selector.HoldsWeights(path.Base(name)):
+		t.weights = append(t.weights, name)
+	}
+}
+
+func (t *tally) isEmpty() bool { return len(t.logs)+len(t.weights) == 0 }
+
+var (
+	number = regexp.MustCompile(`-?\d+(\.\d+)?`)
+	// shard numbers the files of one model.
+	shard = regexp.MustCompile(`\d+-of-\d+|(rank|shard|layer|part)[-_]?\d+`)
+)
+
+func withoutNumbers(name string) string { return number.ReplaceAllLiteralString(name, "#") }
+
+// hasSeries reports whether two weights files differ only in their numbers, as a training's checkpoints do.
+func (t *tally) hasSeries() bool {
+	seen := map[string]string{}
+	for _, name := range t.weights {
+		model := shard.ReplaceAllLiteralString(name, "")
+		if other := seen[withoutNumbers(model)]; other != "" && other != model {
+			return true
+		}
+		seen[withoutNumbers(model)] = model
+	}
+	return false
+}
