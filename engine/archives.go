@@ -151,7 +151,25 @@ func (o opener) open(ctx context.Context, name string, s *survey) error {
 	if err := inner.walk(ctx, subfolder{name, via}); err != nil {
 		return err
 	}
+	o.spareInflating(s)
 	return opener{lister: inner, earlier: o.earlier, depth: o.depth + 1, room: room}.openArchives(ctx)
+}
+
+// spareInflating marks the large checkpoints whose ends are dear to reach. The head of one is enough where a log has
+// the scores, and another of the same size shows that it was not cut off.
+func (o opener) spareInflating(s *survey) {
+	const large = 8 << 20
+	bySize := map[int64][]*file{}
+	for _, name := range s.weights {
+		if info, err := s.archive.Stat(name); err == nil && info.Size() > large && s.archive.Sequential(name) && o.source.files[name] != nil {
+			bySize[info.Size()] = append(bySize[info.Size()], o.source.files[name])
+		}
+	}
+	for _, alike := range bySize {
+		for _, f := range alike {
+			f.sequential, f.headOnly = true, len(alike) > 1 && len(s.logs)+len(o.beside.logs) > 0
+		}
+	}
 }
 
 func (o opener) roomFor(size int64) *int64 {

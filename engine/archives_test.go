@@ -11,12 +11,17 @@ import (
 	"io/fs"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/ncruces/go-sqlite3"
+
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/synth"
 )
 
 func (f files) asZip(t testing.TB, method uint16) []byte {
@@ -165,4 +170,29 @@ func TestFollowingListsAnArchiveAgainOnlyWhenItChanges(t *testing.T) {
 	if must(t, err); !strings.HasPrefix(chosen(rank(t, w)), "run.tgz/ckpt/step_40.pt") {
 		t.Errorf("chose %s", chosen(rank(t, w)))
 	}
+}
+
+func TestRankingADeflatedZipInflatesLittleOfItsCheckpoints(t *testing.T) {
+	run := goodRun()
+	for step := 10; step <= 40; step += 10 {
+		run[fmt.Sprintf("ckpt/step_%d.pt", step)] = synth.Torch(synth.Dict{"step", step, "model", synth.StateDict(uint64(step), 1, 1500)})
+	}
+	data := run.asZip(t, zip.Deflate)
+	m := &meter{ReadDirFS: files{"run.zip": data}.tree()}
+	if expect(t, rank(t, load(t, engine.Folder{FS: m})), inside("run.zip")); m.read.Load() > int64(len(data)/4) {
+		t.Errorf("read %d bytes of %d", m.read.Load(), len(data))
+	}
+}
+
+func TestFollowingADatabaseNoticesItsWriteAheadLog(t *testing.T) {
+	dir := files{}.with("lora_000000010.safetensors lora_000000020.safetensors").onDisk(t)
+	trainer, err := sqlite3.Open(filepath.Join(dir, "loss_log.db"))
+	must(t, err)
+	must(t, trainer.Exec(`PRAGMA journal_mode = wal; CREATE TABLE steps (step, wall_time); CREATE TABLE metrics (step, key, value_real, value_text);
+		INSERT INTO metrics VALUES (5, 'loss', 0.5, NULL), (10, 'loss', 0.5, NULL)`))
+	w := load(t, engine.Folder{Name: "run", FS: os.DirFS(dir)})
+	must(t, trainer.Exec("INSERT INTO metrics VALUES (15, 'loss', 0.25, NULL), (20, 'loss', 0.25, NULL)"))
+	_, err = w.Refresh(t.Context())
+	must(t, errors.Join(err, trainer.Close()))
+	expect(t, rank(t, w), "lora_000000020.safetensors=0.25 lora_000000010.safetensors=0.5")
 }

@@ -24,6 +24,8 @@ type file struct {
 	listed         time.Time
 	frozen         bool
 	link           link
+	// sequential says that reaching its end means inflating all of it, and headOnly that a look inside can do without.
+	sequential, headOnly bool
 
 	// stamp is the file as it was first seen. It is nil until something needs it, because asking is slow in a browser.
 	stamp *stamp

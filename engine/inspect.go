@@ -85,7 +85,11 @@ func (v *view) look(name string) {
 		return
 	}
 	defer o.Release()
-	*f.facts = weights.Inspect(f.name, o.SectionReader)
+	inspect := weights.Inspect
+	if f.headOnly {
+		inspect = weights.InspectHead
+	}
+	*f.facts = inspect(f.name, o.SectionReader)
 	if f.measure(o); f.link.target == "" {
 		f.pointsTo = v.pointedAt(name, o)
 	}
@@ -148,7 +152,7 @@ func (f *file) measure(o *Opened) {
 	if f.stamp == nil {
 		f.stamp = &o.stamp
 	}
-	if f.ends == 0 && f.stamp.equal(o.stamp) {
+	if f.ends == 0 && !f.sequential && f.stamp.equal(o.stamp) {
 		f.ends = sumOfEnds(o, o.Size())
 	}
 }

@@ -6,6 +6,7 @@
 package unpack
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
@@ -123,6 +124,12 @@ func (a *Archive) Stat(name string) (fs.FileInfo, error) {
 		return info{name: path.Base(name), mode: fs.ModeDir}, nil
 	}
 	return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
+}
+
+// Sequential reports whether a file's end can be reached only by inflating all of it. Listing a .tar.gz has done that already.
+func (a *Archive) Sequential(name string) bool {
+	m := a.members[name]
+	return m != nil && m.entry != nil && m.entry.Method != zip.Store
 }
 
 // Open returns a *File. Folders are listed with ReadDir.

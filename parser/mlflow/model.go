@@ -38,26 +38,21 @@ type Score struct {
 // MLflow links a model to whatever its run logs at the model's step. So a final model that was logged with no
 // step carries the scores of step 0, which are not its own.
 func (m *Model) Mention(run *series.Log) series.Mention {
-	reached := reachedBy(run, m.Created)
-	mention := series.Mention{Name: m.ID, Step: reached}
-	given := m.Step > 0 || reached != nil && *reached == 0
-	if given {
-		mention.Step = &m.Step
+	step := &m.Step
+	if m.Step == 0 {
+		step = reachedBy(run, m.Created)
 	}
-	var own []Score
+	mention := series.Mention{Name: m.ID, Step: step, Values: map[string]float64{}}
 	for _, score := range m.Scores {
-		if m.Step > 0 && score.Step == m.Step || m.Step == 0 && (given || score.Step > 0 || score.Time >= m.Created) {
-			own = append(own, score)
+		// A score that was logged after the model, or at a step other than 0, was meant for it.
+		meant := m.Step == 0 && (score.Step > 0 || score.Time >= m.Created)
+		if !meant && (step == nil || score.Step != *step) {
+			continue
 		}
-	}
-	for _, score := range own {
-		if score.Step > 0 {
+		if score.Step > 0 || mention.Step == nil {
 			mention.Step = &score.Step
 		}
 		if series.Finite(score.Value) {
-			if mention.Values == nil {
-				mention.Values = map[string]float64{}
-			}
 			mention.Values[score.Tag] = score.Value
 		}
 	}
@@ -70,11 +65,16 @@ func reachedBy(log *series.Log, time float64) *int64 {
 	if len(curves) == 0 {
 		return nil
 	}
-	points := slices.MinFunc(curves, func(a, b *series.Column) int { return cmp.Compare(a.Len(), b.Len()) }).Points()
-	if next := points.Search(func(p series.Point) bool { return p.Time > time }); next > 0 {
-		return new(points.At(next - 1).Step)
+	var last *series.Point
+	for point := range slices.MinFunc(curves, func(a, b *series.Column) int { return cmp.Compare(a.Len(), b.Len()) }).Points().All() {
+		if point.Time <= time && (last == nil || point.Time >= last.Time) {
+			last = &point
+		}
 	}
-	return nil
+	if last == nil {
+		return nil
+	}
+	return &last.Step
 }
 
 // parseModel reads the model whose meta.yaml is at a path of a file store. The log belongs to the model's run.

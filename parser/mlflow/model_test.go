@@ -31,6 +31,7 @@ func TestALoggedModelIsMentionedByItsRun(t *testing.T) {
 	}{
 		"logged at a step":          {2100, 1, "2000 0.4 1 run\n", "1 map[val/loss:0.4]"},
 		"logged at step 0":          {1100, 0, "1000 0.9 0 run\n", "0 map[val/loss:0.9]"},
+		"logged before any score":   {900, 0, "1000 0.9 0 run\n", "0 map[val/loss:0.9]"},
 		"logged last, with no step": {3100, 0, "1000 0.9 0 run\n", "2 map[]"},
 		"scored later, by its id":   {1900, 0, "1000 0.9 0 run\n2000 0.4 1 run\n", "1 map[val/loss:0.4]"},
 	} {
@@ -39,7 +40,7 @@ func TestALoggedModelIsMentionedByItsRun(t *testing.T) {
 			meta: {Data: fmt.Appendf(nil, "model_id: %s\nsource_run_id: %s\ncreation_timestamp: %d\nname: net\n", model, run, c.created)},
 			"0/models/" + model + "/metrics/val/loss":       {Data: []byte(c.scores)},
 			"0/" + run + "/outputs/" + model + "/meta.yaml": {Data: fmt.Appendf(nil, "step: %d\n", c.step)},
-			"0/" + run + "/metrics/val/loss":                {Data: []byte("1000 0.9 0\n2000 0.4 1\n3000 0.5 2\n")},
+			"0/" + run + "/metrics/val/loss":                {Data: []byte("1000 0.9 0\n2000 0.4 1\n3000 0.5 2\n1000 0.9 0\n")},
 		}, meta)
 		mention := log.Mentions[0]
 		if got := fmt.Sprint(*mention.Step, mention.Values); got != c.want || mention.Name != model || log.Home != "../../"+run {
