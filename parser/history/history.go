@@ -100,8 +100,11 @@ func decode(name string, file *io.SectionReader) (top any, cut bool, err error) 
 	return top, false, err
 }
 
-// assignment starts a line such as "val_loss = [0.5, 0.4]".
-var assignment = regexp.MustCompile(`^([A-Za-z][\w /@.-]*?)\s*[:=]\s*[\[{]`)
+var (
+	// assignment starts a line such as "val_loss = [0.5, 0.4]".
+	assignment = regexp.MustCompile(`^([A-Za-z][\w /@.-]*?)\s*[:=]\s*[\[{]`)
+	comments   = regexp.MustCompile(`^(?:\s*(?:#|//).*)*`)
+)
 
 func decodeText(name string, file *io.SectionReader) (top any, cut bool, err error) {
 	all, whole, err := text.Head(file, text.HeadSize)
@@ -124,7 +127,7 @@ func decodeText(name string, file *io.SectionReader) (top any, cut bool, err err
 
 // parseText reads one value, or one assignment after another, or bare numbers. Anything else gives nil.
 func parseText(name, all string) (top any, cut bool) {
-	l := literal{rest: strings.TrimSpace(all)}
+	l := literal{rest: strings.TrimSpace(all[len(comments.FindString(all)):])}
 	switch first := l.peek(); {
 	case first == '{', first == '[':
 		top = l.value(0)

@@ -48,6 +48,13 @@ func (b *listBuilder) add(item any) {
 	if one, ok := item.(numbers); ok && len(one.values) == 1 && one.gaps == nil && b.items == nil {
 		item = one.values[0]
 	}
+	if content, ok := item.(string); ok {
+		if number, err := strconv.ParseFloat(content, 64); err == nil {
+			item = number
+		} else if rows.IsBlank(content) {
+			item = nil
+		}
+	}
 	number, numeric := item.(float64)
 	switch {
 	case b.items != nil:

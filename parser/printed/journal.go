@@ -127,6 +127,12 @@ func (j *journal) cut(from int) {
 
 func (f *field) valueIn(numbers []number) float64 {
 	value := numbers[f.slot].value
+	if f.more > 0 {
+		for _, item := range numbers[f.slot+1:][:f.more] {
+			value += item.value
+		}
+		value /= float64(f.more + 1)
+	}
 	if f.percent {
 		value *= 100
 	}

@@ -40,6 +40,9 @@ func (j *journal) place() (has [counters]bool) {
 	}
 	has[step] = j.trustSteps(has[epoch])
 	j.markBatches()
+	if has[step] {
+		j.findLeaders(step)
+	}
 	j.spread(step)
 	if has[step] && has[epoch] && !j.stepsSeparateEpochs() {
 		has[step] = false
@@ -135,19 +138,28 @@ func (j *journal) findLeaders(counts int) {
 	for !names(j.rows[last]) {
 		last--
 	}
-	if !j.kinds[j.rows[first].kind].closes {
+	counter := j.kinds[j.rows[first].kind]
+	closes := counter.closes && counts != step
+	if !closes && len(counter.fields) > 0 {
 		return
 	}
-	between, after := make([]bool, len(j.kinds)), make([]bool, len(j.kinds))
+	before, between, after := make([]bool, len(j.kinds)), make([]bool, len(j.kinds)), make([]bool, len(j.kinds))
 	for i := first; i < len(j.rows); i++ {
 		between[j.rows[i].kind] = between[j.rows[i].kind] || i < last
 		after[j.rows[i].kind] = i > last
 	}
 	begun := false
 	for _, r := range j.rows[:first] {
+		before[r.kind] = true
+	}
+	// A line that only names an epoch is its heading, if the training's own lines come after it.
+	if !closes && slices.ContainsFunc(j.kinds, func(k *kind) bool { return between[k.index] && !before[k.index] && k.trains() && !k.trusted[counts] }) {
+		return
+	}
+	for _, r := range j.rows[:first] {
 		// One that also follows the last line may be an evaluation from before the training, unless that had begun.
-		if k := j.kinds[r.kind]; between[r.kind] || k.isMention {
-			k.leads[counts] = k.leads[counts] || begun || !after[r.kind] || k.trains()
+		if k := j.kinds[r.kind]; between[r.kind] || k.isMention && closes {
+			k.leads[counts] = k.leads[counts] || !after[r.kind] || closes && (begun || k.trains())
 			begun = begun || k.leads[counts] && k.scores
 		}
 	}

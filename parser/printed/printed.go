@@ -227,7 +227,10 @@ func (r *reader) take(line []byte, s *shape) {
 // enterSection follows the headings, and returns the split that they imply for a line.
 func (r *reader) enterSection(s *shape, counted bool) string {
 	if counted || s.section != "" || s.boxed && len(s.fields) == 0 && s.counter[step] == absent {
-		r.section = s.section
+		// An epoch's summary may name the validation last, and be followed by anything.
+		if r.section = s.section; counted && len(s.fields) > 0 {
+			r.section = s.heading
+		}
 		return ""
 	}
 	return r.section

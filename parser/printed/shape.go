@@ -1,7 +1,7 @@
 package printed
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,7 +63,9 @@ type field struct {
 	named, quality, decoy bool
 	// slot is its number. It is divided by over in "9897/10000", and followed by mean in "0.5 (0.6)".
 	slot, over, mean int
-	percent          bool
+	// more counts the numbers after it in a list, such as one score a class, of which it stands for the mean.
+	more    int
+	percent bool
 }
 
 var (
@@ -84,6 +86,8 @@ type reading struct {
 	tokens
 	// carried is the split that was last named in a label, and goes for the labels after it.
 	carried string
+	// quantity is the measure that labels which name only a split are of: "loss: train 0.5, val 0.6".
+	quantity string
 	// stranded is what stood before a counter, and may be the label of the number after it: "loss at epoch 3: 0.4".
 	stranded []string
 	bare     []int
@@ -135,16 +139,21 @@ func (r *reading) readWord(written string) {
 	r.closes = r.closes || closingWords.AnyExact(words)
 	if split := splitOf(words); split != "" && len(words) <= 2 {
 		if len(r.fields) == 0 {
-			r.heading = cmp.Or(r.heading, split)
+			r.heading = split
 		}
 		r.carried, r.section = split, split
-	} else if len(r.fields) == 0 {
+		return
+	}
+	if rows.IsScore(written) {
+		r.quantity = written
+	}
+	if len(r.fields) == 0 {
 		r.titles = append(r.titles, written)
 	}
 }
 
 // verbs are what metric does not take for a split, because no tag is named so.
-var verbs = map[string]string{"validating": "val", "evaluating": "val", "validated": "val", "tr": "train"}
+var verbs = map[string]string{"validating": "val", "evaluating": "val", "validated": "val"}
 
 func splitOf(words []string) string {
 	if split := metric.SplitOf(words); split != metric.Unstated || len(words) == 0 {
@@ -170,6 +179,8 @@ func (r *reading) readNumber(i int, l label) int {
 	case number.unit == "%" && r.at(i+1).text == string(markBar):
 		r.readLabel(l.words)
 	case r.readCounter(i, end, l):
+	case r.readCounterAhead(i, l):
+		return i + 1
 	case len(l.words) == 0 && len(stranded) > 0 && number.is == fractional:
 		return r.readValue(i, label{words: stranded, assigned: true})
 	case number.is == integer && number.unit == "" && len(r.fields) == 0 && !rows.IsScore(l.String()) && r.looksCounted(i, end):
@@ -223,6 +234,26 @@ func (r *reading) readCounter(i, end int, l label) bool {
 	return true
 }
 
+// readCounterAhead takes a count that starts a line and is named after it: "3rd epoch", "After 100 training steps".
+func (r *reading) readCounterAhead(i int, l label) bool {
+	name := i + 1
+	if metric.IsSplitWord(r.at(name).lower) {
+		name++
+	}
+	if r.tokens[i].is != integer || r.at(name).is != word || len(l.words) > 1 || len(l.words) == 1 && !prepositions[strings.ToLower(l.words[0])] ||
+		slices.ContainsFunc(r.tokens[:i], token.isNumber) || r.at(name+1).isNumber() || r.at(name+2).is == integer {
+		return false
+	}
+	counts, rank, _ := counterOf([]string{r.tokens[name].text}, "")
+	if counts == absent || !slices.ContainsFunc(r.tokens[name:], func(t token) bool { return t.is == word && rows.IsScore(t.text) }) {
+		return false
+	}
+	if r.counter[counts], r.opens = r.tokens[i].slot, true; counts == step {
+		r.stepName, r.stepRank = r.tokens[name].lower, rank
+	}
+	return true
+}
+
 // innerRank puts a count of batches behind every name of a step.
 const innerRank = 100
 
@@ -255,6 +286,18 @@ func counterOf(words []string, following string) (counts, rank, length int) {
 // readValue takes a labelled number, and returns the index of the last token that belongs to it.
 func (r *reading) readValue(i int, l label) int {
 	const longestName, longestSentence = 4, 10
+	if first, second, paired := splitPair(l.String()); paired && r.spell(i, "2/2") {
+		r.readValue(i, label{words: first, assigned: true})
+		return r.readValue(i+2, label{words: second, assigned: true})
+	}
+	switch last := len(l.words) - 1; {
+	case !metric.IsSplitWord(strings.ToLower(l.words[last])):
+		r.quantity = ""
+	case last > 0:
+		r.quantity = strings.Join(l.words[:last], " ")
+	case r.quantity != "":
+		l.words = []string{r.quantity, l.words[0]}
+	}
 	number, name := r.tokens[i], l.String()
 	meaning, words := metric.Describe(name), metric.Words(name)
 	measured := number.is == fractional || number.unit == "%"
@@ -274,6 +317,8 @@ func (r *reading) readValue(i int, l label) int {
 		f.over, f.percent = r.tokens[i].slot, r.at(i+1).text == "(" && r.at(i+2).unit == "%"
 	case r.spell(i+1, "(2)") && r.at(i+2).unit == number.unit:
 		f.mean, i = r.tokens[i+2].slot, i+3
+	case f.quality:
+		f.more, i = r.listAround(i)
 	}
 	if standing := splitOf(metric.Words(l.words[0])); f.named && !f.decoy {
 		r.carried, r.section = "", splitOf(words)
@@ -285,6 +330,17 @@ func (r *reading) readValue(i int, l label) int {
 	}
 	r.fields = append(r.fields, f)
 	return i
+}
+
+var splitNames = regexp.MustCompile(`\(?(\pL+)/(\pL+)\)?`)
+
+// splitPair returns the two labels in "loss (train/val)".
+func splitPair(name string) (first, second []string, ok bool) {
+	found := splitNames.FindStringSubmatch(name)
+	if found == nil || !metric.IsSplitWord(strings.ToLower(found[1])) || !metric.IsSplitWord(strings.ToLower(found[2])) {
+		return nil, nil, false
+	}
+	return strings.Fields(strings.Replace(name, found[0], found[1], 1)), strings.Fields(strings.Replace(name, found[0], found[2], 1)), true
 }
 
 func (r *reading) finish(skeleton string) {

@@ -162,7 +162,7 @@ func nonFinite(word []byte) (float64, bool) {
 	return 0, false
 }
 
-var counterWords = bytes.Fields([]byte("epoch ep step iter iteration batch fold"))
+var counterWords = bytes.Fields([]byte("epoch ep e step iter iteration batch fold"))
 
 func isCounterWord(word []byte) bool {
 	word = bytes.TrimSuffix(word, []byte("_"))

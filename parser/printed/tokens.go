@@ -89,7 +89,7 @@ func tokenize(skeleton string) tokens {
 		slot += strings.Count(next.text, string(markInteger)) + strings.Count(next.text, string(markReal))
 		last := all.at(len(all) - 1)
 		switch attached := i > 0 && skeleton[i-1] <= markReal; {
-		case next.text == " ":
+		case strings.TrimSpace(next.text) == "":
 		case last.isNumber() && last.unit == "" && (unitWords[next.lower] || attached && next.is == word && next.text[0] < utf8.RuneSelf):
 			all[len(all)-1].unit = next.lower
 		case levelWords[next.text] && !slices.ContainsFunc(all, func(t token) bool { return t.is == fractional && t.unit != "" }):
@@ -118,7 +118,7 @@ func readToken(rest string) token {
 	for end < len(rest) {
 		r, size := utf8.DecodeRuneInString(rest[end:])
 		following, _ := utf8.DecodeRuneInString(rest[end+size:])
-		joins := strings.ContainsRune(`/\-.+`, r) && inWord(following) || r == ':' && unicode.IsDigit(following) || r == '/' && following == ' '
+		joins := strings.ContainsRune(`/\-.+`, r) && inWord(following) || r == ':' && unicode.IsDigit(following) || r == '/' && following == ' ' || r == '\'' && strings.HasPrefix(rest[end:], "'s ")
 		if !inWord(r) && !joins {
 			break
 		}
@@ -141,7 +141,7 @@ type label struct {
 func (l label) String() string { return strings.Join(l.words, " ") }
 
 // linkWords join a label to its number and say nothing: "loss is tensor(0.5)".
-var linkWords = metric.SetOf("is was of tensor tf.tensor array np.float16 np.float32 np.float64 np.int64 为 是")
+var linkWords = metric.SetOf("is was of reached tensor tf.tensor array np.float16 np.float32 np.float64 np.int64 为 是")
 
 // labelBefore returns the label of the number at i.
 func (t tokens) labelBefore(i int) label {
@@ -167,6 +167,26 @@ func (t tokens) labelBefore(i int) label {
 	}
 	l.assigned = l.assigned || loose
 	return l
+}
+
+// listAround returns how many numbers follow the one at i in a list that it starts, and the index of the list's end.
+func (t tokens) listAround(i int) (more, end int) {
+	inList := func(found token) bool {
+		return found.is == word && linkWords[found.lower] || found.is == punctuation && strings.Contains("(),", found.text)
+	}
+	start := i - 1
+	for inList(t.at(start)) {
+		start--
+	}
+	for end = i + 1; t.at(start).text == "[" && (inList(t.at(end)) || t.at(end).isNumber()); end++ {
+		if t[end].isNumber() {
+			more++
+		}
+	}
+	if t.at(start).text != "[" || t.at(end).text != "]" {
+		return 0, i
+	}
+	return more, end
 }
 
 // phraseEndingAt returns the words up to end, with any remark in brackets, and the index of the first.

@@ -69,8 +69,13 @@ func (r *csvReader) isHeader(fields []string) bool {
 	return slices.Equal(fields, r.names) || rows.HasAxis(describe(fields))
 }
 
+// isComment tells a comment from a spreadsheet's error, such as #N/A or #DIV/0!.
+func isComment(field string) bool {
+	return strings.HasPrefix(field, "#") && !strings.HasSuffix(field, "!") && !rows.IsBlank(field)
+}
+
 func (r *csvReader) row(fields []string) error {
-	if allBlank(fields) || strings.HasPrefix(fields[0], "#") {
+	if allBlank(fields) || isComment(fields[0]) {
 		return nil
 	}
 	if err := r.readCells(fields); err != nil {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/podium-ml/podium/metric"
@@ -131,16 +132,48 @@ func sniff(name string, head []string) (dialect, error) {
 			}
 		}
 	}
+	if d, found := withoutHeader(head); found && text.NamedAsLog(name) {
+		return d, nil
+	}
+	if extension := text.Extension(name); len(head) > 0 && text.NamedAsLog(name) && (extension == ".csv" || extension == ".tsv") {
+		return dialect{}, &text.NothingError{Cause: "it has no header that names a step, an epoch or a loss"}
+	}
 	return dialect{}, text.ErrNotALog
+}
+
+// withoutHeader finds rows of bare numbers of which the first counts up. Their columns go by their places.
+func withoutHeader(head []string) (dialect, bool) {
+	const fewest = 3
+	for _, separator := range ",\t " {
+		d := dialect{separator: separator, decimals: rows.PointDecimals}
+		records := d.split(head[:min(len(head), fewest)]...)
+		if len(records) < fewest || len(records[0]) < 2 || slices.ContainsFunc(slices.Concat(records...), func(field string) bool { return !isPosition(field) }) {
+			continue
+		}
+		first, err1 := strconv.Atoi(records[0][0])
+		second, err2 := strconv.Atoi(records[1][0])
+		if err1 != nil || err2 != nil || second <= first {
+			continue
+		}
+		if d.names = []string{"step"}; second == first+1 {
+			d.names[0] = "epoch"
+		}
+		for i := 2; i <= len(records[0]); i++ {
+			d.names = append(d.names, fmt.Sprint("column ", i))
+		}
+		return d, true
+	}
+	return dialect{}, false
 }
 
 func headerIn(line string, body []string, name string, wanted func([]*rows.Column) bool) (dialect, bool) {
 	for _, separator := range ",;\t| " {
-		if !strings.ContainsRune(line, separator) {
+		// A single column has none.
+		if !strings.ContainsRune(line, separator) && (separator != ',' || strings.ContainsAny(line, ";\t|")) {
 			continue
 		}
 		d := dialect{separator: separator, header: line}
-		if d.names = slices.Concat(d.split(strings.TrimPrefix(line, "#"))...); len(d.names) < 2 || !areNames(d.names) {
+		if d.names = slices.Concat(d.split(strings.TrimPrefix(line, "#"))...); len(d.names) == 0 || len(d.names) == 1 && !rows.IsScore(line) || !areNames(d.names) {
 			continue
 		}
 		if columns := describe(d.names); wanted(columns) && d.fits(columns, body, text.NamedAsLog(name)) {
@@ -161,7 +194,7 @@ func isHeldOut(column *rows.Column) bool {
 // These are what a printed line has and a column's name has not.
 var (
 	timeOfDay      = regexp.MustCompile(`\d:\d\d:\d\d`)
-	labelledNumber = regexp.MustCompile(`[:=] *-?\d+\.\d+\D{0,3}$|(?i:epoch|step|iter)\W+\d`)
+	labelledNumber = regexp.MustCompile(`[:= ]-?\d+\.\d|[:=] *\d|(?i:epoch|step|iter)\W+\d`)
 )
 
 // areNames tells names from a line such as "epoch 1 loss 0.5".
@@ -169,13 +202,15 @@ func areNames(fields []string) bool {
 	if slices.ContainsFunc(fields, timeOfDay.MatchString) {
 		return false
 	}
-	numbers := 0
+	numbers, labelled := 0, 0
 	for _, field := range fields {
-		if _, err := rows.PointDecimals.Position(field); err == nil || labelledNumber.MatchString(field) && !strings.Contains(field, "0.95") {
+		if isPosition(field) {
 			numbers++
+		} else if labelledNumber.MatchString(field) && !strings.Contains(field, ".95") {
+			labelled++
 		}
 	}
-	return 4*numbers < len(fields)
+	return 4*numbers < len(fields) && 4*labelled < len(fields)
 }
 
 // fits checks the rows below a header, and learns the decimal mark from them.
@@ -196,7 +231,7 @@ func (d *dialect) fits(columns []*rows.Column, body []string, namedAsLog bool) b
 			continue
 		}
 		filled++
-		if key < len(fields) && (rows.IsBlank(fields[key]) || isPosition(fields[key])) && len(fields) > 1 {
+		if key < len(fields) && (rows.IsBlank(fields[key]) || isPosition(fields[key])) && len(fields) >= min(len(columns), 2) {
 			numbered++
 			steps[fields[key]] = true
 		}

@@ -70,7 +70,12 @@ func Parse(name string, file *io.SectionReader) ([]*series.Log, error) {
 	if err := read(s, collector); err != nil {
 		return nil, err
 	}
-	return collector.Finish()
+	logs, err := collector.Finish()
+	if err == nil && text.Extension(name) == ".log" && logs[0].Len() == 0 && len(s.lines()) > 1 && logs[0].Unfinished == "" {
+		// What looked like a header was a printed line.
+		return nil, nil
+	}
+	return logs, err
 }
 
 func cutOff(line int) string {

@@ -33,7 +33,7 @@ const (
 // names are in order of preference.
 var names = map[Role][]string{
 	Step: strings.Split("global step,global steps,global step max steps,trainer global step,step,steps,total timesteps,time total timesteps,"+
-		"timesteps total,timesteps,timestep,total steps,num steps,iteration,iterations,iter,iters,itr,update,updates,"+
+		"timesteps total,num timesteps,timesteps,timestep,total steps,num steps,iteration,iterations,iter,iters,itr,update,updates,"+
 		"num updates,schritt,paso,etape,étape,步数,шаг", ","),
 	Epoch: strings.Split("epoch,epochs,ep,episode,round,epoche,epoca,época,epoque,époque,epoka,эпоха,エポック,轮次,轮数,에폭", ","),
 	Time:  {"wall time", "walltime", "timestamp"},

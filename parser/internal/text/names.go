@@ -58,7 +58,7 @@ func NamedAsOther(name string) bool {
 }
 
 // WeightsExtension is the regular expression for how the names of checkpoint files end.
-const WeightsExtension = `\.(?:pth\.tar|pth|pt|ckpt|safetensors|h5|hdf5|keras|bin|onnx|pkl|tar|zip|pdparams|th|model|weights|msgpack|nemo)`
+const WeightsExtension = `\.(?:pth\.tar|pth|pt|ckpt|safetensors|h5|hdf5|keras|bin|onnx|pkl|tar|zip|pdparams|th|model|weights|msgpack|nemo|caffemodel)`
 
 var checkpointName = regexp.MustCompile(`(?i)\w` + WeightsExtension + `$|(?:^|[/\\_-])(?:checkpoint|ckpt|epoch|step|iter)[-_=]?\d+[/\\]?$`)
 
