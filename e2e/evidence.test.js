@@ -81,7 +81,7 @@ describe("evidence", () => {
     rmSync(join(folder, "train.log"));
     const tab = await ranked(folder);
     const paths = await tab.paths();
-    assert.ok([epoch(9), epoch(11)].includes(paths[0]) && !paths.includes("checkpoints/model_best.pth"), paths.join());
+    assert.deepEqual(paths, [9, 11, 10, 12, 8].map(epoch));
     await tab.says(/same weights as model_best\.pth/, '[aria-label="Ranking"]');
     await tab.saved();
     await tab.page.reload();
@@ -168,7 +168,7 @@ for (const browser of ["chromium", "firefox"]) {
       await tab.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
       assert.equal(fetched(), 0);
       await tab.click("Close");
-      const folder = folderOf({ "mlflow.db": readFileSync(join(root, "parser/sqlite/testdata/mlflow.db")) });
+      const folder = folderOf({ "loss_log.db": readFileSync(join(root, "parser/sqlite/testdata/loss_log.db")) });
       await tab.drop(folder);
       const exported = readFileSync(await tab.download("Curves", "Export", "Everything as CSV"), "utf8");
       assert.match(exported, /loss/);
@@ -183,10 +183,10 @@ describe("a database", () => {
 
   it("gets a note when its module cannot be fetched, and is read once it can", async () => {
     shared.site.intercept = (request, response) => request.url.includes("sqlite") && response.writeHead(503).end();
-    const folder = folderOf({ "mlflow.db": readFileSync(join(root, "parser/sqlite/testdata/mlflow.db")) });
+    const folder = folderOf({ "loss_log.db": readFileSync(join(root, "parser/sqlite/testdata/loss_log.db")) });
     const tab = await shared.tab();
     await tab.drop(folder);
-    await tab.says(/mlflow\.db.*reader for databases could not be loaded/, ".notes");
+    await tab.says(/loss_log\.db.*reader for databases could not be loaded/, ".notes");
     shared.site.intercept = () => false;
     await tab.drop(folder);
     await tab.says(/[1-9]\d* points/, "header");

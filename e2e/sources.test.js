@@ -105,7 +105,12 @@ describe("sources", () => {
     await tab.says(/^The setting "top" must be a whole number/, "[role=alert]");
     const gone = folderOf(runOf([1]), join(scratch(), "gone"));
     await tab.page.evaluate(() => {
-      FileSystemDirectoryReader.prototype.readEntries = (_, fail) => fail(new DOMException("", "NotFoundError"));
+      const readEntries = (_, fail) => fail(new DOMException("", "NotFoundError"));
+      DataTransferItem.prototype.webkitGetAsEntry = () => ({
+        name: "gone",
+        isDirectory: true,
+        createReader: () => ({ readEntries }),
+      });
     });
     await tab.drop(gone);
     assert.doesNotMatch(await tab.says(/gone/, "[role=alert]"), /readdir|Error/);
@@ -117,7 +122,7 @@ describe("choosing here and packing there", () => {
 
   for (const [name, logs, weights] of [
     ["megatron", "tensorboard", "checkpoints"],
-    ["rvc", "logs/aria", "weights"],
+    ["keras-hdf5", "logs", "checkpoints"],
   ]) {
     it(`packs from the manifest of ${name}'s logs what the whole folder would`, async () => {
       const whole = await ranked(corpus(name));

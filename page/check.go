@@ -7,9 +7,9 @@ import (
 
 // check is a golden file that was dropped, and how it is used.
 type check struct {
-	name  string
-	file  golden.File
-	merge bool
+	name            string
+	file            golden.File
+	merge, canMerge bool
 	// note says which logs were read, where there was a choice.
 	note string
 }
@@ -34,11 +34,12 @@ func (s *Session) runCheck() {
 		return
 	}
 	s.verdict, s.check.note = new(golden.Check(s.check.file, points, golden.Options{})), note
+	s.check.canMerge = s.Workspace.CanMerge()
 }
 
 func (s *Session) verdictView() *Verdict {
 	if s.verdict == nil {
 		return nil
 	}
-	return &Verdict{Verdict: *s.verdict, File: s.check.name, Note: s.check.note, CanMerge: s.check.note != "", Merged: s.check.merge}
+	return &Verdict{Verdict: *s.verdict, File: s.check.name, Note: s.check.note, CanMerge: s.check.canMerge, Merged: s.check.merge}
 }

@@ -50,6 +50,7 @@ export interface SourceRow {
 
 export interface Verdict {
   file: string;
+  unchecked?: string[] | null;
   canMerge: boolean;
   merged: boolean;
   passed: boolean;

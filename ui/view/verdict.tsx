@@ -16,6 +16,7 @@ export function GoldenVerdict({ verdict }: { verdict: Verdict }): JSX.Element {
           </li>
         ))}
       </ul>
+      {verdict.unchecked?.length ? <p>Not checked: {verdict.unchecked.join(", ")}.</p> : null}
       <p>
         {verdict.problem} {verdict.note}
       </p>
