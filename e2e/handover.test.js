@@ -119,6 +119,45 @@ describe("handing over", () => {
     await tab.says(/check passed/, ".verdict");
   });
 
+  it("names the golden file, offers to merge a run's logs, and refuses a golden file that is cut off", async () => {
+    const log = (steps) => Buffer.concat(steps.map((step) => scalar(step, "lm loss", step)));
+    const golden = JSON.stringify({
+      "lm loss": { start_step: 1, end_step: 4, step_interval: 1, values: { 1: 1, 2: 2, 3: 3, 4: 4 } },
+    });
+    const files = folderOf({ "whole.json": golden, "cut.json": golden.slice(0, -10) });
+    const tab = await ranked(folderOf({ "events.out.tfevents.1": log([1, 2]), "events.out.tfevents.2": log([3, 4]) }));
+    await tab.drop(join(files, "whole.json"));
+    await tab.says(/check failed against whole\.json/, ".verdict");
+    await tab.click("Merge the logs");
+    await tab.says(/check passed against whole\.json/, ".verdict");
+    await tab.drop(join(files, "cut.json"));
+    await tab.says(/cut\.json: the golden file is cut off/, "[role=alert]");
+    await tab.click("End the check");
+    await becomes(() => tab.texts(".verdict"), []);
+  });
+
+  it("reports no download that the browser cannot hold, and writes it to a file instead", async () => {
+    const tab = await ranked(corpus("hf-trainer"), (page) =>
+      page.evaluateOnNewDocument(() => {
+        // This is how a Blob past the browser's limit behaves.
+        Blob.prototype.slice = () => ({ arrayBuffer: () => Promise.reject(new DOMException("", "NotReadableError")) });
+        window.showSaveFilePicker = async ({ suggestedName }) =>
+          (await navigator.storage.getDirectory()).getFileHandle(suggestedName, { create: true });
+      }),
+    );
+    await tab.click("More", "Download average");
+    await tab.says(/more than this browser can hold/, "[role=alert]");
+    await tab.click("Save as…");
+    await tab.says(/run-mean\.safetensors was saved/);
+    const saved = await tab.page.evaluate(async () => {
+      const file = await (await showSaveFilePicker({ suggestedName: "run-mean.safetensors" })).getFile();
+      return [...new Uint8Array(await file.arrayBuffer())];
+    });
+    const mean = join(scratch(), "mean.safetensors");
+    fromCLI("average", corpus("hf-trainer"), "-o", mean);
+    assert.deepEqual(Buffer.from(saved), readFileSync(mean));
+  });
+
   it("follows a live run, and waits for half-written files", async () => {
     const folder = folderOf({ "events.out.tfevents.1": scalar(1, "val_loss", 2), "step_1.pt": "a" });
     const tab = await ranked(folder);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readFileSync, rmSync, truncateSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { copyOf, folderOf, membersOf, runOf, scalar, unzip } from "./files.js";
@@ -107,7 +107,12 @@ for (const browser of ["chromium", "firefox"]) {
     });
 
     it("names a checkpoint that changed or vanished, and offers no zip", async () => {
-      for (const change of [rmSync, (path) => appendFileSync(path, "more"), (path) => truncateSync(path, 2)]) {
+      for (const change of [
+        rmSync,
+        (path) => appendFileSync(path, "more"),
+        (path) => truncateSync(path, 2),
+        (path) => writeFileSync(path, "weights X"),
+      ]) {
         const folder = folderOf(runOf([3, 1, 2]));
         const tab = await ranked(folder);
         change(join(folder, "step_3.pt"));
