@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/average"
+	"github.com/podium-ml/podium/average/mean"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -53,24 +53,23 @@ func (r *Result) Average(ctx context.Context, out io.Writer) (notes []string, er
 	if err != nil {
 		return nil, err
 	}
-	models := make([][]average.Shard, len(names))
+	models := make([][]mean.File, len(names))
 	for m, files := range names {
 		for _, name := range files {
 			o, err := r.w.files[name].openUnchanged(name)
 			if err != nil {
 				return nil, err
 			}
-			defer o.release()
-			models[m] = append(models[m], average.Shard{Name: name, File: o.SectionReader})
+			defer o.Release()
+			models[m] = append(models[m], mean.File{Name: name, Data: o.SectionReader})
 		}
 	}
-	plan, err := average.NewPlan(models)
+	plan, err := mean.NewPlan(models, mean.Options{})
 	if err != nil {
 		return nil, &NothingError{"These checkpoints cannot be averaged. " + err.Error() + "."}
 	}
-	j := &job{w: r.w, name: "Averaging"}
-	j.total.Store(plan.Size())
-	if err := plan.Write(ctx, out, j.advance); err != nil {
+	j := r.w.NewJob("Averaging", plan.Size)
+	if err := plan.Write(ctx, out, j.Advance); err != nil {
 		return nil, err
 	}
 	for _, name := range slices.Concat(names...) {
@@ -78,14 +77,7 @@ func (r *Result) Average(ctx context.Context, out io.Writer) (notes []string, er
 		if err != nil {
 			return nil, err
 		}
-		o.release()
+		o.Release()
 	}
-	notes = []string{fmt.Sprintf("The mean of %d checkpoints has not been evaluated. Test it before you rely on it.", len(models))}
-	if plan.IsLoRA() {
-		notes = append(notes, "These are LoRA weights: the mean of the factors is not the mean of their updates.")
-	}
-	if len(names[0]) > 1 {
-		notes = append(notes, "The shards were joined into one file. Load it as model.safetensors, without the shard index.")
-	}
-	return notes, nil
+	return plan.Notes, nil
 }

@@ -28,7 +28,7 @@ var containers = []struct {
 	is   func(head []byte) bool
 	read func(*inspection) Facts
 }{
-	{startsWith("PK\x03\x04"), (*inspection).zip},
+	{torch.IsZip, (*inspection).zip},
 	{torch.IsLegacy, (*inspection).legacyTorch},
 	{safetensors.Is, (*inspection).safetensors},
 	{hdf5.Is, (*inspection).hdf5},

@@ -27,6 +27,9 @@ func (in *inspection) legacyTorch() Facts {
 }
 
 func (in *inspection) torch(file *torch.File) Facts {
+	if strings.HasPrefix(file.Comment, Mark) {
+		return Facts{Content: Handover}
+	}
 	contents := file.Search()
 	if isSample(file.Root, contents) {
 		return Facts{Content: Data}

@@ -13,7 +13,7 @@ import (
 	"github.com/podium-ml/podium/weights/torch"
 )
 
-// Mark is what Podium's own models carry: as a key of a safetensors file's metadata, or at the start of a zip's comment.
+// Mark is what Podium's own models carry: as a key of a safetensors file's metadata, or at the start of a PyTorch file's comment.
 const Mark = "podium"
 
 // handoverNames are the files that Podium puts in every zip.
@@ -21,11 +21,8 @@ var handoverNames = []string{"manifest.json", "ranking.csv", "report.html"}
 
 func (in *inspection) zip() Facts {
 	archive, err := zip.NewReader(in.file, in.file.Size())
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) || !in.owns(archive) {
+	if err != nil || !in.owns(archive) {
 		return Facts{Flaw: Cut}
-	}
-	if strings.HasPrefix(archive.Comment, Mark) {
-		return Facts{Content: Handover}
 	}
 	if file, err := torch.FromZip(in.file, archive, &in.decoder); err == nil {
 		return in.torch(file)

@@ -74,7 +74,7 @@ func Read(file *io.SectionReader) (*Header, error) {
 	}
 	entries := pyjson.Parse(string(text))
 	if !entries.IsObject() || !entries.Whole() {
-		return nil, ErrFormat
+		return nil, errors.New("its header is damaged")
 	}
 	for name, entry := range entries.Members() {
 		if name != metadataKey {
@@ -90,8 +90,8 @@ func Read(file *io.SectionReader) (*Header, error) {
 	})
 	var end int64
 	for _, t := range h.Tensors {
-		if t.Dtype == "" || t.Offsets[0] < end || t.Offsets[1] < t.Offsets[0] {
-			return nil, fmt.Errorf("%w: the entry %s is damaged", ErrFormat, t.Name)
+		if t.Dtype == "" || t.Shape == nil || t.Offsets[0] < end || t.Offsets[1] < t.Offsets[0] {
+			return nil, fmt.Errorf("its header entry %s is damaged", t.Name)
 		}
 		end = t.Offsets[1]
 	}

@@ -4,6 +4,7 @@ package torch
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,12 +21,20 @@ var (
 	ErrFormat   = errors.New("it is not a PyTorch file")
 	ErrCut      = errors.New("it is cut off")
 	ErrTooLarge = fmt.Errorf("its pickle is larger than %d MiB", MaxPickle>>20)
+
+	errBigEndian = errors.New("it was saved on a big-endian machine")
 )
 
 // File is an open PyTorch file.
 type File struct {
 	// Root is the object that was saved.
 	Root pickle.Value
+	// Archive is nil in the old format.
+	Archive *zip.Reader
+	// Comment is the zip's comment or, in the old format, the start of whatever follows the storages.
+	Comment string
+	// Script marks TorchScript, whose pickle does not tell weights from other tensors.
+	Script bool
 
 	source   *io.SectionReader
 	storages map[string]Storage
@@ -39,20 +48,51 @@ type Storage struct {
 	offset int64
 }
 
+// Open opens a file in either format.
+func Open(source *io.SectionReader) (*File, error) {
+	head := make([]byte, legacyHead)
+	n, err := source.ReadAt(head, 0)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case IsLegacy(head[:n]):
+		return OpenLegacy(source)
+	case !IsZip(head[:n]):
+		return nil, ErrFormat
+	}
+	archive, err := zip.NewReader(source, source.Size())
+	if errors.Is(err, zip.ErrFormat) {
+		return nil, ErrCut
+	}
+	if err != nil {
+		return nil, err
+	}
+	return FromZip(source, archive, new(pickle.Decoder))
+}
+
+// IsZip reports whether a file that starts with head is a zip, of any kind.
+func IsZip(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
+
 // FromZip opens a file whose directory has been read. The file may be used until the decoder is used again.
 func FromZip(source *io.SectionReader, archive *zip.Reader, decoder *pickle.Decoder) (*File, error) {
 	if len(archive.File) == 0 {
 		return nil, ErrFormat
 	}
 	folder, _, _ := strings.Cut(archive.File[0].Name, "/")
-	f := &File{source: source, storages: make(map[string]Storage, len(archive.File))}
+	f := &File{Archive: archive, Comment: archive.Comment, source: source, storages: make(map[string]Storage, len(archive.File))}
 	var root *zip.File
 	for _, entry := range archive.File {
 		name, inside := strings.CutPrefix(entry.Name, folder)
-		if key, isStorage := strings.CutPrefix(name, "/data/"); inside && isStorage {
+		switch key, isStorage := strings.CutPrefix(name, "/data/"); {
+		case !inside:
+		case isStorage:
 			f.storages[key] = Storage{Size: int64(min(entry.UncompressedSize64, 1<<62)), Entry: entry}
-		} else if inside && name == "/data.pkl" {
+		case name == "/data.pkl":
 			root = entry
+		case name == "/constants.pkl":
+			f.Script = true
+		case name == "/byteorder" && entry.UncompressedSize64 == uint64(len("big")):
+			return nil, errBigEndian
 		}
 	}
 	if root == nil {
@@ -61,7 +101,7 @@ func FromZip(source *io.SectionReader, archive *zip.Reader, decoder *pickle.Deco
 	if root.UncompressedSize64 > MaxPickle {
 		return nil, ErrTooLarge
 	}
-	data, err := f.readPickle(root)
+	data, err := readEntry(root)
 	if err != nil {
 		return nil, err
 	}
@@ -69,8 +109,8 @@ func FromZip(source *io.SectionReader, archive *zip.Reader, decoder *pickle.Deco
 	return f, err
 }
 
-func (f *File) readPickle(entry *zip.File) ([]byte, error) {
-	// PyTorch can be told to leave out checksums, so a stored pickle is read without checking its own.
+func readEntry(entry *zip.File) ([]byte, error) {
+	// PyTorch can be told to leave out checksums, so a stored entry is read without checking its own.
 	open := entry.OpenRaw
 	if entry.Method != zip.Store {
 		open = func() (io.Reader, error) { return entry.Open() }

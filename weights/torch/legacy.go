@@ -11,10 +11,12 @@ import (
 // legacyMagic is the number that the first pickle holds, as the opcode LONG1 writes it.
 const legacyMagic = "\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19"
 
+// legacyHead is how far into a file that number ends, after the protocol and, from protocol 4, a frame's header.
+const legacyHead = 2 + 9 + len(legacyMagic)
+
 // IsLegacy reports whether a file that starts with head is in the format from before PyTorch 1.6.
 func IsLegacy(head []byte) bool {
-	// Before the number come the protocol, in 2 bytes, and from protocol 4 a frame's header, in 9.
-	return bytes.HasPrefix(head, []byte{0x80}) && bytes.Contains(head[:min(len(head), 2+9+len(legacyMagic))], []byte(legacyMagic))
+	return bytes.HasPrefix(head, []byte{0x80}) && bytes.Contains(head[:min(len(head), legacyHead)], []byte(legacyMagic))
 }
 
 // OpenLegacy opens a file for which IsLegacy holds.
@@ -62,12 +64,15 @@ func decodeLegacy(source *io.SectionReader, head string) (*File, error) {
 		size, known := sizes[key]
 		if !known {
 			// Where the later storages lie cannot be told.
-			break
+			return f, nil
 		}
 		f.storages[key] = Storage{Size: size, offset: offset + countWidth}
 		if offset += countWidth + size; offset > source.Size() {
 			return nil, ErrCut
 		}
 	}
-	return f, nil
+	const mostComment = 256
+	comment, err := io.ReadAll(io.NewSectionReader(source, offset, mostComment))
+	f.Comment = string(comment)
+	return f, err
 }

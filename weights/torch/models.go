@@ -29,6 +29,8 @@ type Model struct {
 	// Path holds the keys that lead to the model, joined by /. It is empty for the saved object itself.
 	Path    string
 	Tensors []Tensor
+	// Stray marks tensors that lie among other things, and only look like weights.
+	Stray bool
 }
 
 var copyWords = metric.SetOf("ema swa avg average averaged shadow best target")
@@ -129,7 +131,7 @@ func (s *search) value(path string, v pickle.Value, depth int) {
 	case !s.spend(v.Len()+v.State().Len(), depth):
 	case IsModule(v):
 		if tensors := s.module(nil, "", v, depth); len(tensors) > 0 {
-			s.Models = append(s.Models, Model{path, tensors})
+			s.Models = append(s.Models, Model{Path: path, Tensors: tensors})
 		}
 	case v.Kind() == pickle.Object:
 		s.value(path, v.State(), depth+1)
@@ -166,14 +168,15 @@ func (s *search) container(path string, v pickle.Value, depth int) {
 		}
 	}
 	// In a state dict everything counts, even a batch norm's counter. Elsewhere only what looks like weights does.
-	if !IsStateDict(v) {
+	stray := !IsStateDict(v)
+	if stray {
 		tensors = slices.DeleteFunc(tensors, func(t Tensor) bool {
 			s.Loose = s.Loose || t.Count > 1 && !looksLikeWeights(t) && !resumeWords.AnyExact(metric.Words(t.Name))
 			return !looksLikeWeights(t)
 		})
 	}
 	if len(tensors) > 0 {
-		s.Models = append(s.Models, Model{path, tensors})
+		s.Models = append(s.Models, Model{path, tensors, stray})
 	}
 }
 

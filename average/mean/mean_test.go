@@ -1,4 +1,4 @@
-package average
+package mean
 
 import (
 	"bytes"

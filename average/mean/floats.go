@@ -1,4 +1,4 @@
-package average
+package mean
 
 import (
 	"encoding/binary"
@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/x448/float16"
+
+	"github.com/podium-ml/podium/internal/pickle"
 )
 
 // sums accumulates one chunk of a tensor in float64.
@@ -23,11 +25,12 @@ var halves = sync.OnceValue(func() *[1 << 16]float32 {
 	return table
 })
 
-func isFloat(dtype string) bool { return dtype[0] == 'F' || dtype == "BF16" }
+// canSum reports whether a type is one of the four that sums knows.
+func canSum(dtype pickle.Dtype) bool { return dtype.IsFloat() && dtype.Width() > 1 }
 
-func (s *sums) add(dtype string, data []byte) {
+func (s *sums) add(dtype pickle.Dtype, data []byte) {
 	le := binary.LittleEndian
-	high := s.high[:uint64(len(data))/widths[dtype]]
+	high := s.high[:int64(len(data))/dtype.Width()]
 	switch dtype {
 	case "F64":
 		for i, held := range high {
@@ -53,9 +56,9 @@ func (s *sums) add(dtype string, data []byte) {
 }
 
 // divideInto writes the means, rounded to the nearest even, and clears the sums.
-func (s *sums) divideInto(dtype string, data []byte, count float64) {
+func (s *sums) divideInto(dtype pickle.Dtype, data []byte, count float64) {
 	le := binary.LittleEndian
-	high := s.high[:uint64(len(data))/widths[dtype]]
+	high := s.high[:int64(len(data))/dtype.Width()]
 	switch dtype {
 	case "F64":
 		for i, sum := range high {

@@ -1,0 +1,206 @@
+// Package mean takes the element-wise mean of models in safetensors and PyTorch files, in bounded memory.
+// The mean of one model is that model, which makes it a converter too.
+package mean
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/internal/pickle"
+)
+
+// chunkSize is how many bytes of one model are held at a time.
+const chunkSize = 256 << 10
+
+// File is a checkpoint, or one of its shards.
+type File struct {
+	Name string
+	Data *io.SectionReader
+}
+
+// Options say what to write.
+type Options struct {
+	// Safetensors asks for that format. Otherwise the result has the format of the first checkpoint.
+	Safetensors bool
+	// Model is the key of the model to take from PyTorch files that hold several.
+	Model string
+}
+
+// Plan is a set of checkpoints that have been checked to fit together.
+type Plan struct {
+	// Safetensors reports the format of the result, and Size about how many bytes it has.
+	Safetensors bool
+	Size        int64
+	// Notes are what the user should know of the result.
+	Notes []string
+
+	write func(s *stream) error
+}
+
+// stack is one tensor as each checkpoint has it.
+type stack []tensor
+
+// NewPlan opens checkpoints, each given as its shards. All but the floating-point weights come from the first.
+func NewPlan(files [][]File, options Options) (*Plan, error) {
+	var checkpoints []*checkpoint
+	for _, shards := range files {
+		c, err := open(shards)
+		if err != nil {
+			return nil, err
+		}
+		checkpoints = append(checkpoints, c)
+	}
+	first := checkpoints[0]
+	p := &Plan{Safetensors: options.Safetensors || first.torch == nil}
+	stacks, err := p.stack(checkpoints, options.Model)
+	if err != nil {
+		return nil, err
+	}
+	comment := "converted"
+	if len(files) > 1 {
+		comment = fmt.Sprintf("mean of %d checkpoints, not evaluated", len(files))
+		p.notef("The mean of %d checkpoints has not been evaluated. Test it before you rely on it.", len(files))
+		p.noteWeights(stacks)
+	}
+	if p.Safetensors {
+		return p, p.planSafetensors(first, stacks, comment)
+	}
+	return p, p.planTorch(first, stacks, comment)
+}
+
+func (p *Plan) notef(format string, args ...any) { p.Notes = append(p.Notes, fmt.Sprintf(format, args...)) }
+
+func (p *Plan) noteWeights(stacks []stack) {
+	named := func(part string) bool {
+		return slices.ContainsFunc(stacks, func(s stack) bool { return strings.Contains(strings.ToLower(s[0].name), part) })
+	}
+	if named("lora") {
+		p.notef("These are LoRA weights: the mean of the factors is not the mean of their updates.")
+	}
+	if named("running_var") {
+		p.notef("Batch norm statistics were averaged too. Estimating them again on your data may do better.")
+	}
+}
+
+// stack lines up the tensors of the models that are to be written.
+func (p *Plan) stack(checkpoints []*checkpoint, key string) ([]stack, error) {
+	first := checkpoints[0]
+	models, err := first.choose(key, p.Safetensors)
+	if err != nil {
+		return nil, err
+	}
+	var stacks []stack
+	for _, m := range models {
+		own := make([]stack, len(m.tensors))
+		for _, c := range checkpoints {
+			other, err := c.counterpart(m, first)
+			if err != nil {
+				return nil, err
+			}
+			tensors, err := lineUp(m, other)
+			if err != nil {
+				return nil, fmt.Errorf("%s and %s differ: %w", first.name, c.name, err)
+			}
+			for i, t := range tensors {
+				own[i] = append(own[i], t)
+			}
+		}
+		stacks = append(stacks, own...)
+	}
+	for _, s := range stacks {
+		if t := s[0]; t.Dtype.Width() == 0 || len(s) > 1 && !canSum(t.Dtype) && (t.Dtype.IsFloat() || t.Dtype == "C64") {
+			return nil, fmt.Errorf("%s: its tensor %s has the type %s, which cannot be computed with", first.name, t.name, t.Dtype)
+		}
+	}
+	if left := first.besides(models); len(left) > 0 {
+		fate := map[bool]string{true: "was left out", false: "was kept as it is"}[p.Safetensors]
+		p.notef("The model is %s. %s also holds %s, which %s.", describe(models), first.name, describe(left), fate)
+	}
+	return stacks, nil
+}
+
+// lineUp returns the tensors of other in the order of first's.
+func lineUp(first, other model) ([]tensor, error) {
+	ours, theirs := first.byName(), other.byName()
+	for name, i := range theirs {
+		if _, found := ours[name]; !found && len(theirs) > len(ours) {
+			return nil, fmt.Errorf("only one has the tensor %s", other.tensors[i].name)
+		}
+	}
+	tensors := make([]tensor, len(first.tensors))
+	for i, name := range first.names() {
+		index, found := theirs[name]
+		if !found {
+			return nil, fmt.Errorf("only one has the tensor %s", first.tensors[i].name)
+		}
+		switch a, b := first.tensors[i], other.tensors[index]; {
+		case !slices.Equal(a.Shape, b.Shape):
+			return nil, fmt.Errorf("the tensor %s has the shapes %v and %v", a.name, a.Shape, b.Shape)
+		case a.Dtype != b.Dtype:
+			return nil, fmt.Errorf("the tensor %s has the types %s and %s", a.name, a.Dtype, b.Dtype)
+		case !(a.Contiguous() && b.Contiguous()) && !slices.Equal(a.Strides, b.Strides):
+			return nil, fmt.Errorf("the tensor %s has the strides %v and %v", a.name, a.Strides, b.Strides)
+		}
+		tensors[i] = other.tensors[index]
+	}
+	return tensors, nil
+}
+
+// Write streams the result, and tells progress of the bytes of tensors as they are done.
+func (p *Plan) Write(ctx context.Context, out io.Writer, progress func(bytes int64)) error {
+	return p.write(&stream{
+		out: out, chunk: make([]byte, chunkSize),
+		sums: sums{high: make([]float64, chunkSize/2), low: make([]float64, chunkSize/8)},
+		done: func(bytes int) error {
+			progress(int64(bytes))
+			return ctx.Err()
+		},
+	})
+}
+
+// stream is one writing of a plan.
+type stream struct {
+	out   io.Writer
+	chunk []byte
+	sums  sums
+	done  func(bytes int) error
+}
+
+// mean writes the mean of runs of elements that are equally long. Of integers it writes the first run.
+func (s *stream) mean(out io.Writer, dtype pickle.Dtype, runs ...*io.SectionReader) error {
+	if !canSum(dtype) {
+		runs = runs[:1]
+	}
+	for offset := int64(0); offset < runs[0].Size(); offset += chunkSize {
+		data := s.chunk[:min(chunkSize, runs[0].Size()-offset)]
+		for _, run := range runs {
+			if n, err := run.ReadAt(data, offset); n < len(data) {
+				return fmt.Errorf("reading a tensor: %w", err)
+			}
+			if len(runs) > 1 {
+				s.sums.add(dtype, data)
+			}
+		}
+		if len(runs) > 1 {
+			s.sums.divideInto(dtype, data, float64(len(runs)))
+		}
+		_, err := out.Write(data)
+		if err = cmp.Or(err, s.done(len(data))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runs returns in each checkpoint the bytes from start to end, counted from the tensor's first element.
+func (s stack) runs(start, end int64) []*io.SectionReader {
+	runs := make([]*io.SectionReader, len(s))
+	for i, t := range s {
+		runs[i] = io.NewSectionReader(t.storage, t.start()+start, end-start)
+	}
+	return runs
+}
