@@ -7,7 +7,6 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/weights/torch"

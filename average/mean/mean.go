@@ -72,7 +72,9 @@ func NewPlan(files [][]File, options Options) (*Plan, error) {
 	return p, p.planTorch(first, stacks, comment)
 }
 
-func (p *Plan) notef(format string, args ...any) { p.Notes = append(p.Notes, fmt.Sprintf(format, args...)) }
+func (p *Plan) notef(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
 
 func (p *Plan) noteWeights(stacks []stack) {
 	named := func(part string) bool {

@@ -3,6 +3,7 @@ package mean
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -10,44 +11,58 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/weights/safetensors"
 )
 
-func shard(name string, data []byte) Shard {
-	return Shard{name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))}
+func shard(name string, data []byte) File {
+	return File{name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))}
 }
 
-func fixtures(t testing.TB, names ...string) (shards []Shard) {
+func fixture(t testing.TB, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile("../../testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func fixtures(t testing.TB, names ...string) (shards []File) {
 	t.Helper()
 	for _, name := range names {
-		data, err := os.ReadFile("../testdata/safetensors/" + name + ".safetensors")
-		if err != nil {
-			t.Fatal(err)
-		}
-		shards = append(shards, shard(name, data))
+		shards = append(shards, shard(name, fixture(t, "safetensors/"+name+".safetensors")))
 	}
 	return shards
 }
 
-func meanOf(t *testing.T, models ...[]Shard) (Shard, error) {
+func write(t *testing.T, options Options, models ...[]File) (result File, notes string, err error) {
 	t.Helper()
 	var out bytes.Buffer
-	plan, err := NewPlan(models)
-	if err == nil {
-		err = plan.Write(t.Context(), &out, func(int64) {})
+	plan, err := NewPlan(models, options)
+	if err != nil {
+		return File{}, "", err
 	}
-	return shard("mean", out.Bytes()), err
+	err = plan.Write(t.Context(), &out, func(int64) {})
+	return shard("mean", out.Bytes()), strings.Join(plan.Notes, " "), err
 }
 
-func contents(t *testing.T, s Shard) map[string]string {
+func meanOf(t *testing.T, models ...[]File) (File, error) {
 	t.Helper()
-	tensors, _, err := readHeader(s.File)
+	result, _, err := write(t, Options{Safetensors: true}, models...)
+	return result, err
+}
+
+// contents returns the type, shape and bytes of each tensor of a safetensors file.
+func contents(t *testing.T, file File) map[string]string {
+	t.Helper()
+	header, err := safetensors.Read(file.Data)
 	if err != nil {
 		t.Fatal(err)
 	}
 	all := map[string]string{}
-	for _, tensor := range tensors {
-		data, _ := io.ReadAll(tensor.data)
-		all[tensor.name] = tensor.Dtype + string(data)
+	for _, tensor := range header.Tensors {
+		data, _ := io.ReadAll(io.NewSectionReader(file.Data, header.End+tensor.Offsets[0], tensor.Size()))
+		all[tensor.Name] = fmt.Sprint(tensor.Dtype, tensor.Shape) + string(data)
 	}
 	return all
 }
@@ -69,8 +84,8 @@ func TestTheMeanIsTheExactOneRoundedOnce(t *testing.T) {
 }
 
 func TestATensorLongerThanAChunk(t *testing.T) {
-	of := func(bits uint16) []Shard {
-		return []Shard{shard("m", synth.Safetensors("BF16", 2, bytes.Repeat(binary.LittleEndian.AppendUint16(nil, bits), chunkSize+3)))}
+	of := func(bits uint16) []File {
+		return []File{shard("m", synth.Safetensors("BF16", 2, bytes.Repeat(binary.LittleEndian.AppendUint16(nil, bits), chunkSize+3)))}
 	}
 	const one, two, three = 0x3f80, 0x4000, 0x4040
 	mean, err := meanOf(t, of(one), of(three))
@@ -85,13 +100,22 @@ func TestModelsThatDoNotFitAreRefused(t *testing.T) {
 		"shapes [2] and [3]":    synth.Safetensors("F32", 4, make([]byte, 12)),
 		"types F32 and F16":     synth.Safetensors("F16", 2, make([]byte, 4)),
 		"only one has":          bytes.Replace(good, []byte("weight"), []byte("height"), 1),
-		"F8_E4M3, which cannot": synth.Safetensors("F8_E4M3", 1, make([]byte, 2)),
 		"cut off":               good[:len(good)-1],
-		"not a safetensors":     []byte("PK\x03\x04 a torch file"),
+		"neither a safetensors": []byte("\x89HDF and so on"),
 	} {
-		if _, err := meanOf(t, []Shard{shard("a", good)}, []Shard{shard("b", other)}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := meanOf(t, []File{shard("a", good)}, []File{shard("b", other)}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestEightBitFloatsAreConvertedButNotAveraged(t *testing.T) {
+	model := []File{shard("a", synth.Safetensors("F8_E4M3", 1, []byte{1, 2}))}
+	if _, err := meanOf(t, model, model); err == nil || !strings.Contains(err.Error(), "F8_E4M3, which cannot") {
+		t.Errorf("got %v", err)
+	}
+	if copied, err := meanOf(t, model); err != nil || contents(t, copied)["weight"] != contents(t, model[0])["weight"] {
+		t.Errorf("the tensor was not copied; error %v", err)
 	}
 }
 
@@ -100,7 +124,7 @@ func FuzzHeader(f *testing.F) {
 	f.Add(`{"a":{"dtype":"F64","shape":[4294967296,4294967296],"data_offsets":[0,0]}}`)
 	f.Fuzz(func(t *testing.T, header string) {
 		file := slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), []byte(header), bytes.Repeat([]byte{1}, 64))
-		model := []Shard{shard("a", file)}
+		model := []File{shard("a", file)}
 		if mean, err := meanOf(t, model, model); err == nil {
 			got := contents(t, mean)
 			for name, want := range contents(t, model[0]) {

@@ -109,7 +109,9 @@ func (f *averageFlags) showSelection(c *console, result *engine.Result, selectio
 	return err
 }
 
-func isSafetensors(name string) bool { return strings.EqualFold(filepath.Ext(name), average.Safetensors) }
+func isSafetensors(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), average.Safetensors)
+}
 
 // buffered gathers the many small writes of a model with many small tensors.
 func buffered(write func(io.Writer) error) func(*os.File) error {
