@@ -108,10 +108,13 @@ func buildWasm(program string) ([]byte, error) {
 		return nil, err
 	}
 	wasm, err := os.ReadFile(out)
+	if err == nil {
+		wasm, err = tune.Jumps(wasm)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return tune.Jumps(wasm)
+	return tune.Segments(wasm)
 }
 
 // buildWorker puts Go's own JavaScript support, from the toolchain that built the module, before the worker.

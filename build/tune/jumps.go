@@ -14,7 +14,7 @@ import (
 // Every jump, even that of an if, puts its place in local 0 and goes back through the table. Here the stretches
 // keep their order, but a jump forward leaves a block, and a jump back continues a loop of its own.
 func Jumps(wasm []byte) ([]byte, error) {
-	return rewriteCode(wasm, func(section []byte) ([]byte, error) {
+	return rewriteSection(wasm, codeSection, func(section []byte) ([]byte, error) {
 		count, rest := cutNumber(section)
 		out := appendNumber(nil, count)
 		for range count {

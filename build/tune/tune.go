@@ -1,4 +1,4 @@
-// Package tune makes a module from Go's WebAssembly linker faster, without changing what it computes.
+// Package tune makes a module from Go's WebAssembly linker faster and smaller, without changing what it computes.
 package tune
 
 import (
@@ -6,16 +6,16 @@ import (
 	"encoding/binary"
 )
 
-const codeSection = 10
+const codeSection, dataSection = 10, 11
 
-// rewriteCode returns the module with the contents of its code section replaced.
-func rewriteCode(wasm []byte, rewrite func([]byte) ([]byte, error)) ([]byte, error) {
+// rewriteSection returns the module with one section's contents replaced.
+func rewriteSection(wasm []byte, section byte, rewrite func([]byte) ([]byte, error)) ([]byte, error) {
 	const preamble = 8
 	out := bytes.Clone(wasm[:preamble])
 	for rest := wasm[preamble:]; len(rest) > 0; {
 		id := rest[0]
 		var body []byte
-		if body, rest = cutSized(rest[1:]); id == codeSection {
+		if body, rest = cutSized(rest[1:]); id == section {
 			var err error
 			if body, err = rewrite(body); err != nil {
 				return nil, err
