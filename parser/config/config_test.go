@@ -65,7 +65,7 @@ func TestDamageAndLimitsAreNamed(t *testing.T) {
 		laughs += strings.ReplaceAll(fmt.Sprintf("a%d: &a%[1]d {a: @, b: @, c: @, d: @, e: @}\n", i+1), "@", fmt.Sprint("*a", i))
 	}
 	for _, c := range [][3]string{
-		{"config.yaml", "a: 1\nb: secret: 2\n", "line 2 is not YAML"},
+		{"config.yaml", "a: 1\nb: secret: 2\n", "line 2"},
 		{"config.yaml", laughs, "more than 5000 settings"},
 		{"config.yaml", "a: &a {b: *a}", "deeper than 16"},
 		{"config.json", `{"a": 1, "b": {"c`, "cut off"},

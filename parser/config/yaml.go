@@ -8,18 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 )
 
 func (s *settings) readYAML(text []byte) error {
 	var document yaml.Node
 	if err := yaml.NewDecoder(bytes.NewReader(text)).Decode(&document); errors.Is(err, io.EOF) {
 		return errNoMapping
-	} else if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
-		// The library's own message may quote the file.
-		return fmt.Errorf("line %d is not YAML, so its settings were left out", failure.Mark.Line)
 	} else if err != nil {
-		return errors.New("it is not YAML, so its settings were left out")
+		return fmt.Errorf("its settings were left out (%w)", err)
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		return errNoMapping

@@ -8,7 +8,7 @@ import (
 	"path"
 	"slices"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/podium-ml/podium/series"
 )
@@ -116,7 +116,7 @@ func readYAML(file io.Reader, into any) error {
 	if err != nil {
 		return err
 	}
-	return yaml.Load(text, into)
+	return yaml.Unmarshal(text, into)
 }
 
 func visit(files fs.FS, name string, read func(*bufio.Reader)) {
