@@ -283,8 +283,8 @@ func fuzz(f *testing.F, name string, wrap func([]byte) []byte, seeds ...string) 
 			logs, _ := parse(name, content)
 			for _, log := range logs {
 				for _, s := range series.NewRun(series.Origin{}, series.File{Logs: []*series.Log{log}}).Series {
-					if s.Curve().Line().Len() == 0 || s.Raw.Len() > len(data) {
-						t.Errorf("%s has %d points from %d bytes, and %d on its line", s.Tag, s.Raw.Len(), len(data), s.Curve().Line().Len())
+					if s.Curve().Line().Len() == 0 || s.Raw.Len() > len(content) {
+						t.Errorf("%s has %d points from %d bytes, and %d on its line", s.Tag, s.Raw.Len(), len(content), s.Curve().Line().Len())
 					}
 				}
 			}

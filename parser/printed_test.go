@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -67,10 +66,7 @@ func samples(t testing.TB) (all []sample) {
 	t.Helper()
 	controls := strings.NewReplacer("␍\n", "\r", "␍", "\r", "␛", "\x1b", "␉", "\t")
 	for _, file := range []string{"printed", "histories", "tables"} {
-		data, err := os.ReadFile("testdata/" + file + ".txt")
-		if err != nil {
-			t.Fatal(err)
-		}
+		data := fixture(t, file+".txt")
 		for _, section := range strings.Split("\n"+string(data), "\n== ")[1:] {
 			title, rest, _ := strings.Cut(section, "\n")
 			content, want, _ := strings.Cut(rest, "\n=>")
@@ -227,4 +223,16 @@ func FuzzPrinted(f *testing.F) {
 
 func FuzzHistory(f *testing.F) {
 	fuzz(f, "loss_history.txt", prefixed(`{"val_loss": [`), seedsFor(f, ".json", ".txt")...)
+}
+
+func TestScoresAreFoundAmidTextThatNeverRepeats(t *testing.T) {
+	var log strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&log, "sample: x%dy goes on\nstep %d loss 0.5\n", i, i)
+	}
+	log.WriteString("Validation\nstep 3000 accuracy 0.5\nstep 3001 accuracy 0.6\nsaved a.pt\n")
+	logs, err := parse("a.log", []byte(log.String()))
+	if got := outline(logs); err != nil || !strings.HasPrefix(got, "steps; accuracy 3000:0.5 3001:0.6; loss 0:0.5") || !strings.HasSuffix(got, "2999:0.5; <a.pt> at 3001") {
+		t.Errorf("got %.100s (%v)", got, err)
+	}
 }

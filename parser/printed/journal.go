@@ -73,7 +73,11 @@ func (j *journal) kindOf(s *shape, section string) *kind {
 			tags[i] = fmt.Sprintf("%s (%d)", tags[i], i+1)
 		}
 	}
+	// Where there are so many kinds, what stands between the numbers is free text, and tells none apart.
 	key := s.key(tags)
+	if len(j.kinds) < manyShapes || j.byKey[key+s.title] != nil {
+		key += s.title
+	}
 	k := j.byKey[key]
 	if k == nil {
 		k = &kind{shape: s, index: int32(len(j.kinds)), tags: tags, implied: section}
@@ -100,7 +104,7 @@ func (s *shape) key(tags []string) string {
 	for i, f := range s.fields {
 		fmt.Fprintf(&key, "%q%t", tags[i], f.mean != absent)
 	}
-	fmt.Fprintf(&key, "%q%q%q%t%t%t%t", s.stepName, s.heading, s.title, s.bar, s.isMention, s.mention.saves, s.mention.best)
+	fmt.Fprintf(&key, "%q%q%t%t%t%t", s.stepName, s.heading, s.bar, s.isMention, s.mention.saves, s.mention.best)
 	return key.String()
 }
 

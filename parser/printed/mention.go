@@ -39,10 +39,14 @@ func hasAny(t token, parts ...string) bool {
 	return t.is == word && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(t.text, part) })
 }
 
+func speaksOfSaving(word string) bool {
+	return strings.Contains(word, "保存") || strings.Contains(word, "저장")
+}
+
 func (t tokens) mentioning() mentioning {
 	m := mentioning{remark: len(t), record: len(t)}
 	verb := slices.IndexFunc(t, func(found token) bool {
-		return found.is == word && saveWords[found.lower] || hasAny(found, "保存", "저장")
+		return found.is == word && saveWords[found.lower] || found.is == word && speaksOfSaving(found.text)
 	})
 	if record := slices.IndexFunc(t, func(found token) bool { return found.lower == "best" || hasAny(found, "最佳", "最优", "最好") }); record >= 0 {
 		m.record = record

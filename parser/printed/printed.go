@@ -77,6 +77,10 @@ type reader struct {
 	scan
 	lines  *text.Lines
 	shapes map[string]*shape
+	// Once many skeletons have been interpreted, those that the sieve holds back get silence for their shape.
+	interpreted int
+	sieve       sieve
+	silence     *shape
 	// scored is set once a line has had a measure of quality, and counts once one has started with an epoch or a step.
 	scored, counts bool
 
@@ -94,7 +98,7 @@ type reader struct {
 }
 
 func newReader() *reader {
-	return &reader{shapes: map[string]*shape{}, epoch: math.NaN(), subject: absent}
+	return &reader{shapes: map[string]*shape{}, sieve: sieve{}, silence: newShape(), epoch: math.NaN(), subject: absent}
 }
 
 // readAll hands each line to read, and gives up on a file whose start shows no score.
@@ -136,7 +140,10 @@ func (r *reader) shapeOf(line []byte) *shape {
 	r.scan.read(line)
 	s := r.shapes[string(r.skeleton)]
 	if s == nil {
-		if len(r.shapes) == maxShapes {
+		if r.interpreted >= manyShapes && !r.sieve.passes(r.skeleton) {
+			return r.silence
+		}
+		if r.interpreted++; len(r.shapes) == maxShapes {
 			clear(r.shapes)
 		}
 		skeleton := string(r.skeleton)

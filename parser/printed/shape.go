@@ -144,9 +144,7 @@ func (r *reading) readWord(written string) {
 		r.carried, r.section = split, split
 		return
 	}
-	if rows.IsScore(written) {
-		r.quantity = written
-	}
+	r.quantity = written
 	if len(r.fields) == 0 {
 		r.titles = append(r.titles, written)
 	}
@@ -295,7 +293,7 @@ func (r *reading) readValue(i int, l label) int {
 		r.quantity = ""
 	case last > 0:
 		r.quantity = strings.Join(l.words[:last], " ")
-	case r.quantity != "":
+	case rows.IsScore(r.quantity):
 		l.words = []string{r.quantity, l.words[0]}
 	}
 	number, name := r.tokens[i], l.String()

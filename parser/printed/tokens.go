@@ -191,7 +191,7 @@ func (t tokens) listAround(i int) (more, end int) {
 
 // phraseEndingAt returns the words up to end, with any remark in brackets, and the index of the first.
 func (t tokens) phraseEndingAt(end int) (words []string, from int) {
-	const longestRemark = 4
+	const longestAside = 4
 	for from = end + 1; ; {
 		switch last := t.at(from - 1); {
 		case last.is == word:
@@ -203,7 +203,7 @@ func (t tokens) phraseEndingAt(end int) (words []string, from int) {
 			continue
 		case last.text == ")" || last.text == "]":
 			open := from - 2
-			for from-open < longestRemark+2 && (t.at(open).is == word || t.at(open).text == "%") {
+			for from-open < longestAside+2 && (t.at(open).is == word || t.at(open).text == "%") {
 				open--
 			}
 			if opener := t.at(open).text; (opener == "(" || opener == "[") && t.at(open-1).is == word && open < from-2 {
