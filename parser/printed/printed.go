@@ -35,7 +35,7 @@ var (
 	// logEnding is how consoles are saved: train.log, nohup.out, train.log.1, job.o4711, log.rank0, stdout.
 	logEnding = regexp.MustCompile(`(?i)(?:\.(?:log|out|err|stdout|stderr)|(?:^|[_-])(?:log|stdout|stderr))(?:\.(?:rank)?\d+)?$|\.[oe]\d{3,}$`)
 	// toolLog is what trackers log about themselves.
-	toolLog = regexp.MustCompile(`(?:^|/)debug(?:-internal|-core|-cli[^/]*)?\.log$`)
+	toolLog = regexp.MustCompile(`wandb/(?:.*/)?debug(?:-internal|-core|-cli[^/]*)?\.log$`)
 )
 
 // Match reports whether a file is worth a look.
@@ -47,7 +47,7 @@ func Match(name string) bool {
 		// Most of a large folder is passed over here, which is quicker than the expression.
 		return false
 	}
-	return logEnding.MatchString(path.Base(name)) && !(toolLog.MatchString(name) && strings.Contains(name, "wandb"))
+	return logEnding.MatchString(path.Base(name)) && !toolLog.MatchString(name)
 }
 
 // namedAsPrinted reports whether a file's name promises a log.

@@ -241,7 +241,7 @@ func (l *layout) separateRivals(named func(string, bool) *output) {
 	l.eachValue(func(r *row, field int, value float64) {
 		k := l.kinds[r.kind]
 		o := k.outputs[field]
-		if o.last != nil && o.last.kind != r.kind && !same(value, o.value) && (l.together(r, o.last) || l.axis == absent) && !(k.bar && l.kinds[o.last.kind].bar) {
+		if o.last != nil && o.last.kind != r.kind && !same(value, o.value) && (l.together(r, o.last) || l.axis == absent) && (!k.bar || !l.kinds[o.last.kind].bar) {
 			o = named(k.rivalTag(o.tag, l.kinds[o.last.kind]), o.quality)
 			k.outputs[field] = o
 		}

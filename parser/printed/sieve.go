@@ -3,6 +3,7 @@ package printed
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/rows"
@@ -26,7 +27,9 @@ func (s sieve) passes(skeleton []byte) bool {
 	}
 	wordless := true
 	for start, end := 0, 0; start < len(skeleton); start = end + 1 {
-		for end = start; end < len(skeleton) && (skeleton[end]|0x20-'a' < 26 || skeleton[end] >= 0x80); end++ {
+		end = start
+		for end < len(skeleton) && (is(skeleton, end, letter) && skeleton[end] != '_' || skeleton[end] >= utf8.RuneSelf) {
+			end++
 		}
 		if end > start {
 			if wordless = false; s.matters(skeleton[start:end]) {

@@ -241,9 +241,12 @@ func skipEscape(line []byte, i int) int {
 	if at(line, i+1) != '[' {
 		return i + 1
 	}
-	for i += 2; i < len(line) && line[i] < '@'; i++ {
+	for i += 2; i < len(line); i++ {
+		if line[i] >= '@' {
+			return i + 1
+		}
 	}
-	return min(i+1, len(line))
+	return len(line)
 }
 
 func endsEscape(before []byte) bool {

@@ -37,6 +37,10 @@ type token struct {
 
 func (t token) isNumber() bool { return t.is == integer || t.is == fractional }
 
+func (t token) isOneOf(marks string) bool {
+	return t.is == punctuation && strings.Contains(marks, t.text)
+}
+
 // tokens is a line's skeleton in pieces.
 type tokens []token
 
@@ -154,15 +158,15 @@ func (t tokens) labelBefore(i int) label {
 			l.assigned = true
 			continue
 		}
-		if link.is != punctuation || !strings.Contains(`:=：[('"#->→|,*`, link.text) {
+		if !link.isOneOf(`:=：[('"#->→|,*`) {
 			break
 		}
-		l.assigned = l.assigned || strings.Contains(":=：", link.text)
-		loose = loose || strings.Contains("|,", link.text)
+		l.assigned = l.assigned || link.isOneOf(":=：")
+		loose = loose || link.isOneOf("|,")
 	}
 	l.words, l.from = t.phraseEndingAt(end)
 	// Commas and strokes part one thing from the next, unless they part everything: "epoch,3,loss,0.5".
-	if loose && (l.assigned || len(l.words) == 0 || l.from > 0 && !strings.Contains("|,", t[l.from-1].text)) {
+	if loose && (l.assigned || len(l.words) == 0 || l.from > 0 && !t[l.from-1].isOneOf("|,")) {
 		return label{from: i}
 	}
 	l.assigned = l.assigned || loose
@@ -172,7 +176,7 @@ func (t tokens) labelBefore(i int) label {
 // listAround returns how many numbers follow the one at i in a list that it starts, and the index of the list's end.
 func (t tokens) listAround(i int) (more, end int) {
 	inList := func(found token) bool {
-		return found.is == word && linkWords[found.lower] || found.is == punctuation && strings.Contains("(),", found.text)
+		return found.is == word && linkWords[found.lower] || found.isOneOf("(),")
 	}
 	start := i - 1
 	for inList(t.at(start)) {

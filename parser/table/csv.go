@@ -28,7 +28,8 @@ func readCSV(s source, collector *rows.Collector) error {
 		return err
 	}
 	r := csvReader{dialect: found, Collector: collector, lines: text.NewLines(s.file)}
-	for r.header != "" && r.lines.Scan() && r.lines.Text() != r.header {
+	for reached := r.header == ""; !reached && r.lines.Scan(); {
+		reached = r.lines.Text() == r.header
 	}
 	if err := r.setHeader(r.names); err != nil {
 		return err
