@@ -1,6 +1,7 @@
 package torch
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,9 +60,8 @@ func (c Contents) Main() []Model {
 
 var (
 	resumeWords = metric.SetOf("optimizer optimizers optimiser optimisers optim scheduler schedulers scaler rng random")
-	// besideWords name what may hold tensors, and is neither a model nor resume state.
-	besideWords = metric.SetOf(`loops callbacks criterion loss losses metric metrics history
-		config cfg args hparams hyper hyperparameters`)
+	// besideKey matches what may hold tensors, and is neither a model nor resume state. A metric_head is a model.
+	besideKey = regexp.MustCompile(`(?i)(^|_)(loops|callbacks|criterion|loss|losses|metrics?|history|config|cfg|args|hparams|hyper_?parameters)(_fn|_state|_dict)*$`)
 	// resumeKeys are found in the state of an optimizer, of three kinds of scheduler, of a scaler and of random generators.
 	resumeKeys = metric.SetOf("param_groups base_lrs _last_lr num_bad_epochs _growth_tracker torch_manual_seed")
 )
@@ -146,16 +146,15 @@ func (s *search) value(path string, v pickle.Value, depth int) {
 func (s *search) container(path string, v pickle.Value, depth int) {
 	var tensors []Tensor
 	member := func(key string, item pickle.Value) {
-		words := func() []string { return metric.Words(key) }
 		switch {
 		case len(key) > maxName:
 			s.Partial = true
 		case item.IsTensor():
 			tensors = s.appendTensor(tensors, key, item)
 		case item.Len() == 0 && item.State().Len() == 0:
-		case resumeWords.AnyExact(words()):
+		case resumeWords.AnyExact(metric.Words(key)):
 			s.Resume = true
-		case !besideWords.AnyExact(words()):
+		case !besideKey.MatchString(key):
 			s.value(strings.TrimPrefix(path+"/"+key, "/"), item, depth+1)
 		}
 	}
