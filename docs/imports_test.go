@@ -10,9 +10,9 @@ import (
 var layers = []string{
 	"metric internal/pickle internal/crc internal/human internal/pyjson internal/synth",
 	"series weights internal/unpack internal/example",
-	"parser selector archive/manifest average golden",
+	"parser selector archive/manifest golden",
 	"engine chart",
-	"archive",
+	"archive average",
 	"page internal/disk prune",
 	"wasm cmd/podium build docs",
 }

@@ -12,7 +12,7 @@ import (
 func (v *view) withoutOwnCopies(paths []string) []string {
 	var packed []string
 	for _, name := range paths {
-		if m := v.files[name].manifest; m != nil && path.Dir(name) != "." && slices.ContainsFunc(m.Files(), func(f *manifest.File) bool { return f.CRC32 != "" }) {
+		if m := v.files[name].manifest; m != nil && path.Dir(name) != "." && m.WasPacked() {
 			packed = append(packed, name)
 		}
 	}
@@ -51,8 +51,9 @@ func (v *view) markCopies(listing string, paths []string, dirs, copies map[strin
 	if i < 0 {
 		return
 	}
+	copies[listing] = true
 	for _, f := range m.Files() {
-		copies[path.Join(dir, manifest.SafeName(f.Path))] = true
+		copies[path.Join(dir, f.StoredName())] = true
 	}
 	// An earlier copy into the same folder is no longer listed, but still has its original.
 	from, _ := slices.BinarySearch(paths, dir+"/")

@@ -45,6 +45,8 @@ type file struct {
 	format      series.Format
 	logs        []*series.Log
 	manifest    *manifest.Manifest
+	// abridged lists the tags of which a manifest carried only the ends.
+	abridged []string
 	// companion is that of a database's write-ahead log, when the database was read.
 	companion stamp
 	// trouble is what kept it from being read, if anything did.

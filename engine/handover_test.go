@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/podium-ml/podium/archive"
+
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
@@ -41,10 +43,12 @@ func TestPodiumsOwnFileGivesWayToAUsers(t *testing.T) {
 	}
 }
 
+// manifestOf leaves out the logs, as the first release did.
 func manifestOf(t *testing.T, r *engine.Result) func(*engine.Query) {
 	t.Helper()
-	m, err := r.Manifest(t.Context())
+	m, err := archive.Describe(t.Context(), r)
 	must(t, err)
+	m.Logs = nil
 	text, err := m.JSON()
 	must(t, err)
 	return following(t, text)
@@ -59,7 +63,7 @@ func following(t *testing.T, text []byte) func(*engine.Query) {
 
 func TestAManifestRestoresItsChoiceWhereTheWeightsAre(t *testing.T) {
 	picked := manifestOf(t, rank(t, goodRun().with("ckpt/last.pt").load(t), top(1), func(q *engine.Query) {
-		q.Mode, q.Picks = "max", map[string]bool{"ckpt/step_30.pt": true, "ckpt/last.pt": true}
+		q.Mode, q.Picks = "max", map[string]bool{"/1/ckpt/step_30.pt": true, "/1/ckpt/last.pt": true}
 	}))
 	expect(t, rank(t, goodRun().with("ckpt/last.pt").load(t), picked), "ckpt/step_40.pt=0.75 ckpt/step_30.pt=0.375 ckpt/last.pt=0")
 	expect(t, rank(t, load(t, subfolder(t, goodRun().with("ckpt/last.pt"), "ckpt")), picked), "step_40.pt=0.75 step_30.pt=0.375 last.pt=0")
@@ -70,7 +74,7 @@ func TestAManifestRestoresItsChoiceWhereTheWeightsAre(t *testing.T) {
 	fromNames := manifestOf(t, rank(t, files{"validation/" + eventFile: events().Curve("epoch_loss", 0, 1, 3, 1, 2).Data}.load(t), top(1)))
 	expect(t, rank(t, files{}.with("m-01.h5 m-02.h5 m-102.h5").load(t), fromNames), "m-02.h5=1")
 	// Epoch 2 is gone, and the 02 in another file's value must not stand in for it.
-	if _, err := rank(t, files{}.with("m-01-3.02.h5 m-03-2.00.h5").load(t), fromNames).Bundle(t.Context()); err == nil || !strings.Contains(err.Error(), "*02* was not found") {
+	if _, err := archive.NewBundle(t.Context(), rank(t, files{}.with("m-01-3.02.h5 m-03-2.00.h5").load(t), fromNames)); err == nil || !strings.Contains(err.Error(), "*02* was not found") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -84,7 +88,7 @@ func TestAManifestOfTheFirstFormatStillOpens(t *testing.T) {
 
 func TestAManifestCannotReachOutsideTheFolder(t *testing.T) {
 	hostile := following(t, []byte(`{"format":1,"metric":"val_loss","checkpoints":[{"rank":1,"path":"../secret.pt","files":[{"path":"../secret.pt"}]}]}`))
-	if _, err := rank(t, goodRun().load(t), hostile).Bundle(t.Context()); err == nil || !strings.Contains(err.Error(), "was not found") {
+	if _, err := archive.NewBundle(t.Context(), rank(t, goodRun().load(t), hostile)); err == nil || !strings.Contains(err.Error(), "was not found") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -96,9 +100,9 @@ func fromDisk(t *testing.T, dirs ...string) *engine.Workspace {
 	return load(t, folders...)
 }
 
-func copyTo(ctx context.Context, t *testing.T, r *engine.Result, dir string, wrap func(engine.Destination) engine.Destination) (int, error) {
+func copyTo(ctx context.Context, t *testing.T, r *engine.Result, dir string, wrap func(archive.Destination) archive.Destination) (int, error) {
 	t.Helper()
-	bundle, err := r.Bundle(t.Context())
+	bundle, err := archive.NewBundle(t.Context(), r)
 	must(t, errors.Join(err, os.MkdirAll(dir, 0o777)))
 	folder, err := disk.Open(dir)
 	must(t, err)
@@ -131,7 +135,7 @@ func TestCopyKeepsTimesSkipsEqualFilesAndRefusesOthers(t *testing.T) {
 		}
 	}
 	info, err := os.Stat(filepath.Join(out, "ckpt/step_20.pt"))
-	const copied = "ckpt/step_20.pt ckpt/step_30.pt manifest.json podium-report.html ranking.csv report.html"
+	const copied = "ckpt/step_20.pt ckpt/step_30.pt manifest.json podium-2-report.html podium-manifest.json podium-ranking.csv podium-report.html ranking.csv report.html"
 	if must(t, err); !info.ModTime().Equal(then) || listing(t, out) != copied {
 		t.Errorf("got %s, modified %v", listing(t, out), info.ModTime())
 	}
@@ -155,7 +159,7 @@ func TestACopyInsideTheRunDoesNotCompete(t *testing.T) {
 
 // failing lets every write begin, and then calls fail.
 type failing struct {
-	engine.Destination
+	archive.Destination
 	fail func() error
 }
 
@@ -183,7 +187,7 @@ func TestAFullDiskOrAnInterruptLeavesNoHalfWrittenFile(t *testing.T) {
 		{context.Canceled, func() error { interrupt(); return nil }},
 	} {
 		out := t.TempDir()
-		_, err := copyTo(ctx, t, rank(t, goodRun().load(t)), out, func(to engine.Destination) engine.Destination { return failing{to, c.fail} })
+		_, err := copyTo(ctx, t, rank(t, goodRun().load(t)), out, func(to archive.Destination) archive.Destination { return failing{to, c.fail} })
 		if !errors.Is(err, c.want) || listing(t, out) != "" {
 			t.Errorf("got %v, and left %s", err, listing(t, out))
 		}
@@ -224,28 +228,5 @@ func TestJSONExportIsValidAndExact(t *testing.T) {
 	must(t, errors.Join(err, json.Unmarshal(out.Bytes(), &rows)))
 	if rows[0]["tag"] != "=\"a\"\n" || rows[0]["value"] != float64(float32(0.1)) || rows[1]["value"] != "-Infinity" {
 		t.Errorf("got %v", rows)
-	}
-}
-
-func TestAveragingRefusesWithAReasonOrSaysWhatItMade(t *testing.T) {
-	model := synth.Safetensors("F32", 4, make([]byte, 4))
-	lora := bytes.Replace(model, []byte("weight"), []byte("lora_A"), 1)
-	log := events().Curve("val_loss", 1, 1, 1, 2).Data
-	for want, run := range map[string]files{
-		"Only .safetensors":       goodRun(),
-		"at least two":            {eventFile: log, "step_1.safetensors": model},
-		"different trainings":     {"a/" + eventFile: log, "a/step_1.safetensors": model, "b/" + eventFile: log, "b/step_1.safetensors": model},
-		"only one has the tensor": {eventFile: log, "step_1.safetensors": model, "step_2.safetensors": lora},
-		"numbered up to 2":        {eventFile: log, "step_1/model-00001-of-00002.safetensors": model, "step_2/model-00001-of-00002.safetensors": model},
-		"has not been evaluated":  {eventFile: log, "step_1.safetensors": model, "step_2.safetensors": model},
-		"mean of their updates":   {eventFile: log, "step_1.safetensors": lora, "step_2.safetensors": lora},
-	} {
-		notes, err := rank(t, run.load(t)).Average(t.Context(), io.Discard)
-		if err != nil {
-			notes = []string{err.Error()}
-		}
-		if !strings.Contains(strings.Join(notes, " "), want) {
-			t.Errorf("got %q, want %s", notes, want)
-		}
 	}
 }

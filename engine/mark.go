@@ -2,15 +2,18 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/binary"
+	"hash/crc32"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/series"
 )
 
-// A mark samples this many logs, tags of each, and other files: enough to tell two trainings apart, and small enough to keep in a list.
-const markedLogs, markedTags, markedFiles = 8, 12, 16
+// A mark samples this many logs, tags of each, points of those, and other files:
+// enough to tell two trainings apart, and little enough to keep in a list.
+const markedLogs, markedTags, markedPoints, markedFiles = 8, 12, 64, 16
 
 // Mark is a sample of a source's contents, by which it is recognised after it has grown or been renamed.
 // Its JSON is stored in browsers.
@@ -21,13 +24,13 @@ type Mark struct {
 	Files []fileMark `json:"files,omitempty"`
 }
 
-// logMark is a late point of one tag. A log only grows, so the point stays where it is.
+// logMark sums up the first Count points of one tag. A log only grows, so they stay as they are.
 type logMark struct {
 	Path  string `json:"path"`
 	Part  string `json:"part,omitempty"`
 	Tag   string `json:"tag"`
-	Index int    `json:"index"`
-	Point string `json:"point"`
+	Count int    `json:"count"`
+	Sum   uint32 `json:"sum"`
 }
 
 type fileMark struct {
@@ -69,7 +72,7 @@ func (m Mark) byLogs(files map[string]*file) verdict {
 		if f == nil || !f.hasLog() {
 			continue
 		}
-		if points := f.column(mark.Part, mark.Tag); mark.Index < 0 || mark.Index >= points.Len() || describePoint(points.At(mark.Index)) != mark.Point {
+		if points := f.column(mark.Part, mark.Tag); mark.Count > points.Len() || sumOfPoints(points, mark.Count) != mark.Sum {
 			return different
 		}
 		found = same
@@ -113,13 +116,13 @@ func (s *source) mark() Mark {
 		log := f.logs[slices.IndexFunc(f.logs, func(log *series.Log) bool { return log.Len() > 0 })]
 		for _, column := range spread(log.Columns, markedTags) {
 			points := f.column(log.Part, column.Tag)
-			index := points.Len() - 1
+			count := points.Len()
 			// The last point of a progress bar, or of a line that is being written, may yet change.
 			if f.format == series.Printed || log.Unfinished != "" {
-				index--
+				count--
 			}
-			if index >= 0 {
-				m.Logs = append(m.Logs, logMark{f.name, log.Part, column.Tag, index, describePoint(points.At(index))})
+			if count > 0 {
+				m.Logs = append(m.Logs, logMark{f.name, log.Part, column.Tag, count, sumOfPoints(points, count)})
 			}
 		}
 	}
@@ -162,7 +165,15 @@ func (f *file) column(part, tag string) series.Points {
 	return series.Concat(stretches...)
 }
 
-func describePoint(p series.Point) string { return fmt.Sprint(p.Step, p.Value) }
+// sumOfPoints returns a checksum of some of the first count points, the last among them.
+func sumOfPoints(points series.Points, count int) uint32 {
+	var data []byte
+	for i := count - 1; i >= 0; i -= 1 + count/markedPoints {
+		p := points.At(i)
+		data = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(data, uint64(p.Step)), math.Float64bits(p.Value))
+	}
+	return crc32.ChecksumIEEE(data)
+}
 
 // spread returns at most count items, evenly spaced.
 func spread[T any](items []T, count int) []T {

@@ -2,8 +2,11 @@ package engine
 
 import (
 	"encoding/json"
+	"path"
 	"strings"
 
+	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/series"
 	"github.com/podium-ml/podium/weights"
 )
 
@@ -29,6 +32,10 @@ func parseFirstHeader(header []byte) (storedWorkspace, error) {
 					s.Entry = f.Name
 				}
 				stored.Sources = append(stored.Sources, s)
+			}
+			// Every log of a user's own making was then a table.
+			if origin, _ := parser.Recognise(path.Join(folder.Name, f.Name)); isHomeMade(origin.Format) {
+				f.Format = formatNames[series.Table]
 			}
 			if f.Pointer {
 				f.Facts = &storedFacts{Flaw: weights.Pointer}

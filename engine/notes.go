@@ -55,15 +55,16 @@ func (w *Workspace) Notes() []string { return w.WordNotes(Note.String) }
 
 // WordNotes is Notes in other words. Each sentence comes once.
 func (w *Workspace) WordNotes(word func(Note) string) []string {
+	return atMost(slices.Compact(convertAll(w.notes, word)))
+}
+
+// atMost cuts a list of notes short.
+func atMost(notes []string) []string {
 	const most = 20
-	var sentences []string
-	for _, note := range w.notes[:min(len(w.notes), most)] {
-		sentences = append(sentences, word(note))
+	if len(notes) <= most {
+		return notes
 	}
-	if len(w.notes) > most {
-		sentences = append(sentences, fmt.Sprintf("There are %d more notes like these.", len(w.notes)-most))
-	}
-	return slices.Compact(sentences)
+	return append(notes[:most:most], fmt.Sprintf("There are %d more notes like these.", len(notes)-most))
 }
 
 // notes returns what went wrong in reading the file at a path.

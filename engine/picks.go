@@ -17,9 +17,6 @@ func Label(e *selector.Entry) string {
 	return fmt.Sprintf("%s@%d", e.Training.Name, *e.Step)
 }
 
-// ID is the former name of Label.
-func ID(e *selector.Entry) string { return Label(e) }
-
 // ID names an entry for Query.Picks: by its source and its place within that, so that no other source can change it.
 func (r *Result) ID(e *selector.Entry) string {
 	if e.Checkpoint != nil {
@@ -80,3 +77,6 @@ func (v *view) stableID(label string) string {
 	}
 	return label
 }
+
+// ID is the former name of Label.
+func ID(e *selector.Entry) string { return Label(e) }

@@ -14,29 +14,40 @@ import (
 // explainEmpty says why nothing is ranked, and what to do about it.
 func (r *Result) explainEmpty() {
 	w := r.w
-	var names []string
-	for _, source := range selector.Metrics(r.Trainings) {
-		names = append(names, source.Name)
-	}
-	names = append(names, w.catalog.NameMetrics()...)
-	offer := strings.Join(names[:min(len(names), 8)], ", ")
-	hasMetric := slices.ContainsFunc(r.Trainings, func(t *selector.Training) bool { return t.Find(r.Metric) != nil })
+	offer := r.metricsOnOffer()
 	switch {
 	case len(r.Trainings) == 0 && len(w.catalog.Trainings) > 0:
 		r.Problem = fmt.Sprintf("No run lies at or below %s. One that does exist is %s.", strings.Join(r.Query.Runs, " or "), w.catalog.Trainings[0].Name)
-	case len(names) == 0:
+	case offer == "":
 		r.Problem, r.Unreadable = w.whyNoScalars()
 		r.Problem = cmp.Or(r.Problem, "The logs hold no curve to rank by.")
 	case r.Metric == "":
 		r.Problem = "No tag looks like a measure of quality. Choose a metric: " + offer + "."
-	case !hasMetric:
-		r.Problem = fmt.Sprintf("No log has the metric %s. Choose one of: %s.", r.Metric, offer)
+	case !r.isLogged(r.Metric):
+		r.Problem = r.whyNoValues(r.Metric)
 	case r.StepsOnly:
 		r.Problem = r.Metric + " has no finite value. Choose another metric."
 	default:
 		r.Problem = fmt.Sprintf("No checkpoint has a value of %s. Each one's reason is listed. Try another metric or the scoring rule %q, or correct how names are tied to steps.",
 			r.Metric, cmp.Or(map[selector.Rule]selector.Rule{selector.Exact: selector.Nearest}[r.Score], selector.Exact))
 	}
+}
+
+func (r *Result) metricsOnOffer() string {
+	const most = 8
+	names := append(convertAll(selector.Metrics(r.Trainings), func(s *selector.Source) string { return s.Name }), r.w.catalog.NameMetrics()...)
+	return strings.Join(names[:min(len(names), most)], ", ")
+}
+
+func (r *Result) isLogged(name string) bool {
+	return slices.ContainsFunc(r.Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
+}
+
+func (r *Result) whyNoValues(name string) string {
+	if r.isLogged(name) {
+		return fmt.Sprintf("No checkpoint has a value of %s.", name)
+	}
+	return fmt.Sprintf("No log has the metric %s. Choose one of: %s.", name, r.metricsOnOffer())
 }
 
 // WhyNoScalars says why no points were read, and what to do about it. It is "" if some were.

@@ -13,10 +13,6 @@ type Job struct {
 	done, total atomic.Int64
 }
 
-type job = Job
-
-func (j *Job) advance(amount int64) { j.Advance(amount) }
-
 // NewJob starts a task of which total is to be done.
 func (w *Workspace) NewJob(name string, total int64) *Job {
 	j := &Job{w: w, name: name}

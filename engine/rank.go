@@ -4,58 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"path"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/podium-ml/podium/archive/manifest"
-	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
-	"github.com/podium-ml/podium/series"
 )
-
-// Defaults of a Query.
-const (
-	DefaultTop       = 3
-	DefaultSmoothing = 0.6
-	MaxSmoothing     = 0.999
-)
-
-// Query says what to rank by and what to choose.
-type Query struct {
-	selector.Options
-	WeightsOnly bool `json:"weightsOnly,omitempty"`
-	// Picks overrules the top for single entries, by ID.
-	Picks map[string]bool `json:"picks,omitempty"`
-	// Manifest, if set, chooses the checkpoints that it lists instead of the top.
-	Manifest *manifest.Manifest `json:"manifest,omitempty"`
-	// Live holds back checkpoints that were written a moment ago.
-	Live bool `json:"-"`
-}
-
-// NewQuery returns the defaults.
-func NewQuery() Query {
-	return Query{Options: selector.Options{Top: DefaultTop, Smoothing: DefaultSmoothing}}
-}
-
-// Validate reports a setting that is out of range.
-func (q *Query) Validate() error {
-	switch {
-	case q.Mode != "" && q.Mode != metric.Min && q.Mode != metric.Max:
-		return fmt.Errorf("the mode must be min or max, not %q", q.Mode)
-	case q.Score != "" && !slices.Contains(selector.Rules(), q.Score):
-		return fmt.Errorf("the score must be exact, mean, smoothed or nearest, not %q", q.Score)
-	case q.Unit != "" && q.Unit != selector.Step && q.Unit != selector.Epoch:
-		return fmt.Errorf("the unit must be step or epoch, not %q", q.Unit)
-	case q.Scale < 0 || !series.Finite(q.Scale):
-		return fmt.Errorf("the scale must be above 0, not %g", q.Scale)
-	case q.Top < 0 || q.Number < 0:
-		return fmt.Errorf("a count cannot be negative, as %d is", min(q.Top, q.Number))
-	case !(q.Smoothing >= 0 && q.Smoothing <= MaxSmoothing):
-		return fmt.Errorf("the smoothing must be from 0 to %g, not %g", MaxSmoothing, q.Smoothing)
-	}
-	return nil
-}
 
 // Result is a ranking with a choice made.
 type Result struct {
@@ -65,42 +20,37 @@ type Result struct {
 	Problem string
 	// Unreadable says that the problem is the input, none of which could be read.
 	Unreadable bool
-	// Missing describes the entries of Query.Manifest that were not found.
-	Missing []string
+	Missing    []Missing
+	// Companions are the files outside the chosen checkpoints that are needed to use them.
+	Companions []string
 
-	w *Workspace
+	w       *Workspace
+	options selector.Options
+	// by holds the rankings by other metrics that have been needed.
+	by map[string]*otherRanking
+	// reasons says, by label, by which of several metrics an entry is among the best.
+	reasons map[string][]string
+	// listed holds what the manifest says of chosen files.
+	listed map[string]manifest.File
+	// byHand says that a pick changed the choice.
+	byHand bool
 }
-
-// Workspace returns where the ranking was made.
-func (r *Result) Workspace() *Workspace { return r.w }
 
 // Rank answers a query.
 func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	if err := query.Validate(); err != nil {
 		return nil, err
 	}
-	options := query.Options
-	options.Runs = w.cleanRuns(options.Runs)
-	options.Unready = map[string]bool{}
-	for name, f := range w.files {
-		if f.unready && f.logs == nil && query.Live {
-			options.Unready[name] = true
-		}
-	}
-	r := &Result{Query: query, w: w}
-	if err := w.selecting(ctx, func() { r.Ranking = w.catalog.Rank(options) }); err != nil {
+	r := &Result{Query: query, w: w, options: w.optionsOf(&query), by: map[string]*otherRanking{}, reasons: map[string][]string{}}
+	if err := w.selecting(ctx, r.rankByAll); err != nil {
 		return nil, err
 	}
-	if query.Manifest != nil {
-		r.follow(query.Manifest)
+	if err := r.applyManifest(ctx); err != nil {
+		return nil, err
 	}
-	for _, e := range r.All() {
-		if picked, ok := query.Picks[r.ID(e)]; ok {
-			e.Chosen = picked
-		} else if picked, ok := query.Picks[Label(e)]; ok {
-			e.Chosen = picked
-		}
-		e.Chosen = e.Chosen && !e.Broken
+	r.applyPicks()
+	if err := w.selecting(ctx, r.gather); err != nil {
+		return nil, err
 	}
 	if err := r.Measure(ctx, r.Chosen()); err != nil {
 		return nil, err
@@ -108,25 +58,75 @@ func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	if query.Live && r.holdBackRecent() {
 		return w.Rank(ctx, query)
 	}
-	for _, e := range r.Chosen() {
-		r.Notes = append(slices.Clip(r.Notes), r.contents(e).notes...)
-	}
-	if len(r.Entries) == 0 {
+	if len(r.Entries) == 0 && r.Problem == "" {
 		r.explainEmpty()
 	}
 	return r, nil
 }
 
-// cleanRuns puts folders as users type them into the form of paths.
-func (w *Workspace) cleanRuns(folders []string) []string {
-	cleaned := make([]string, len(folders))
-	for i, folder := range folders {
-		cleaned[i] = path.Clean(folder)
-		if !slices.ContainsFunc(w.runs, func(run *series.Run) bool { return strings.HasPrefix(run.Name(), cleaned[i]) }) {
-			cleaned[i] = path.Clean(strings.ReplaceAll(folder, `\`, "/"))
+// applyManifest follows the query's manifest. One that only lies among the files is used as a last resort.
+func (r *Result) applyManifest(ctx context.Context) error {
+	if r.Query.listsCheckpoints() {
+		// The listing stands, whether or not its correction has anything to correct here.
+		r.Misfit = nil
+		return r.chooseListed(ctx, r.Query.Manifest)
+	}
+	if r.Query.Manifest != nil || len(r.w.manifests) == 0 {
+		return nil
+	}
+	if len(r.Entries) == 0 && r.Problem == "" {
+		if used, err := r.useOwnManifest(ctx); used || err != nil {
+			return err
 		}
 	}
-	return cleaned
+	r.notef("%s is a Podium manifest, and was not applied. To apply it, drop it on the page by itself, or give it with --manifest.", r.w.manifests[0])
+	return nil
+}
+
+func (r *Result) applyPicks() {
+	for _, e := range r.All() {
+		if len(r.Query.Picks) > 0 {
+			if picked, ok := r.Query.Picks[r.ID(e)]; ok && picked != e.Chosen {
+				e.Chosen, r.byHand = picked, true
+			}
+		}
+		e.Chosen = e.Chosen && !e.Broken
+	}
+}
+
+// gather finds the companions of the chosen checkpoints, and says what is left out of the hand-over or stays in it.
+func (r *Result) gather() {
+	packed, companions := map[string]bool{}, map[string]bool{}
+	var leftOut []string
+	for _, e := range r.Chosen() {
+		if e.Checkpoint == nil {
+			continue
+		}
+		own, shared := r.contents(e), r.w.contentsOf("", r.w.catalog.Companions(e.Checkpoint))
+		leftOut = append(append(leftOut, own.notes...), shared.notes...)
+		for _, name := range own.files {
+			packed[name] = true
+		}
+		for _, name := range shared.files {
+			companions[name] = true
+		}
+	}
+	r.Companions = slices.DeleteFunc(slices.Sorted(maps.Keys(companions)), func(name string) bool { return packed[name] })
+	r.Notes = slices.Concat(r.Notes, atMost(slices.Compact(slices.Sorted(slices.Values(leftOut)))))
+	if !r.Query.WeightsOnly {
+		return
+	}
+	var inside int64
+	for _, f := range r.w.inspect(slices.Collect(maps.Keys(packed))) {
+		inside += f.ResumeBytes
+	}
+	if inside > 0 {
+		r.notef("%s of optimizer state remains inside the chosen files, which are kept byte for byte. \"podium convert\" writes a model without it.", human.Bytes(inside))
+	}
+}
+
+func (r *Result) notef(format string, args ...any) {
+	r.Notes = append(slices.Clip(r.Notes), fmt.Sprintf(format, args...))
 }
 
 // holdBackRecent marks chosen files that were written a moment ago, and reports whether there were any.
@@ -134,13 +134,16 @@ func (r *Result) holdBackRecent() bool {
 	found := false
 	for _, e := range r.Chosen() {
 		for _, name := range r.FilesOf(e) {
-			if f := r.w.fileAt(name); !f.unready && f.logs == nil && f.stamp != nil && recent(f.stamp.modified) {
+			if f := r.w.fileAt(name); !f.unready && !f.frozen && f.logs == nil && f.stamp != nil && recent(f.stamp.modified) {
 				f.unready, found = true, true
 			}
 		}
 	}
 	return found
 }
+
+// Workspace returns where the ranking was made.
+func (r *Result) Workspace() *Workspace { return r.w }
 
 // All returns every entry: ranked, then unscored, then aliases.
 func (r *Result) All() []*selector.Entry {
@@ -164,15 +167,12 @@ func (r *Result) Measure(ctx context.Context, entries []*selector.Entry) error {
 	for _, e := range entries {
 		names = append(names, r.FilesOf(e)...)
 	}
-	return r.w.measure(ctx, r.w.filesAt(names))
+	return r.w.Measure(ctx, names)
 }
 
-func (v *view) filesAt(names []string) []*file {
-	files := make([]*file, len(names))
-	for i, name := range names {
-		files[i] = v.fileAt(name)
-	}
-	return files
+// Measure finds the sizes of files.
+func (w *Workspace) Measure(ctx context.Context, names []string) error {
+	return w.measure(ctx, convertAll(names, w.fileAt))
 }
 
 // Size returns the bytes of a measured entry, and whether all its files could be seen.
@@ -188,28 +188,38 @@ func (r *Result) Size(e *selector.Entry) (size int64, known bool) {
 	return size, known
 }
 
-// Flags returns the cautions about an entry.
-func (r *Result) Flags(e *selector.Entry) []string { return slices.Clip(e.Flags) }
-
 // AllNotes returns the notes on the ranking and on the files.
 func (r *Result) AllNotes() []string { return slices.Concat(r.Notes, r.w.Notes()) }
 
-// Uses reports whether any log, or any file of a checkpoint with a number, passes a test.
-// Unnumbered files do not count unless they are chosen, since Podium's own earlier output looks like one.
-func (r *Result) Uses(test func(fs.FileInfo) bool) bool {
-	names := r.Companions()
-	for _, e := range r.All() {
-		if e.Checkpoint != nil && (e.Chosen || e.Checkpoint.Numbered()) {
-			names = append(names, e.Checkpoint.Files...)
-		}
-	}
-	for name, f := range r.w.files {
-		if f.logs != nil {
-			names = append(names, name)
-		}
-	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		info, err := fs.Stat(r.w.fileAt(name).fs, r.w.fileAt(name).name)
-		return err == nil && test(info)
+// Holds reports whether any of the workspace's files passes a test.
+func (w *Workspace) Holds(test func(fs.FileInfo) bool) bool {
+	return slices.ContainsFunc(w.sources, func(s *source) bool {
+		return s.any(func(f *file) bool {
+			if f.fs == nil {
+				return false
+			}
+			info, err := fs.Stat(f.fs, f.name)
+			return err == nil && test(info)
+		})
 	})
+}
+
+// RunName returns the folder of the log that scored an entry.
+func RunName(e *selector.Entry) string {
+	switch {
+	case e.Source == nil:
+		return "."
+	case len(e.Source.Series) > 1:
+		return e.Training.Name
+	}
+	return e.Source.Run.Dir
+}
+
+// Hyperparameters returns the settings of all of a training's runs.
+func Hyperparameters(t *selector.Training) map[string]string {
+	all := map[string]string{}
+	for _, run := range t.Runs {
+		maps.Copy(all, run.Hyperparameters)
+	}
+	return all
 }

@@ -7,11 +7,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/crc32"
-	"hash/fnv"
 	"io"
-	"maps"
 	"math"
 	"slices"
 
@@ -46,22 +43,6 @@ func (w *Workspace) Snapshot() *Snapshot {
 		}
 	}
 	return s
-}
-
-// ID names the workspace by how its logs begin, so that it stays the same as they grow.
-func (w *Workspace) ID() string {
-	id := fmt.Append(nil, w.Name())
-	for _, run := range w.runs {
-		if len(run.Series) > 0 {
-			id = fmt.Append(id, run.Name(), run.Series[0].Raw.First())
-		}
-	}
-	if len(w.runs) == 0 {
-		id = fmt.Append(id, slices.Sorted(maps.Keys(w.files)))
-	}
-	hash := fnv.New64a()
-	_, _ = hash.Write(id) // A hash takes any write.
-	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 // Write streams the snapshot.

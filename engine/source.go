@@ -12,6 +12,7 @@ import (
 
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
 )
 
 // Source describes an added folder, or one loose file.
@@ -36,7 +37,9 @@ type source struct {
 	name, entry string
 	// mount is the folder in which its paths lie among those of other sources: its name, with a number if that was taken.
 	mount string
-	files map[string]*file
+	// carried marks the logs of a manifest, which have no files behind them.
+	carried bool
+	files   map[string]*file
 	// folders are listed again by Refresh. A later one wins a path that both have.
 	folders []Folder
 	// notes are about folders that could not be listed.
@@ -65,16 +68,16 @@ func (w *Workspace) Sources() []Source {
 
 // Name says what has been added. Sources with neither log nor weights count only where there are no others.
 func (w *Workspace) Name() string {
-	named := slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool { return !s.any((*file).hasLog) && !s.any((*file).hasWeights) })
+	named := slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool { return s.carried || !s.any((*file).hasLog) && !s.any((*file).hasWeights) })
 	if len(named) == 0 {
 		named = w.sources
 	}
 	var names, loose []string
 	for _, s := range named {
-		if s.name == "" {
+		if s.entry != "" {
 			loose = append(loose, s.entry)
-		} else if !slices.Contains(names, s.mount) {
-			names = append(names, s.mount)
+		} else if !slices.Contains(names, s.title()) {
+			names = append(names, s.title())
 		}
 	}
 	if len(loose) > 1 {
@@ -88,9 +91,16 @@ func (w *Workspace) Connected() bool {
 	return !slices.ContainsFunc(w.sources, func(s *source) bool { return !s.connected() })
 }
 
-func (s *source) title() string { return path.Join(s.mount, s.entry) }
+func (s *source) title() string {
+	if s.carried {
+		return "the manifest's logs"
+	}
+	return path.Join(s.mount, s.entry)
+}
 
-func (s *source) connected() bool { return !s.any(func(f *file) bool { return f.fs == nil }) }
+func (s *source) connected() bool {
+	return s.carried || !s.any(func(f *file) bool { return f.fs == nil })
+}
 
 func (s *source) frozen() bool {
 	return slices.ContainsFunc(s.folders, func(folder Folder) bool { return folder.Frozen })
@@ -200,12 +210,12 @@ func (a *arrangement) addFolder(ctx context.Context, added *source) error {
 // earlierReading returns the index of the source that is the same folder as added, or -1.
 // Folders that are added together are never the same.
 func (a *arrangement) earlierReading(ctx context.Context, added *source) (int, error) {
-	if i := slices.IndexFunc(a.sources, func(s *source) bool { return s.id == added.folders[0].Replaces }); i >= 0 {
+	if i := slices.IndexFunc(a.sources, func(s *source) bool { return s.id == added.folders[0].Replaces && !s.carried }); i >= 0 {
 		return i, nil
 	}
 	renamed := -1
 	for i, old := range a.sources {
-		if old.name == "" || !slices.Contains(a.w.sources, old) {
+		if old.name == "" || old.carried || !slices.Contains(a.w.sources, old) {
 			continue
 		}
 		mark := old.mark()
@@ -245,18 +255,18 @@ func (a *arrangement) mountFor(added *source) string {
 }
 
 // fits reports whether a folder can share a mount with those that are there, as the weights of a run can with its logs.
+// Two sets of weights, or of logs in one format, are two runs.
 func (a *arrangement) fits(added *source, mount string) bool {
 	return !slices.ContainsFunc(a.sources, func(other *source) bool {
 		if other.mount != mount {
 			return false
 		}
-		both := func(kind func(*file) bool) bool { return other.any(kind) && added.any(kind) }
-		for name := range added.files {
-			if other.files[name] != nil {
-				return true
-			}
+		formats := map[series.Format]bool{}
+		for _, f := range other.files {
+			formats[f.format] = formats[f.format] || f.hasLog()
 		}
-		return both((*file).hasLog) || both((*file).hasWeights)
+		return other.any((*file).hasWeights) && added.any((*file).hasWeights) ||
+			added.any(func(f *file) bool { return other.files[f.name] != nil || f.hasLog() && formats[f.format] })
 	})
 }
 
@@ -269,7 +279,7 @@ func (a *arrangement) addLoose(ctx context.Context, drop []*source) error {
 	for n := 1; ; n++ {
 		mount, there, mark := numbered("", n), map[string]int{}, Mark{}
 		for i, old := range a.sources {
-			if old.name == "" && old.mount == mount {
+			if old.entry != "" && old.mount == mount {
 				there[old.entry] = i
 				own := old.mark()
 				mark.Logs, mark.Files = append(mark.Logs, own.Logs...), append(mark.Files, own.Files...)

@@ -22,12 +22,13 @@ type storedWorkspace struct {
 }
 
 type storedSource struct {
-	ID    int          `json:"id"`
-	Name  string       `json:"name"`
-	Entry string       `json:"entry,omitempty"`
-	Mount string       `json:"mount,omitempty"`
-	Notes []Note       `json:"notes,omitempty"`
-	Files []storedFile `json:"files"`
+	ID      int          `json:"id"`
+	Name    string       `json:"name"`
+	Entry   string       `json:"entry,omitempty"`
+	Mount   string       `json:"mount,omitempty"`
+	Carried bool         `json:"carried,omitempty"`
+	Notes   []Note       `json:"notes,omitempty"`
+	Files   []storedFile `json:"files"`
 }
 
 type storedFile struct {
@@ -41,6 +42,7 @@ type storedFile struct {
 	Trouble  trouble            `json:"trouble,omitzero"`
 	Manifest *manifest.Manifest `json:"manifest,omitempty"`
 	Format   string             `json:"format,omitempty"`
+	Abridged []string           `json:"abridged,omitempty"`
 	Logs     []storedLog        `json:"logs,omitempty"`
 }
 
@@ -173,7 +175,7 @@ func convertValues[A, B any](items map[string]A, convert func(A) B) map[string]B
 }
 
 func storeSource(s *source) storedSource {
-	stored := storedSource{ID: s.id, Name: s.name, Entry: s.entry, Mount: s.mount, Notes: s.notes}
+	stored := storedSource{ID: s.id, Name: s.name, Entry: s.entry, Mount: s.mount, Carried: s.carried, Notes: s.notes}
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
 		stored.Files = append(stored.Files, storeFile(s.files[name]))
 	}
@@ -181,7 +183,7 @@ func storeSource(s *source) storedSource {
 }
 
 func (s *storedSource) restore() *source {
-	restored := &source{name: s.Name, entry: s.Entry, notes: s.Notes, files: map[string]*file{}}
+	restored := &source{name: s.Name, entry: s.Entry, carried: s.Carried, notes: s.Notes, files: map[string]*file{}}
 	for i := range s.Files {
 		restored.files[s.Files[i].Name] = s.Files[i].restore(s.Name)
 	}
@@ -192,7 +194,7 @@ func (s *storedSource) restore() *source {
 func storeFile(f *file) storedFile {
 	stored := storedFile{
 		Name: f.name, storedStamp: storeStamp(f), Via: f.link.via, Target: f.link.target, ToFolder: f.link.toFolder, PointsTo: f.pointsTo,
-		Trouble: f.trouble, Manifest: f.manifest, Logs: convertAll(f.logs, storeLog),
+		Trouble: f.trouble, Manifest: f.manifest, Abridged: f.abridged, Logs: convertAll(f.logs, storeLog),
 	}
 	if f.facts != nil {
 		stored.Facts = new(storeFacts(*f.facts))
@@ -206,7 +208,7 @@ func storeFile(f *file) storedFile {
 func (s *storedFile) restore(folder string) *file {
 	f := &file{
 		name: s.Name, link: link{s.Via, s.Target, s.ToFolder}, pointsTo: s.PointsTo, ends: s.Ends,
-		read: true, trouble: s.Trouble, manifest: s.Manifest, logs: convertAll(s.Logs, storedLog.restore),
+		read: true, trouble: s.Trouble, manifest: s.Manifest, abridged: s.Abridged, logs: convertAll(s.Logs, storedLog.restore),
 	}
 	f.recognise(path.Join(folder, s.Name))
 	f.setFormat(s.Format)

@@ -26,13 +26,17 @@ type view struct {
 	// runSources holds the ID of the source that each run came from.
 	runSources map[*series.Run]int
 	notes      []Note
+	// manifests are the paths of those among the files.
+	manifests []string
 
 	catalog   *selector.Catalog
 	inspector inspector
 }
 
-func (w *Workspace) newView(sources []*source) *view {
+func (w *Workspace) newView(all []*source) *view {
 	v := &view{prefixes: map[int]string{}, files: map[string]*file{}, linked: map[string]*file{}, runSources: map[*series.Run]int{}, inspector: inspector{w: w}}
+	carried := slices.IndexFunc(all, func(s *source) bool { return s.carried })
+	sources := slices.DeleteFunc(slices.Clone(all), func(s *source) bool { return s.carried })
 	several := slices.ContainsFunc(sources, func(s *source) bool { return s.mount != sources[0].mount })
 	if !several && len(sources) > 0 {
 		v.folder = sources[0].name
@@ -49,9 +53,15 @@ func (w *Workspace) newView(sources []*source) *view {
 			v.notes = append(v.notes, note)
 		}
 	}
+	if carried >= 0 {
+		v.addCarried(all[carried])
+	}
 	v.paths = v.withoutOwnCopies(slices.Sorted(maps.Keys(v.files)))
 	for _, name := range v.paths {
-		v.notes = append(v.notes, v.files[name].notes(name)...)
+		f := v.files[name]
+		if v.notes = append(v.notes, f.notes(name)...); f.manifest != nil {
+			v.manifests = append(v.manifests, name)
+		}
 	}
 	v.gatherRuns()
 	return v

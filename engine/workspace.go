@@ -31,8 +31,6 @@ type Config struct {
 	SplitFiles bool
 	// MaxPoints refuses logs that would not fit in memory; 0 is no limit. Replacing a folder may take a quarter more.
 	MaxPoints int64
-	// Normalise is no longer used.
-	Normalise func(string) string
 	// Progress, if set, is called from any goroutine with how much is done of the job in hand.
 	Progress func(job string, done, total int64)
 	// Kept, if set, is called from any goroutine with each batch of points that has been read.

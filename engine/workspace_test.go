@@ -16,6 +16,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/podium-ml/podium/archive"
+
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
 )
@@ -47,9 +49,9 @@ func TestAnOddFileChangesNoRankingAndAloneIsNamed(t *testing.T) {
 	}
 }
 
-func TestATableWithoutStepsIsNamedWhereThereIsNoOtherLog(t *testing.T) {
-	r := rank(t, files{"history.csv": []byte("loss,val_loss\n1,2\n"), "step_1.pt": []byte("w")}.load(t))
-	if !strings.Contains(r.Problem, "history.csv was not read") || !strings.Contains(r.Problem, "step or epoch column") {
+func TestATableOfSomethingElseIsNamedWhereThereIsNoOtherLog(t *testing.T) {
+	r := rank(t, files{"history.csv": []byte("name,size\na,2\nb,3\n"), "step_1.pt": []byte("w")}.load(t))
+	if !strings.Contains(r.Problem, "history.csv was not read") || !strings.Contains(r.Problem, "not a table") {
 		t.Errorf("says %q", r.Problem)
 	}
 }
@@ -205,7 +207,7 @@ func storedRun() files {
 func describeAll(t *testing.T, w *engine.Workspace) string {
 	t.Helper()
 	r := rank(t, w)
-	m, err := r.Manifest(t.Context())
+	m, err := archive.Describe(t.Context(), r)
 	must(t, err)
 	text := fmt.Sprint(chosen(r), m.Checkpoints[0].Files, m.Hyperparameters, w.Notes(), exported(t, w, true), exported(t, w, false))
 	for _, training := range w.Catalog().Trainings {
@@ -234,7 +236,7 @@ func TestSnapshotsOfThisAndEveryEarlierFormatOpenWhole(t *testing.T) {
 			strings.Replace(got, fmt.Sprint(restored.Notes()), fmt.Sprint(w.Notes()), 1) != want) {
 			t.Errorf(" got %s\nwant %s", got, want)
 		}
-		if _, err := rank(t, restored).Bundle(t.Context()); !errors.Is(err, engine.ErrDisconnected) {
+		if _, err := archive.NewBundle(t.Context(), rank(t, restored)); !errors.Is(err, engine.ErrDisconnected) {
 			t.Errorf("packing without the folder gives %v", err)
 		}
 	}

@@ -79,7 +79,7 @@ func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
 		view.Notes = append(view.Notes, hiddenLinks)
 	}
 	for _, missing := range r.Missing {
-		view.Missing = append(view.Missing, Missing{Text: missing})
+		view.Missing = append(view.Missing, Missing{ID: missing.ID, Text: missing.Text})
 	}
 	for _, t := range s.Workspace.Catalog().Trainings {
 		if len(view.Runs) < mostChoices || slices.Contains(r.Query.Runs, t.Name) {
@@ -158,7 +158,7 @@ func (s *Session) rows(ctx context.Context, table string, entries []*selector.En
 
 func (s *Session) row(e *selector.Entry, colours map[string]int) Row {
 	row := Row{ID: s.Result.ID(e), Rank: e.Rank, Chosen: e.Chosen, Broken: e.Broken, Colour: -1}
-	details, cautions := []string{e.Group, e.Reason}, slices.Clone(s.Result.Flags(e))
+	details, cautions := []string{e.Group, e.Reason}, slices.Clone(e.Flags)
 	if e.Checkpoint != nil {
 		row.Path = e.Checkpoint.Path
 		row.Folder, row.Name = path.Split(row.Path)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -24,16 +25,35 @@ func CSVRow(fields ...string) []byte {
 	return out.Bytes()
 }
 
-// CSV returns the ranking as a table.
+// CSV returns the chosen checkpoints as a table.
 func (m *Manifest) CSV() []byte {
-	out := CSVRow("rank", "group", "path", "run", "step", "value", "metric", "size", "flags")
+	header, columns := []string{"rank", "group", "path", "run", "step", "value", "metric", "size", "flags"}, m.Columns()
+	for _, name := range columns {
+		header = append(header, TextCell(name))
+	}
+	out := CSVRow(header...)
 	for _, c := range m.Checkpoints {
-		out = append(out, CSVRow(
-			strconv.Itoa(c.Rank), TextCell(c.Group), TextCell(cmp.Or(c.Path, c.Name)), TextCell(c.Run), c.StepText(),
-			strconv.FormatFloat(c.Value, 'g', -1, 64), TextCell(m.Metric), strconv.FormatInt(c.Size(), 10), strings.Join(c.Flags, "; "),
-		)...)
+		out = append(out, CSVRow(append([]string{
+			strconv.Itoa(c.Rank), TextCell(c.Group), TextCell(cmp.Or(c.Path, c.Name)), TextCell(c.Run), c.StepText(), fmt.Sprint(c.Value),
+			TextCell(m.Metric), fmt.Sprint(Size(c.Files)), TextCell(strings.Join(c.Remarks(), "; ")),
+		}, c.Cells(columns, "%v")...)...)...)
+	}
+	for _, c := range m.Extras() {
+		row := []string{"", "", TextCell(c.Path), "", "", "", "", fmt.Sprint(Size(c.Files)), TextCell(c.Reason)}
+		out = append(out, CSVRow(append(row, make([]string, len(columns))...)...)...)
 	}
 	return out
+}
+
+// Cells formats the checkpoint's values of some metrics. One that it lacks is "".
+func (c *Checkpoint) Cells(columns []string, format string) []string {
+	cells := make([]string, len(columns))
+	for i, name := range columns {
+		if value, ok := c.Values[name]; ok {
+			cells[i] = fmt.Sprintf(format, value)
+		}
+	}
+	return cells
 }
 
 // StepText returns the step, or "" where it is not known.
@@ -44,10 +64,10 @@ func (c *Checkpoint) StepText() string {
 	return strconv.FormatInt(*c.Step, 10)
 }
 
-// Size returns the bytes in a checkpoint's files.
-func (c *Checkpoint) Size() int64 {
+// Size returns the bytes in files.
+func Size(files []File) int64 {
 	var total int64
-	for _, file := range c.Files {
+	for _, file := range files {
 		total += file.Size
 	}
 	return total

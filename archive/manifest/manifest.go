@@ -6,6 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
 )
 
 // Format is the version of the manifest that this release writes. Fields may be added within a version.
@@ -28,6 +32,12 @@ type Manifest struct {
 	Top         int     `json:"top"`
 	Together    bool    `json:"together,omitempty"`
 	WeightsOnly bool    `json:"weights_only,omitempty"`
+	// Also holds the further metrics whose best were chosen too.
+	Also       []Measure  `json:"also,omitempty"`
+	Where      []string   `json:"where,omitempty"`
+	Runs       []string   `json:"runs,omitempty"`
+	Pattern    string     `json:"pattern,omitempty"`
+	Correction Correction `json:"correction,omitzero"`
 	// Ties say how names were tied to steps.
 	Ties        []Tie        `json:"ties"`
 	Checkpoints []Checkpoint `json:"checkpoints"`
@@ -38,6 +48,25 @@ type Manifest struct {
 	// Hyperparameters are by run.
 	Hyperparameters map[string]map[string]string `json:"hyperparameters,omitempty"`
 	Notes           []string                     `json:"notes"`
+	// Logs is set where only steps could be ranked.
+	Logs *Logs `json:"logs,omitempty"`
+}
+
+// Measure is a metric and its direction.
+type Measure struct {
+	Metric string `json:"metric"`
+	Mode   string `json:"mode"`
+}
+
+// Correction is how the user said that names are tied to steps.
+type Correction struct {
+	Number   int     `json:"number,omitempty"`
+	Unit     string  `json:"unit,omitempty"`
+	Offset   *int64  `json:"offset,omitempty"`
+	Scale    float64 `json:"scale,omitempty"`
+	Log      string  `json:"log,omitempty"`
+	Family   string  `json:"family,omitempty"`
+	Template string  `json:"template,omitempty"`
 }
 
 // Tie is a sentence on how names were tied to steps.
@@ -59,7 +88,24 @@ type Checkpoint struct {
 	Raw   *float64 `json:"raw,omitempty"`
 	Guess bool     `json:"guess,omitempty"`
 	Flags []string `json:"flags,omitempty"`
-	Files []File   `json:"files"`
+	// Twins have the same weights.
+	Twins []string `json:"twins,omitempty"`
+	// Values holds the metrics of Also and Where, and ChosenFor says by which of several it is among the best.
+	Values    map[string]float64 `json:"values,omitempty"`
+	ChosenFor []string           `json:"chosen_for,omitempty"`
+	Files     []File             `json:"files"`
+}
+
+// Remarks returns what a table says beside the checkpoint.
+func (c *Checkpoint) Remarks() []string {
+	remarks := slices.Concat(c.ChosenFor, c.Flags)
+	if c.Guess {
+		remarks = append(remarks, "a guess")
+	}
+	if len(c.Twins) > 0 {
+		remarks = append(remarks, "same weights as "+strings.Join(c.Twins, ", "))
+	}
+	return remarks
 }
 
 // Unranked is a checkpoint that takes no rank.
@@ -78,6 +124,32 @@ type File struct {
 	CRC32 string `json:"crc32,omitempty"`
 	// StoredAs is the name in the archive, where Path would not be safe there.
 	StoredAs string `json:"stored_as,omitempty"`
+}
+
+// Columns returns the metrics that the checkpoints have Values of, those of Also first.
+func (m *Manifest) Columns() []string {
+	var columns []string
+	for _, measure := range m.Also {
+		columns = append(columns, measure.Metric)
+	}
+	for _, c := range m.Checkpoints {
+		for _, name := range slices.Sorted(maps.Keys(c.Values)) {
+			if !slices.Contains(columns, name) {
+				columns = append(columns, name)
+			}
+		}
+	}
+	return columns
+}
+
+// Extras returns the checkpoints that were chosen although they take no rank.
+func (m *Manifest) Extras() []Unranked {
+	return slices.DeleteFunc(slices.Concat(m.Aliases, m.Unscored), func(c Unranked) bool { return !c.Packed })
+}
+
+// WasPacked reports whether the manifest was written with the files that it lists.
+func (m *Manifest) WasPacked() bool {
+	return slices.ContainsFunc(m.Files(), func(f *File) bool { return f.CRC32 != "" })
 }
 
 // Files returns every file that the manifest lists, for reading or updating.
@@ -110,22 +182,35 @@ func (m *Manifest) JSON() ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// ErrDamaged is returned for a manifest that is cut short, or that was edited into something else.
+var ErrDamaged = errors.New("the manifest is damaged")
+
+// opening is how every manifest that Podium writes begins.
+var opening = regexp.MustCompile(`^\s*\{\s*"format":\s*\d+,\s*"metric"`)
+
 // Parse reads a manifest of this or an earlier release.
 func Parse(data []byte) (*Manifest, error) {
 	var head struct {
 		Format      int
-		Metric      *string
-		Checkpoints *[]json.RawMessage
+		Metric      *json.RawMessage
+		Checkpoints *json.RawMessage
 	}
-	if json.Unmarshal(data, &head) != nil || head.Format < 1 || head.Metric == nil || head.Checkpoints == nil {
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	switch err := json.Unmarshal(data, &head); {
+	case err != nil && opening.Match(data):
+		return nil, fmt.Errorf("%w: it is cut short, or is no longer JSON", ErrDamaged)
+	case err != nil || head.Format < 1 || head.Metric == nil || head.Checkpoints == nil:
 		return nil, ErrNotManifest
-	}
-	if head.Format > Format {
+	case head.Format > Format:
 		return nil, fmt.Errorf("the manifest has format %d, from a newer Podium; this one reads up to %d", head.Format, Format)
 	}
 	m := &Manifest{}
-	if err := json.Unmarshal(data, m); err != nil {
-		return nil, fmt.Errorf("the manifest is damaged: %w", err)
+	err := json.Unmarshal(data, m)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, fmt.Errorf("%w: its %s cannot be a JSON %s", ErrDamaged, wrong.Field, wrong.Value)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: its logs hold something other than numbers", ErrDamaged)
 	}
 	return m, nil
 }

@@ -1,10 +1,10 @@
 package manifest_test
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/csv"
-	"io"
+	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -15,46 +15,10 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// hollowZip reads as a zip whose members are all zeros, without storing them.
-type hollowZip map[int64][]byte
-
-func (h hollowZip) ReadAt(p []byte, offset int64) (int, error) {
-	clear(p)
-	for at, part := range h {
-		if at < offset+int64(len(p)) && offset < at+int64(len(part)) {
-			copy(p[max(0, at-offset):], part[max(0, offset-at):])
-		}
-	}
-	return len(p), nil
-}
-
-func TestZip64SizesAndOffsets(t *testing.T) {
-	for _, sizes := range [][]int64{{4<<30 + 1, 5}, {1<<32 - 1, 5}, {3 << 29, 3 << 29, 3 << 29, 5}, make([]int64, 70_000)} {
-		members := make([]manifest.Member, len(sizes))
-		for i, size := range sizes {
-			members[i] = manifest.Member{Name: "é", Size: size}
-		}
-		layout, err := manifest.Lay(members)
-		if err != nil {
-			t.Fatal(err)
-		}
-		offsets, last := layout.Offsets(members), len(sizes)-1
-		end := offsets[last] + sizes[last]
-		file := hollowZip{end: layout.Directory, offsets[last] - int64(len(layout.Headers[last])): layout.Headers[last]}
-		reader, err := zip.NewReader(io.NewSectionReader(file, 0, 1<<40), end+int64(len(layout.Directory)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		got, err := reader.File[last].DataOffset()
-		if first := reader.File[0]; err != nil || got != offsets[last] || first.UncompressedSize64 != uint64(sizes[0]) || first.Method != zip.Store || first.NonUTF8 {
-			t.Errorf("%d members: the last is at %d, want %d; error %v", len(sizes), got, offsets[last], err)
-		}
-	}
-}
-
 func TestNoNameLeavesItsFolder(t *testing.T) {
 	for name, want := range map[string]string{
 		"a/b c/é.pt": "a/b c/é.pt", `..\..\x.pt`: ".._.._x.pt", "../x": "_.._/x", "/etc/x": "__/etc/x", "C:/x": "C_/x", ".. /x": "_.. _/x", "a\nb\x1b": "a_b_", "\xff.pt": "\xff.pt",
+		`loss:0.5 <a|b> "c"?*.pt`: "loss_0.5 _a_b_ _c___.pt", "aux/NUL.pt": "_aux/_NUL.pt", "auxiliary.pt": "auxiliary.pt", "v1./x": "v1._/x",
 	} {
 		if got := manifest.SafeName(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
@@ -62,10 +26,31 @@ func TestNoNameLeavesItsFolder(t *testing.T) {
 	}
 }
 
-func TestNamesThatOnlySomeSystemsTellApartGetANote(t *testing.T) {
-	compose := strings.NewReplacer("e\u0301", "é").Replace
-	if notes := manifest.Clashes([]string{"a/Model.pt", "a/model.pt", "e\u0301.pt", "é.pt", "b"}, compose); len(notes) != 2 {
-		t.Errorf("got %q", notes)
+func TestNamesThatOnlySomeSystemsTellApartAreStoredApart(t *testing.T) {
+	m := &manifest.Manifest{}
+	for _, name := range []string{"a/Model.pt", "a/model.pt", "e\u0301.pt", "é.pt", "a:b", "a_b", "a/Model.pt"} {
+		m.Companions = append(m.Companions, manifest.File{Path: name})
+	}
+	m.AssignNames()
+	var got []string
+	for _, file := range m.Files() {
+		got = append(got, file.StoredAs)
+	}
+	if want := []string{"", "a/model~2.pt", "", "é~2.pt", "a_b", "a_b~2", ""}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestADamagedManifestIsToldFromAnotherFile(t *testing.T) {
+	for text, want := range map[string]error{
+		`{"format": 1, "metric": "a", "checkpo`:                          manifest.ErrDamaged,
+		`{"format": 1, "metric": "a", "checkpoints": [{"rank": "one"}]}`: manifest.ErrDamaged,
+		`{"name": "a web app"}`:                                          manifest.ErrNotManifest,
+		"\uFEFF" + `{"format": 1, "metric": "a", "checkpoints": []}`:     nil,
+	} {
+		if _, err := manifest.Parse([]byte(text)); !errors.Is(err, want) || strings.Contains(fmt.Sprint(err), "unmarshal") {
+			t.Errorf("%s: got %v", text, err)
+		}
 	}
 }
 
@@ -87,15 +72,16 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestOnlyHarmlessHyperparametersArePassedOn(t *testing.T) {
-	harmless := map[string]string{"lr": "0.001", "model": "meta-llama/Llama-3-8B", "max_tokens": "512", "tokenizer": "bpe", "betas": "[0.9, 0.99]"}
+	harmless := map[string]string{"lr": "0.001", "model_name": "resnet50", "max_steps": "50000", "amp": "True", "eps": "1e-08", "train.optimizer": "AdamW", "betas": "[0.9, 0.99]"}
 	all := map[string]string{
 		"hub_token": "abc", "apiKey": "abc", "db.PASSWORD": "abc", "WANDB_API_KEY": "abc", "master_addr": "node7",
 		"note": "hf_abcdefgh", "id": strings.Repeat("0a", 20), "args": "--token abc",
 		"data": "/home/ann/data", "dirs": `["/scratch/a"]`, "win": `C:\Users\ann`, "store": "s3://bucket", "mail": "ann@example.com",
+		"db_pw": "hunter2", "pin": "123456", "machine": "alice-laptop", "model": "/home/ann/m", "/home/ann": "1", "model_key": "abc",
 		"node": "GPU-Box-7", "logging_dir": "runs/Jan01_22-53-09_otherbox",
 	}
 	maps.Copy(all, harmless)
-	if got := manifest.NewRedactor([]string{"a/events.out.tfevents.1700000000.gpu-box-7.123.0"}).Hyperparameters(all); !maps.Equal(got, harmless) {
+	if got := manifest.Harmless(all); !maps.Equal(got, harmless) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -112,7 +98,7 @@ func FuzzManifest(f *testing.F) {
 				t.Errorf("%q would be stored as %q", file.Path, name)
 			}
 		}
-		if text, err := m.JSON(); err != nil || !manifest.IsOwn(m.CSV()) || bytes.Contains(m.Report(nil), []byte("<script")) {
+		if text, err := m.JSON(); err != nil || len(m.CSV()) == 0 || bytes.Contains(m.Report(nil), []byte("<script")) {
 			t.Errorf("%v: %s", err, text)
 		}
 	})

@@ -1,10 +1,13 @@
 package manifest
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
+	"path"
+	"regexp"
 	"strings"
-	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The names of Podium's own files.
@@ -15,58 +18,65 @@ const (
 	SumsName    = "SHA256SUMS"
 )
 
-// ownPrefix goes before one of those names for as long as a user's file has it.
-const ownPrefix = "podium-"
+var (
+	ownName = regexp.MustCompile(`^(podium-)*(\d+-)?manifest\.json$`)
+	// deviceName matches what Windows takes for a device, whatever its extension.
+	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)`)
+)
 
 // IsName reports whether a base name is one that Podium gives its manifest.
-func IsName(base string) bool {
-	return strings.ReplaceAll(base, ownPrefix, "") == Name
-}
+func IsName(base string) bool { return strings.HasSuffix(base, Name) && ownName.MatchString(base) }
 
-// FreeName returns name, with a prefix if it is taken.
+// FreeName returns the name of one of Podium's files, with a prefix if it is taken.
 func FreeName(name string, taken func(string) bool) string {
-	for taken(name) {
-		name = ownPrefix + name
+	free := name
+	for n := 1; taken(free); n++ {
+		if free = "podium-" + name; n > 1 {
+			free = fmt.Sprintf("podium-%d-%s", n, name)
+		}
 	}
-	return name
+	return free
 }
 
-// SafeName returns a relative path that no unzip program, on any system, can take for a way out of its folder.
+// SafeName returns a relative path that every system can unpack, and that none can take for a way out of its folder.
 func SafeName(name string) string {
 	segments := strings.Split(name, "/")
 	for i, segment := range segments {
 		raw := []byte(segment)
 		for j, b := range raw {
-			if b == '\\' || b < 0x80 && unicode.IsControl(rune(b)) || b == ':' && i == 0 && j == 1 {
+			if b < ' ' || strings.IndexByte("\\<>:\"|?*\x7f", b) >= 0 {
 				raw[j] = '_'
 			}
 		}
+		segments[i] = string(raw)
 		// Windows drops dots and spaces from the end of a name.
-		if segments[i] = string(raw); strings.Trim(segment, ". ") == "" {
-			segments[i] = "_" + segment + "_"
+		kept := strings.TrimRight(segment, ". ")
+		if kept == "" || deviceName.MatchString(segment) {
+			segments[i] = "_" + segments[i]
+		}
+		if kept == "" || kept != segment {
+			segments[i] += "_"
 		}
 	}
 	return strings.Join(segments, "/")
 }
 
-// Clashes returns a caution for each pair of names that some systems take for one file.
-// normalise puts text into Unicode's form C.
-func Clashes(names []string, normalise func(string) string) []string {
-	var notes []string
-	seen := map[string]string{}
-	for _, name := range names {
-		folded := strings.ToLower(normalise(name))
-		if other, ok := seen[folded]; ok && other != name {
-			notes = append(notes, fmt.Sprintf("%s and %s differ only in letter case or Unicode form. Unpack them on Linux, or one replaces the other.", other, name))
-		}
-		seen[folded] = name
-	}
-	return notes
-}
+// StoredName returns the file's name in a zip or a copy.
+func (f *File) StoredName() string { return cmp.Or(f.StoredAs, f.Path) }
 
-// IsOwn reports whether content is a manifest, a ranking or a report that Podium wrote.
-// A checksum file could be anyone's, so it never counts.
-func IsOwn(content []byte) bool {
-	_, err := Parse(content)
-	return err == nil || bytes.HasPrefix(content, (&Manifest{}).CSV()) || bytes.Contains(content, []byte(reportMark))
+// AssignNames sets StoredAs wherever a path is not safe, or would be taken for an earlier one by
+// systems that ignore letter case and Unicode form.
+func (m *Manifest) AssignNames() {
+	owners := map[string]string{}
+	fold := func(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+	for _, f := range m.Files() {
+		safe := SafeName(f.Path)
+		name, extension := safe, path.Ext(safe)
+		for n := 2; owners[fold(name)] != "" && owners[fold(name)] != f.Path; n++ {
+			name = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(safe, extension), n, extension)
+		}
+		if owners[fold(name)] = f.Path; name != f.Path {
+			f.StoredAs = name
+		}
+	}
 }

@@ -14,13 +14,11 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-const reportMark = `<meta name="generator" content="Podium">`
-
 // The report is written by hand because html/template would take the page's code past its size limit.
 const reportHead = `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-` + reportMark + `<title>Checkpoint ranking</title>
+<meta name="generator" content="Podium"><title>Checkpoint ranking</title>
 <style>
 :root{color-scheme:light dark}body{font:15px/1.5 system-ui,sans-serif;max-width:56rem;margin:2rem auto;padding:0 1rem}
 table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}th,td{text-align:left;padding:.4rem .6rem;border-bottom:1px solid #8884;overflow-wrap:anywhere}
@@ -49,7 +47,15 @@ func (m *Manifest) Summary() string {
 		"smoothed": fmt.Sprintf("smoothed by %g", m.Smoothing),
 		"nearest":  "at the last point up to each checkpoint",
 	}[m.Score]
-	return fmt.Sprintf("%s %s, %s", map[string]string{"min": "Lowest", "max": "Highest"}[m.Mode], m.Metric, rule)
+	best := map[string]string{"min": "Lowest", "max": "Highest"}
+	summary := fmt.Sprintf("%s %s, %s", best[m.Mode], m.Metric, rule)
+	for _, measure := range m.Also {
+		summary += fmt.Sprintf("; also %s %s", strings.ToLower(best[measure.Mode]), measure.Metric)
+	}
+	if len(m.Where) > 0 {
+		summary += "; where " + strings.Join(m.Where, " and ")
+	}
+	return summary
 }
 
 // Report returns one page, with no script, that shows the ranking and the metric's curves.
@@ -58,19 +64,11 @@ func (m *Manifest) Report(curves [][]series.Point) []byte {
 	p.WriteString(reportHead)
 	p.printf(`<p>%s.</p>`, m.Summary())
 	p.chart(m, curves)
-	p.printf(`<table><tr><th class="n">Rank<th>Checkpoint<th class="n">Step<th class="n">%s<th class="n">Size`, m.Metric)
-	for _, c := range m.Checkpoints {
-		details := slices.DeleteFunc(append([]string{c.Group}, c.Flags...), func(text string) bool { return text == "" })
-		p.printf(`<tr><td class="n">%d<td>%s<small>%s</small><td class="n">%s<td class="n">%.6g<td class="n">%s`,
-			c.Rank, cmp.Or(c.Path, c.Name), strings.Join(details, "; "), c.StepText(), c.Value, human.Bytes(c.Size()))
-	}
-	p.printf(`</table>`)
+	p.table(m)
 
 	var also, ties, unscored []string
-	for _, c := range slices.Concat(m.Aliases, m.Unscored) {
-		if c.Packed {
-			also = append(also, c.Path+": "+c.Reason)
-		}
+	for _, c := range m.Extras() {
+		also = append(also, c.Path+": "+c.Reason)
 	}
 	for _, file := range m.Companions {
 		also = append(also, file.Path+": needed to use the checkpoints")
@@ -84,7 +82,7 @@ func (m *Manifest) Report(curves [][]series.Point) []byte {
 	p.list("Also included", also)
 	p.list("How names were tied to steps", ties)
 	p.list("Notes", m.Notes)
-	p.list("Not scored", unscored)
+	p.list("Not ranked", unscored)
 	for _, run := range slices.Sorted(maps.Keys(m.Hyperparameters)) {
 		var settings []string
 		for _, name := range slices.Sorted(maps.Keys(m.Hyperparameters[run])) {
@@ -93,6 +91,23 @@ func (m *Manifest) Report(curves [][]series.Point) []byte {
 		p.list("Hyperparameters of "+run, settings)
 	}
 	return p.Bytes()
+}
+
+func (p *page) table(m *Manifest) {
+	columns := m.Columns()
+	numbers := func(tag string, cells ...string) {
+		for _, cell := range cells {
+			p.printf(`<%s class="n">%s`, tag, cell)
+		}
+	}
+	p.printf(`<table><tr><th class="n">Rank<th>Checkpoint`)
+	numbers("th", slices.Concat([]string{"Step", m.Metric}, columns, []string{"Size"})...)
+	for _, c := range m.Checkpoints {
+		details := slices.DeleteFunc(append([]string{c.Group}, c.Remarks()...), func(text string) bool { return text == "" })
+		p.printf(`<tr><td class="n">%d<td>%s<small>%s</small>`, c.Rank, cmp.Or(c.Path, c.Name), strings.Join(details, "; "))
+		numbers("td", slices.Concat([]string{c.StepText(), fmt.Sprintf("%.6g", c.Value)}, c.Cells(columns, "%.6g"), []string{human.Bytes(Size(c.Files))})...)
+	}
+	p.printf(`</table>`)
 }
 
 func (p *page) list(title string, items []string) {

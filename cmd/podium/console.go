@@ -11,6 +11,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/podium-ml/podium/engine"
 )
 
 // progressDelay keeps a bar from flashing up for a job that is over at once.
@@ -75,6 +77,15 @@ func (p plainLines) Write(data []byte) (int, error) {
 func (c *console) notef(format string, args ...any) {
 	c.endProgress()
 	_, _ = fmt.Fprintln(c.err, plain(fmt.Sprintf(format, args...)))
+}
+
+// report prints an error, if there is one, so that what explains it can follow.
+func (c *console) report(err error) error {
+	if err == nil {
+		return nil
+	}
+	c.notef("podium: %s", engine.Explain(err))
+	return reportedError{err}
 }
 
 func (c *console) notes(notes []string) {

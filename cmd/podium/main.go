@@ -4,10 +4,12 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -22,18 +24,28 @@ const (
 	exitDone        = 0
 	exitNothing     = 1
 	exitUsage       = 2
+	exitGuess       = 3
 	exitInterrupted = 130
+	exitClosedPipe  = 141
 )
 
 // errCheckFailed ends a check whose verdict has been printed.
 var errCheckFailed = errors.New("the check failed")
+
+// errGuess ends a command that will not act on a guess, once it has said so.
+var errGuess = errors.New("the ranking is a guess")
+
+// reportedError has been printed already, ahead of the details.
+type reportedError struct{ error }
+
+func (e reportedError) Unwrap() error { return e.error }
 
 func main() {
 	// Nearly all memory is points that live to the end, so collecting often would only cost time.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	code := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
@@ -47,30 +59,51 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Example: `  podium rank runs/exp1
   podium zip runs/exp1 -o best.zip
   podium rank logs weights --metric val/acc --top 5`,
-		Version:       currentVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:                    currentVersion(),
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+		// The flags of a mistyped command are not the first thing that is wrong.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		Args:               unknownCommand,
+		RunE:               func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	root.AddCommand(rankCommand(c), zipCommand(c), copyCommand(c), averageCommand(c), scalarsCommand(c), checkCommand(c))
+	root.AddCommand(rankCommand(c), zipCommand(c), copyCommand(c), averageCommand(c), convertCommand(c), scalarsCommand(c), checkCommand(c))
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
 	c.endProgress()
 
-	_, nothing := errors.AsType[*engine.NothingError](err)
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	case err == nil:
 		return exitDone
+	case errors.Is(err, syscall.EPIPE):
+		return exitClosedPipe
 	case ctx.Err() != nil:
 		return exitInterrupted
 	case errors.Is(err, errCheckFailed):
 		return exitNothing
+	case errors.Is(err, errGuess):
+		return exitGuess
+	case !errors.As(err, new(reportedError)):
+		err = c.report(err)
 	}
-	if c.notef("podium: %v", err); nothing {
+	if errors.As(err, new(*engine.NothingError)) {
 		return exitNothing
 	}
 	return exitUsage
+}
+
+// unknownCommand refuses any word that is left over for the root command.
+func unknownCommand(root *cobra.Command, words []string) error {
+	if len(words) == 0 {
+		return nil
+	}
+	if near := root.SuggestionsFor(words[0]); len(near) > 0 {
+		return fmt.Errorf("there is no command %q; did you mean %s?", words[0], strings.Join(near, " or "))
+	}
+	return fmt.Errorf(`there is no command %q; "podium --help" lists them`, words[0])
 }
 
 func currentVersion() string {

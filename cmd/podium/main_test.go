@@ -104,7 +104,12 @@ func TestExitCodes(t *testing.T) {
 		{exitUsage, "no such file", []string{"rank", "nowhere"}},
 		{exitUsage, "min or max", []string{"rank", dir, "--mode", "up"}},
 		{exitUsage, "output", []string{"zip", dir}},
-		{exitUsage, "give the folder", []string{"rank"}},
+		{exitUsage, `no command "rnak"; did you mean rank?`, []string{"rnak", "--top", "1"}},
+		{exitUsage, "a constraint is a tag", []string{"rank", dir, "--where", "val_loss<"}},
+		{exitUsage, "once for each --metric", []string{"rank", dir, "--metric", "a", "--metric", "b", "--mode", "max"}},
+		{exitUsage, "only zip can write", []string{"copy", dir, "-o", "-"}},
+		{exitNothing, "Nothing meets val_loss<0.5", []string{"rank", dir, "--where", "val_loss<0.5"}},
+		{exitNothing, "No log has the metric nope", []string{"rank", dir, "--where", "nope<0.5"}},
 		{exitUsage, "not a Podium manifest", []string{"rank", dir, "--manifest", filepath.Join(dir, "step_1.pt")}},
 	} {
 		_, log := podium(t, c.code, c.args...)

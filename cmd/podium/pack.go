@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
 )
@@ -37,10 +37,15 @@ func (f *outputFlags) addSHA256(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.sha256, "sha256", false, "add a SHA256SUMS file")
 }
 
-// mayWrite refuses to replace a file without --force, and one of the inputs even with it.
+// toStdout as the output stands for standard output.
+const toStdout = "-"
+
+// mayWrite refuses to replace a file without --force, and one of the inputs even with it. Podium's own output is no input.
 func (f *outputFlags) mayWrite(result *engine.Result) error {
 	existing, err := os.Lstat(f.output)
 	switch {
+	case f.output == toStdout:
+		return errors.New("only zip can write to standard output")
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
@@ -49,7 +54,9 @@ func (f *outputFlags) mayWrite(result *engine.Result) error {
 		return fmt.Errorf("%s is not a regular file; give the name of a file to write", f.output)
 	case !f.force:
 		return fmt.Errorf("%s exists; use --force to replace it", f.output)
-	case result != nil && result.Uses(func(info fs.FileInfo) bool { return os.SameFile(info, existing) }):
+	case result == nil || disk.IsHandover(f.output):
+		return nil
+	case disk.IsAmong(f.paths, f.output) || result.Workspace().Holds(func(info fs.FileInfo) bool { return os.SameFile(info, existing) }):
 		return fmt.Errorf("%s is one of the run's own files, and is never replaced", f.output)
 	}
 	return nil
@@ -64,24 +71,27 @@ func (f *outputFlags) writeFile(result *engine.Result, fill func(*os.File) error
 }
 
 // handOver ranks, runs write, and prints the ranking and what write says that it did.
-func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, write func(*engine.Result, *engine.Bundle) (string, error)) error {
+func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, write func(*engine.Result, *archive.Bundle) (string, error)) error {
 	_, result, err := f.rank(cmd, c, paths)
 	if err != nil {
 		return err
 	}
-	bundle, err := result.Bundle(cmd.Context())
+	bundle, err := archive.NewBundle(cmd.Context(), result)
 	if err != nil {
-		if c.notes(result.AllNotes()); result.Unreadable {
-			return problemOf(result)
+		if result.Unreadable {
+			err = problemOf(result)
 		}
+		err = c.report(err)
+		c.notes(result.AllNotes())
 		return err
 	}
-	if f.sha256 {
-		bundle.SHA256 = sha256.New
-	}
+	bundle.SHA256 = f.sha256
 	done, err := write(result, bundle)
 	if err != nil {
 		return err
+	}
+	if f.output == toStdout {
+		c.out = c.err
 	}
 	err = c.show(result, bundle.Manifest, f.json)
 	c.notef("%s", done)
@@ -90,19 +100,31 @@ func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, w
 
 func zipCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "zip PATH... -o FILE",
+		Use:   "zip [PATH...] -o FILE",
 		Short: "Pack the best checkpoints, with a manifest and a report",
 		Example: `  podium zip runs/exp1 -o best.zip
   podium zip runs/exp1 -o best.zip --top 1 --weights-only --sha256
   podium zip --manifest manifest.json /scratch/exp1 -o best.zip`,
-		Args: needsPath,
 	}
-	flags := addOutputFlags(cmd, "the zip `FILE` to write")
+	flags := addOutputFlags(cmd, "the zip `FILE` to write, or - for standard output")
 	flags.addSHA256(cmd)
 	flags.addForce(cmd)
-	cmd.PreRunE = func(*cobra.Command, []string) error { return flags.mayWrite(nil) }
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		switch {
+		case flags.output != toStdout:
+			return flags.mayWrite(nil)
+		case isTerminal(c.out):
+			return errors.New("a zip is not for a terminal; send standard output to a file or a pipe")
+		case flags.json:
+			return errors.New("--json and -o - cannot share standard output; the zip holds the manifest")
+		}
+		return nil
+	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return flags.handOver(cmd, c, paths, func(result *engine.Result, bundle *engine.Bundle) (string, error) {
+		return flags.handOver(cmd, c, paths, func(result *engine.Result, bundle *archive.Bundle) (string, error) {
+			if flags.output == toStdout {
+				return fmt.Sprintf("Wrote %s.", bundle.Contents()), bundle.StreamZip(cmd.Context(), c.out)
+			}
 			err := flags.writeFile(result, func(file *os.File) error { return bundle.WriteZip(cmd.Context(), file) })
 			return fmt.Sprintf("Wrote %s: %s.", flags.output, bundle.Contents()), err
 		})
@@ -112,15 +134,17 @@ func zipCommand(c *console) *cobra.Command {
 
 func copyCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "copy PATH... -o DIR",
+		Use:     "copy [PATH...] -o DIR",
 		Short:   "Copy the best checkpoints into a folder, with a manifest and a report",
 		Example: `  podium copy runs/exp1 -o best --top 5`,
-		Args:    needsPath,
 	}
 	flags := addOutputFlags(cmd, "the `DIR` to copy into")
 	flags.addSHA256(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return flags.handOver(cmd, c, paths, func(_ *engine.Result, bundle *engine.Bundle) (string, error) {
+		return flags.handOver(cmd, c, paths, func(_ *engine.Result, bundle *archive.Bundle) (string, error) {
+			if flags.output == toStdout {
+				return "", flags.mayWrite(nil)
+			}
 			if err := os.MkdirAll(flags.output, 0o777); err != nil {
 				return "", err
 			}

@@ -6,7 +6,9 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -117,4 +119,21 @@ func TestWatchPrintsANewLeaderAndStopsOnInterrupt(t *testing.T) {
 	waitFor("1     step_3.pt")
 	must(t, cmd.Process.Signal(os.Interrupt))
 	must(t, cmd.Wait())
+}
+
+func TestAHangUpEndsItLikeAnInterrupt(t *testing.T) {
+	dir := smallRun(t)
+	must(t, os.Truncate(filepath.Join(dir, "step_1.pt"), 1<<20))
+	cmd := process(t, "zip", dir, "-o", "-")
+	out, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	// The pipe is full and unread, so the signal comes in the middle of the writing.
+	_, err = out.Read(make([]byte, 1))
+	must(t, errors.Join(err, cmd.Process.Signal(syscall.SIGHUP)))
+	_, err = io.Copy(io.Discard, out)
+	must(t, err)
+	if _ = cmd.Wait(); !cmd.ProcessState.Exited() {
+		t.Errorf("it had no chance to clean up: %v", cmd.ProcessState)
+	}
 }

@@ -11,23 +11,24 @@ import (
 
 func scalarsCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "scalars PATH...",
+		Use:   "scalars [PATH...]",
 		Short: "Print the logged scalars as CSV or JSON",
 		Example: `  podium scalars runs > scalars.csv
   podium scalars runs --raw --format json --tag loss`,
-		Args: needsPath,
 	}
 	raw := cmd.Flags().Bool("raw", false, "every point in file order, restarts unresolved")
 	format := cmd.Flags().String("format", "csv", "the output format, `csv|json`")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
 	runs := cmd.Flags().StringArray("run", nil, "keep only the runs at or below `DIR`, relative to PATH; may be repeated")
 	tag := cmd.Flags().String("tag", "", "keep only the tags that match this text or regular `EXPRESSION`")
+	var pattern string
+	addPattern(cmd, &pattern)
 	complete(cmd, "format", "csv", "json")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *format != "csv" && *format != "json" {
 			return fmt.Errorf("the format must be csv or json, not %q", *format)
 		}
-		workspace, err := load(cmd.Context(), c, paths)
+		workspace, err := loadBy(cmd.Context(), c, paths, pattern)
 		if err != nil {
 			return err
 		}

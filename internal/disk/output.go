@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/weights"
 )
 
 // Folder is a place to write. Nothing can leave it, not even through a link.
@@ -63,4 +65,26 @@ func WriteFile(name string, fill func(*os.File) error) error {
 		return err
 	}
 	return errors.Join(folder.replace(filepath.Base(name), time.Time{}, fill), folder.Close())
+}
+
+// IsHandover reports whether a file is a zip or a model that Podium wrote.
+func IsHandover(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	info, err := file.Stat()
+	return err == nil && weights.Inspect(filepath.Base(name), io.NewSectionReader(file, 0, info.Size())).Content == weights.Handover
+}
+
+// IsAmong reports whether a file is one of some paths, or lies inside one.
+func IsAmong(paths []string, name string) bool {
+	resolve := func(name string) string {
+		// A path that cannot be resolved is "", which is inside nothing.
+		absolute, _ := filepath.Abs(name)
+		resolved, _ := filepath.EvalSymlinks(absolute)
+		return resolved
+	}
+	return slices.ContainsFunc(paths, func(given string) bool { return inside(resolve(name), resolve(given)) })
 }

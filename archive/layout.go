@@ -1,4 +1,4 @@
-package manifest
+package archive
 
 import (
 	"archive/zip"
@@ -50,25 +50,32 @@ func (r *recorder) Write(p []byte) (int, error) {
 // filler stands in for members' bytes, which the zip writer only counts.
 var filler [1 << 20]byte
 
+const zip64Version = 45
+
 // Lay lays out a zip, with Zip64 where it is needed.
 func Lay(members []Member) (Layout, error) {
 	var layout Layout
 	out := &recorder{}
 	writer := zip.NewWriter(out)
+	var offset int64
 	for _, member := range members {
 		header := member.header()
 		shared := header.Extra
+		// An entry that only lies beyond 4 GiB has Zip64 fields too, in the directory.
+		if max(member.Size, offset) >= math.MaxUint32 {
+			header.ReaderVersion, header.CreatorVersion = zip64Version, header.CreatorVersion&0xff00|zip64Version
+		}
 		if member.Size >= math.MaxUint32 {
 			// The library gives Zip64 sizes to the directory alone, but streaming readers need them here too.
 			header.Extra = appendExtra(shared, 0x0001, binary.LittleEndian.AppendUint64(
 				binary.LittleEndian.AppendUint64(nil, uint64(member.Size)), uint64(member.Size)))
-			header.ReaderVersion = 45
 		}
 		body, err := writer.CreateRaw(header)
 		if err == nil {
 			err = writer.Flush()
 		}
 		layout.Headers, header.Extra = append(layout.Headers, out.kept), shared
+		offset += int64(len(out.kept)) + member.Size
 		*out = recorder{ignoring: true}
 		for left := member.Size; left > 0 && err == nil; left -= int64(len(filler)) {
 			_, err = body.Write(filler[:min(left, int64(len(filler)))])

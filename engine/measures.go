@@ -1,0 +1,207 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// otherRanking is the ranking by a metric other than the first. Its scores follow that metric's own rule.
+type otherRanking struct {
+	selector.Ranking
+	byLabel map[string]*selector.Entry
+}
+
+// rankByAll ranks by the first metric, applies the constraints, and chooses the best by each metric.
+func (r *Result) rankByAll() {
+	r.Ranking = r.w.catalog.Rank(r.options)
+	if name, found := r.abridgedMetric(); found {
+		r.Entries, r.Problem = nil, fmt.Sprintf("The manifest carries too little of %s to rank by it. Add the logs themselves.", name)
+		return
+	}
+	if len(r.Query.Also) == 0 && len(r.Query.Where) == 0 {
+		return
+	}
+	if r.StepsOnly {
+		// The best step by another measure may be anywhere.
+		r.options.Top = 0
+		r.Ranking = r.w.catalog.Rank(r.options)
+	}
+	constraints, _ := parseConstraints(r.Query.Where) // Rank has validated them.
+	for _, name := range r.otherMetrics() {
+		if len(r.rankingBy(name).Entries) == 0 && len(r.Entries) > 0 {
+			r.Problem = r.whyNoValues(name)
+		}
+	}
+	if r.Problem != "" {
+		r.Entries = nil
+	}
+	if len(r.Entries) > 0 {
+		r.constrain(constraints)
+		r.chooseByEach(constraints)
+	}
+	if r.Problem != "" {
+		for _, e := range r.All() {
+			e.Chosen = false
+		}
+	}
+}
+
+// otherMetrics returns those of Also and Where, each once.
+func (r *Result) otherMetrics() []string {
+	constraints, _ := parseConstraints(r.Query.Where) // Rank has validated them.
+	var names []string
+	for _, name := range slices.Concat(r.Query.Also, convertAll(constraints, func(c constraint) string { return c.tag })) {
+		if !slices.Contains(names, name) && (slices.Contains(r.Query.Also, name) || name != stepTag && name != epochTag) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (r *Result) rankingBy(name string) *otherRanking {
+	if r.by[name] == nil {
+		other, options := &otherRanking{byLabel: map[string]*selector.Entry{}}, r.options
+		options.Metric, options.Mode = name, r.Query.Modes[name]
+		if name == r.Metric {
+			options.Mode = cmp.Or(options.Mode, r.Query.Mode)
+		}
+		other.Ranking = r.w.catalog.Rank(options)
+		for i := range other.Entries {
+			other.byLabel[Label(&other.Entries[i])] = &other.Entries[i]
+		}
+		r.by[name] = other
+	}
+	return r.by[name]
+}
+
+// chooseByEach chooses the top of each group by each metric, among the entries that meet the constraints.
+func (r *Result) chooseByEach(constraints []constraint) {
+	own := map[string]*selector.Entry{}
+	for _, e := range r.All() {
+		// The trainer's pick has no values, so it cannot be shown to meet a constraint.
+		own[Label(e)], e.Chosen = e, e.Chosen && e.Rank == 0 && len(constraints) == 0
+	}
+	for i, name := range append([]string{r.Metric}, r.Query.Also...) {
+		ranking := &r.Ranking
+		if i > 0 {
+			ranking = &r.rankingBy(name).Ranking
+			r.notesFrom(ranking)
+		}
+		taken := map[string]int{}
+		for _, ranked := range ranking.Entries {
+			e := own[Label(&ranked)]
+			if e == nil || taken[ranked.Group] == r.Query.Top && r.Query.Top > 0 || r.unmet(&ranked, constraints) != "" {
+				continue
+			}
+			taken[ranked.Group]++
+			if e.Chosen, e.Guess = true, e.Guess || ranked.Guess; len(r.Query.Also) > 0 {
+				r.reasons[Label(e)] = append(r.reasons[Label(e)], reason(name, taken[ranked.Group]))
+			}
+		}
+	}
+}
+
+func reason(name string, place int) string {
+	if place == 1 {
+		return "best by " + name
+	}
+	return fmt.Sprintf("no. %d by %s", place, name)
+}
+
+func (r *Result) notesFrom(other *selector.Ranking) {
+	for _, note := range other.Notes {
+		if !slices.Contains(r.Notes, note) {
+			r.notef("%s", note)
+		}
+	}
+}
+
+// Reasons says by which of several metrics an entry is among the best.
+func (r *Result) Reasons(e *selector.Entry) []string { return slices.Clip(r.reasons[Label(e)]) }
+
+// Value returns an entry's score by any metric, if it has one.
+func (r *Result) Value(e *selector.Entry, name string) (float64, bool) {
+	if name == r.Metric && e.Rank > 0 {
+		return e.Value, true
+	}
+	if other := r.rankingBy(name).byLabel[Label(e)]; other != nil {
+		return other.Value, true
+	}
+	if e.Checkpoint != nil {
+		return 0, false
+	}
+	// A ranking of steps holds only the best of them.
+	point, exact := reading(e, e.Training.Find(name))
+	return point.Value, exact && series.Finite(point.Value)
+}
+
+// reading returns the last point of a source up to an entry, and whether that is at the entry's own step.
+func reading(e *selector.Entry, source *selector.Source) (point series.Point, exact bool) {
+	if source != nil && e.Source != nil && e.Step != nil {
+		if point, exact, ok := e.Reading(source); ok {
+			return point, exact
+		}
+	}
+	return series.Point{Value: math.NaN()}, false
+}
+
+// Values returns an entry's scores by the metrics of Also and Where.
+func (r *Result) Values(e *selector.Entry) map[string]float64 {
+	values := map[string]float64{}
+	for _, name := range r.otherMetrics() {
+		if value, ok := r.Value(e, name); ok && name != r.Metric {
+			values[name] = value
+		}
+	}
+	return values
+}
+
+// FrontPoint is an entry by two metrics.
+type FrontPoint struct {
+	Entry *selector.Entry
+	X, Y  float64
+	// Unbeaten says that no other entry is as good by both and better by one.
+	Unbeaten bool
+}
+
+// Front returns the ranked entries that have a value of both metrics, the best by the first metric first.
+func (r *Result) Front(x, y string) []FrontPoint {
+	var points []FrontPoint
+	for i := range r.Entries {
+		e := &r.Entries[i]
+		valueX, okX := r.Value(e, x)
+		if valueY, okY := r.Value(e, y); okX && okY {
+			points = append(points, FrontPoint{Entry: e, X: valueX, Y: valueY})
+		}
+	}
+	byX, byY := betterFirst(r.ModeOf(x)), betterFirst(r.ModeOf(y))
+	slices.SortStableFunc(points, func(a, b FrontPoint) int { return cmp.Or(byX(a.X, b.X), byY(a.Y, b.Y)) })
+	var last *FrontPoint
+	for i := range points {
+		if p := &points[i]; last == nil || byY(p.Y, last.Y) < 0 || p.X == last.X && p.Y == last.Y {
+			p.Unbeaten, last = true, p
+		}
+	}
+	return points
+}
+
+// ModeOf returns which way a metric is better.
+func (r *Result) ModeOf(name string) metric.Mode {
+	if name == r.Metric {
+		return r.Mode
+	}
+	return r.rankingBy(name).Mode
+}
+
+func betterFirst(mode metric.Mode) func(a, b float64) int {
+	if mode == metric.Max {
+		return func(a, b float64) int { return cmp.Compare(b, a) }
+	}
+	return cmp.Compare[float64]
+}

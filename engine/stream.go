@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/podium-ml/podium/internal/crc"
+)
+
+const chunkSize = 1 << 20
+
+var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+
+// File is a file as it was when it was ranked. It can be read while the workspace is in use.
+type File struct {
+	Path string
+	f    *file
+}
+
+// File returns the file at a path that a Result gave.
+func (w *Workspace) File(name string) File { return File{name, w.fileAt(name)} }
+
+// Size returns its bytes, or 0 if it has not been measured.
+func (f File) Size() int64 { return f.f.seen().Size }
+
+// Frozen reports whether only reading the file shows that it has changed.
+func (f File) Frozen() bool { return f.f.frozen }
+
+// Checksum returns its CRC-32, if it has been streamed.
+func (f File) Checksum() (sum uint32, known bool) {
+	if f.f.checksum == nil {
+		return 0, false
+	}
+	return *f.f.checksum, true
+}
+
+// Open returns a ChangedError if the file is no longer what was ranked.
+func (f File) Open() (*Opened, error) {
+	o, err := f.f.openUnchanged(f.Path)
+	if err == nil && f.f.stamp == nil {
+		f.f.stamp = &o.stamp
+	}
+	return o, err
+}
+
+// Stream sends the file to out, and returns its CRC-32. It returns a ChangedError if the file changed before or meanwhile.
+func (f File) Stream(ctx context.Context, out io.Writer, job *Job) (uint32, error) {
+	o, err := f.Open()
+	if err != nil {
+		return 0, err
+	}
+	defer o.Release()
+	chunk, _ := chunks.Get().(*[chunkSize]byte)
+	defer chunks.Put(chunk)
+	var sum uint32
+	for offset := int64(0); offset < o.Size(); offset += chunkSize {
+		data := chunk[:min(chunkSize, o.Size()-offset)]
+		if n, err := o.ReadAt(data, offset); n < len(data) {
+			if errors.Is(err, io.EOF) {
+				err = nil
+			}
+			return 0, &ChangedError{f.Path, err}
+		}
+		if _, err := out.Write(data); err != nil || ctx.Err() != nil {
+			return 0, cmp.Or(err, ctx.Err())
+		}
+		sum = crc.Consume(sum, data)
+		job.Advance(int64(len(data)))
+	}
+	earlier, known := f.Checksum()
+	if past, _ := o.whole.ReadAt(chunk[:1], o.Size()); past > 0 || known && earlier != sum {
+		return 0, &ChangedError{Path: f.Path}
+	}
+	again, err := f.Open()
+	if err != nil {
+		return 0, err
+	}
+	again.Release()
+	f.f.checksum = &sum
+	return sum, nil
+}

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// These stand in a constraint for where an entry lies in its log.
+const stepTag, epochTag = "step", "epoch"
+
+// constraint is "TAG OP NUMBER".
+type constraint struct {
+	text, tag string
+	// orders holds the results of comparing a value with the bound that meet it.
+	orders []int
+	bound  float64
+}
+
+var (
+	constraintForm = regexp.MustCompile(`^\s*(.*[^\s<>=!])\s*([<>=!]+)\s*([^\s<>=!]+)\s*$`)
+	operators      = map[string][]int{"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "=": {0}, "==": {0}, "!=": {-1, 1}}
+)
+
+func parseConstraints(texts []string) ([]constraint, error) {
+	constraints := make([]constraint, len(texts))
+	for i, text := range texts {
+		parts := append(constraintForm.FindStringSubmatch(text), "", "", "", "")
+		bound, err := strconv.ParseFloat(parts[3], 64)
+		if err != nil || !series.Finite(bound) || operators[parts[2]] == nil {
+			return nil, fmt.Errorf("a constraint is a tag, one of < <= > >= = != and a number, as in val/wer<0.2, not %q", text)
+		}
+		constraints[i] = constraint{strings.TrimSpace(text), parts[1], operators[parts[2]], bound}
+	}
+	return constraints, nil
+}
+
+func (c constraint) metBy(value float64) bool {
+	// Event files hold 32-bit numbers, in which 0.9 is a little less than 0.9.
+	if value == float64(float32(c.bound)) && c.tag != stepTag {
+		value = c.bound
+	}
+	return slices.Contains(c.orders, cmp.Compare(value, c.bound))
+}
+
+// constrain takes the entries that fail a constraint out of the ranking.
+func (r *Result) constrain(constraints []constraint) {
+	var kept, failed []selector.Entry
+	ranks := map[string]int{}
+	for _, e := range r.Entries {
+		if why := r.unmet(&e, constraints); why == "" {
+			ranks[e.Group]++
+			e.Rank = ranks[e.Group]
+			kept = append(kept, e)
+		} else if e.Checkpoint != nil {
+			e.Rank, e.Chosen, e.Reason = 0, false, why
+			failed = append(failed, e)
+		}
+	}
+	if r.Entries, r.Unscored = kept, append(failed, r.Unscored...); len(kept) == 0 {
+		r.Problem = fmt.Sprintf("Nothing meets %s.", strings.Join(r.Query.Where, " and "))
+	}
+}
+
+// unmet says which constraint an entry fails, or is "".
+func (r *Result) unmet(e *selector.Entry, constraints []constraint) string {
+	for _, c := range constraints {
+		switch value := r.quantity(e, c.tag); {
+		case math.IsNaN(value):
+			return fmt.Sprintf("it has no %s to test %s by", c.tag, c.text)
+		case !c.metBy(value):
+			return fmt.Sprintf("it does not meet %s, with %s", c.text, human.Number(value))
+		}
+	}
+	return ""
+}
+
+// quantity returns what a constraint's tag stands for, or NaN.
+func (r *Result) quantity(e *selector.Entry, tag string) float64 {
+	inEpochs := e.Source != nil && e.Source.Run.StepsAreEpochs
+	switch {
+	case e.Step != nil && (tag == stepTag || tag == epochTag && inEpochs):
+		return float64(*e.Step)
+	case tag == epochTag && e.Training != nil:
+		point, _ := reading(e, e.Training.Epochs())
+		return point.Value
+	case tag == stepTag || tag == epochTag:
+		return math.NaN()
+	}
+	if other := r.rankingBy(tag).byLabel[Label(e)]; other != nil {
+		return other.Value
+	}
+	return math.NaN()
+}
