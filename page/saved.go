@@ -106,6 +106,9 @@ func (s *Session) moveRecord(ctx context.Context, added []int) {
 		return
 	}
 	s.Settings.Workspace = fmt.Sprintf("%016x", rand.Uint64())
+	if s.Settings.Manifest != nil {
+		added = nil // A manifest's choice goes before any that was saved.
+	}
 	ctx, cancel := context.WithTimeout(ctx, lookupPatience)
 	defer cancel()
 	// Without storage there is nothing to get back, and saving reports the fault.
