@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, it } from "node:test";
 import { folderOf, runOf, scalar, unzip } from "./files.js";
-import { cli, corpus, scratch } from "./harness.js";
+import { cli, corpus, root, scratch } from "./harness.js";
 import { becomes, suite } from "./suite.js";
 
 const fromCLI = (...args) => execFileSync(cli, args, { stdio: "pipe" });
@@ -106,8 +106,33 @@ describe("handing over", () => {
     await tab.says(/has not been evaluated/);
     fromCLI("average", corpus("hf-trainer"), "-o", `${mean}.cli`);
     assert.deepEqual(readFileSync(mean), readFileSync(`${mean}.cli`));
-    tab = await ranked(corpus("lightning"));
-    await tab.says(/Only \.safetensors checkpoints can be averaged/, ".menu");
+    tab = await ranked(corpus("keras-hdf5"));
+    await tab.says(/Only safetensors and PyTorch models can be averaged/, ".menu");
+  });
+
+  it("averages and converts PyTorch files as the CLI does", async () => {
+    const folder = join(root, "e2e/testdata/plain-log");
+    const tab = await ranked(folder);
+    const assertAsCLI = (file, name, ...args) => {
+      assert.match(basename(file), name);
+      const own = join(scratch(), basename(file));
+      fromCLI(...args, "-o", own);
+      assert.deepEqual(readFileSync(file), readFileSync(own));
+    };
+    assertAsCLI(await tab.download("More", "Download average"), /^plain-log-mean\.pth$/, "average", folder);
+    const best = join(folder, (await tab.paths())[0]);
+    assertAsCLI(
+      await tab.download("More", "Download model as .safetensors"),
+      /epoch_\d+\.safetensors$/,
+      "convert",
+      best,
+    );
+    await tab.click("More");
+    await tab.fill("Average", "last");
+    await tab.fill("How many", 2);
+    await tab.answered("update", () => tab.fill("Format", ".safetensors"));
+    await tab.says(/Of checkpoint_epoch_12\.pth, checkpoint_epoch_11\.pth\./, ".menu");
+    assertAsCLI(await tab.download("Download average"), /mean\.safetensors$/, "average", folder, "--last", "2");
   });
 
   it("gives the verdict on a dropped golden file", async () => {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/average/mean"
 	"github.com/podium-ml/podium/engine"
 )
 
@@ -16,6 +17,9 @@ func Explain(err error) string {
 	}
 	if _, tooMany := errors.AsType[*engine.TooManyPointsError](err); tooMany {
 		text += ". The podium command-line tool has no such limit"
+	}
+	if _, several := errors.AsType[*mean.SeveralModelsError](err); several {
+		text += " as the Model key, under More"
 	}
 	return capitalised(text) + "."
 }

@@ -35,8 +35,7 @@ type Ranking struct {
 
 	Selection string `json:"selection"`
 	CanPack   bool   `json:"canPack"`
-	// CannotAverage is "" if the chosen checkpoints can be averaged.
-	CannotAverage string `json:"cannotAverage"`
+	Models    Models `json:"models"`
 }
 
 // Missing is a checkpoint that a manifest lists and that is not here. It stops the zip until it is unticked.
@@ -72,7 +71,7 @@ func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
 		StepsOnly: r.StepsOnly, Problem: r.Problem, Metrics: s.metricChoices(), Runs: []string{},
 		HasCurve:  s.hasCurve(),
 		HasGroups: r.Query.Together || len(r.Entries) > 0 && r.Entries[0].Group != r.Entries[len(r.Entries)-1].Group,
-		Reading:   s.reading(), Missing: []Missing{}, Join: s.join(),
+		Reading:   s.reading(), Missing: []Missing{}, Models: s.models(), Join: s.join(),
 		Notes: append([]string{}, r.AllNotes()...),
 	}
 	if s.mayLackLinked() {
@@ -95,9 +94,6 @@ func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
 		return nil, err
 	}
 	view.Selection, view.CanPack = s.selection()
-	if _, err := r.Averageable(); err != nil {
-		view.CannotAverage = err.Error()
-	}
 	return view, nil
 }
 

@@ -18,6 +18,7 @@ import (
 type Settings struct {
 	engine.Query
 	ViewSettings
+	ModelSettings
 	// Workspace names the saved workspace that a reload brings back.
 	Workspace string `json:"workspace,omitempty"`
 	Tab       string `json:"tab,omitempty"`

@@ -181,7 +181,7 @@ export function save(blob: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 10 * 60_000);
 }
 
-type DownloadMethod = "zip" | "manifest" | "average" | "export";
+type DownloadMethod = "zip" | "manifest" | "average" | "convert" | "export";
 
 /** A browser holds only so much for a download, least in a private window. It shows that only when the Blob is read. */
 const isWhole = (blob: Blob): Promise<boolean> =>

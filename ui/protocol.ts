@@ -20,6 +20,10 @@ export interface Settings extends ViewSettings {
   log?: string;
   family?: string;
   template?: string;
+  stretch?: string;
+  stretchCount?: number;
+  safetensors?: boolean;
+  modelKey?: string;
   tab?: Tab;
   theme?: string;
 }
@@ -97,6 +101,13 @@ export interface LogReading {
   offered: boolean;
 }
 
+export interface Models {
+  average: { possible: boolean; text: string };
+  convert: { possible: boolean; text: string };
+  count: number;
+  extension: string;
+}
+
 export interface Ranking {
   metric: string;
   metrics: string[];
@@ -116,7 +127,7 @@ export interface Ranking {
   notes: string[];
   selection: string;
   canPack: boolean;
-  cannotAverage: string;
+  models: Models;
 }
 
 export interface Recent {
@@ -157,6 +168,7 @@ export interface Methods extends ViewMethods {
   zip: [null, Delivery, Blob];
   manifest: [null, Delivery, Blob];
   average: [null, Delivery, Blob];
+  convert: [null, Delivery, Blob];
   copy: [null, Delivery, undefined];
   cancel: [null, null, undefined];
 }

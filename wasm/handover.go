@@ -15,6 +15,7 @@ import (
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/internal/unpack"
+	"github.com/podium-ml/podium/page"
 )
 
 // delivery names a download, and says what to tell the user of it.
@@ -132,8 +133,15 @@ func (w *worker) copy(ctx context.Context, _ none, handles js.Value) (reply, err
 	return reply{value: delivery{Message: bundle.Copied(folder.Get("name").String(), skipped)}}, err
 }
 
-func (w *worker) average(ctx context.Context, _ none, handles js.Value) (reply, error) {
-	return deliver(w.fileName("mean.safetensors"), "application/octet-stream", handles, func(out output) ([]string, error) {
-		return w.session.Result.Average(ctx, out)
-	})
+// model returns the method that writes a mean or a converted model.
+func (w *worker) model(choose func(*page.Session) (page.ModelFile, error)) method {
+	return w.long(typed(w, func(ctx context.Context, _ none, handles js.Value) (reply, error) {
+		file, err := choose(w.session)
+		if err != nil {
+			return reply{}, err
+		}
+		return deliver(w.fileName(file.Name), "application/octet-stream", handles, func(out output) ([]string, error) {
+			return file.Write(ctx, out)
+		})
+	}))
 }

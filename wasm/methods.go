@@ -10,6 +10,7 @@ import (
 	"syscall/js"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/page"
 )
 
 type none struct{}
@@ -36,7 +37,8 @@ func (w *worker) methods() map[string]method {
 		"zip":      w.long(typed(w, w.zip)),
 		"manifest": typed(w, w.manifest),
 		"copy":     w.long(typed(w, w.copy)),
-		"average":  w.long(typed(w, w.average)),
+		"average":  w.model((*page.Session).Average),
+		"convert":  w.model((*page.Session).Convert),
 
 		"cancel": func(context.Context, call) (reply, error) {
 			w.cancel()

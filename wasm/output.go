@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -49,19 +51,27 @@ type output interface {
 	writeBlob(js.Value) error
 }
 
-// fileWriter writes to a file that the user chose.
-type fileWriter struct{ stream js.Value }
+// fileWriter writes to a file that the user chose, in pieces, since each write is a wait.
+type fileWriter struct {
+	*bufio.Writer
+	stream fileStream
+}
 
-func (w fileWriter) Write(data []byte) (int, error) {
-	if err := w.writeBlob(bytesToJS(data)); err != nil {
+func (w fileWriter) writeBlob(blob js.Value) error { return cmp.Or(w.Flush(), w.stream.put(blob)) }
+
+// fileStream is a FileSystemWritableFileStream.
+type fileStream struct{ js.Value }
+
+func (s fileStream) put(data js.Value) error {
+	_, err := await(s.Call("write", data))
+	return err
+}
+
+func (s fileStream) Write(data []byte) (int, error) {
+	if err := s.put(bytesToJS(data)); err != nil {
 		return 0, err
 	}
 	return len(data), nil
-}
-
-func (w fileWriter) writeBlob(blob js.Value) error {
-	_, err := await(w.stream.Call("write", blob))
-	return err
 }
 
 // writeFile relies on the browser, which writes to a swap file and moves it into place on close.
@@ -70,7 +80,8 @@ func writeFile(handle js.Value, fill func(output) error) error {
 	if err != nil {
 		return err
 	}
-	if err := fill(fileWriter{stream}); err != nil {
+	out := fileWriter{bufio.NewWriterSize(fileStream{stream}, 1<<20), fileStream{stream}}
+	if err := cmp.Or(fill(out), out.Flush()); err != nil {
 		_, _ = await(stream.Call("abort")) // The first error is the one to report.
 		return err
 	}

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { canPickHandles, download, saveToFolder, update } from "../actions";
+import { update } from "../actions";
 import type { Ranking, Settings } from "../protocol";
-import { Check, Input, Menu, Select } from "./parts";
+import { Check, Input, Select } from "./parts";
 
 interface Props {
   ranking: Ranking;
@@ -58,37 +58,6 @@ export function Question({ ranking, settings }: Props): JSX.Element {
       {ranking.hasGroups && (
         <Check label="Rank groups together" checked={settings.together} onChange={(together) => update({ together })} />
       )}
-    </div>
-  );
-}
-
-export function HandOver({ ranking, settings }: Props): JSX.Element {
-  return (
-    <div class="buttons">
-      <Check label="Weights only" checked={settings.weightsOnly} onChange={(weightsOnly) => update({ weightsOnly })} />
-      {ranking.canPack ? (
-        <Menu label="More">
-          <button type="button" onClick={() => download("manifest", null)}>
-            Download manifest
-          </button>
-          {canPickHandles && (
-            <button type="button" onClick={saveToFolder}>
-              Save to folder
-            </button>
-          )}
-          <button type="button" disabled={ranking.cannotAverage !== ""} onClick={() => download("average", null)}>
-            Download average
-          </button>
-          {ranking.cannotAverage && <small>{ranking.cannotAverage}</small>}
-        </Menu>
-      ) : (
-        <button type="button" disabled={ranking.ranked.total === 0} onClick={() => download("manifest", null)}>
-          Download manifest
-        </button>
-      )}
-      <button type="button" class="primary" disabled={!ranking.canPack} onClick={() => download("zip", null)}>
-        Download zip
-      </button>
     </div>
   );
 }
