@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 
 	"github.com/podium-ml/podium/build/bench"
 )
@@ -16,39 +17,51 @@ func measure(filter string) error {
 	if err != nil {
 		return err
 	}
-	peer, err := installPeer()
-	if err != nil {
-		return err
-	}
 	if err := cmp.Or(buildSite(), buildCLI()); err != nil {
 		return err
 	}
-	return bench.Run(bench.Setup{CLI: cli, Peer: peer, BrowserEnv: browser, Dir: filepath.Join(cacheDir, "bench"), Filter: filter})
+	return bench.Run(bench.Setup{
+		CLI: cli, Loader: sync.OnceValues(loader.find), Python: sync.OnceValues(pytorch.find),
+		BrowserEnv: browser, Dir: filepath.Join(cacheDir, "bench"), Filter: filter,
+	})
 }
 
-// installPeer returns the path of TensorBoard's Rust loader.
-func installPeer() (string, error) {
-	if given := os.Getenv("TENSORBOARD_DATA_SERVER"); given != "" {
+// peer is a program that Podium is measured against, from conda-forge.
+type peer struct {
+	// variable names an environment variable that may give its path. Otherwise it is installed in folder, as program.
+	name, variable, folder, program string
+	packages                        []string
+}
+
+var (
+	loader = peer{
+		"TensorBoard's loader", "TENSORBOARD_DATA_SERVER", "peer", "lib/python*/site-packages/tensorboard_data_server/bin/server",
+		[]string{"tensorboard-data-server=0.7"},
+	}
+	pytorch = peer{"a Python with PyTorch", "TORCH_PYTHON", "pytorch", "bin/python", []string{"pytorch-cpu=2.10", "numpy", "safetensors"}}
+)
+
+func (p peer) find() (string, error) {
+	if given := os.Getenv(p.variable); given != "" {
 		return given, nil
 	}
-	prefix, err := filepath.Abs(filepath.Join(cacheDir, "peer"))
+	prefix, err := filepath.Abs(filepath.Join(cacheDir, p.folder))
 	if err != nil {
 		return "", err
 	}
-	pattern := filepath.Join(prefix, "lib", "python*", "site-packages", "tensorboard_data_server", "bin", "server")
+	pattern := filepath.Join(prefix, p.program)
 	if found, _ := filepath.Glob(pattern); len(found) > 0 {
 		return found[0], nil
 	}
-	args := []string{"create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", "tensorboard-data-server=0.7"}
 	for _, installer := range []string{"micromamba", "mamba", "conda"} {
 		if _, err := exec.LookPath(installer); err == nil {
-			err := run(nil, installer, args...)
+			err := run(nil, installer, append([]string{"create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge"}, p.packages...)...)
 			found, _ := filepath.Glob(pattern)
 			if err != nil || len(found) == 0 {
-				return "", errors.Join(err, errors.New("TensorBoard's loader was not installed"))
+				return "", errors.Join(err, fmt.Errorf("%s was not installed", p.name))
 			}
 			return found[0], nil
 		}
 	}
-	return "", fmt.Errorf("the benchmark needs TensorBoard's loader: install micromamba or conda, which fetch conda-forge's %s, or set TENSORBOARD_DATA_SERVER to its bin/server", args[len(args)-1])
+	return "", fmt.Errorf("the benchmark needs %s: install micromamba or conda, which fetch conda-forge's %s, or set %s to the program's path", p.name, p.packages[0], p.variable)
 }

@@ -17,7 +17,7 @@ const usage = `usage: go run ./build [command]
   (none)        write the site to dist/
   serve [addr]  build the site and serve it, at 127.0.0.1:8080 by default
   test          run the linters, the type check, the Go tests and the browser tests
-  bench [name]  measure against other tools; name is loading, start, formats, features, zip, scale, or a folder
+  bench [name]  measure against other tools; name is a table of docs/performance.md, or a folder
   fuzz [time]   fuzz each parser, for 1m by default
   release [tag] write binaries, the site and checksums to release/`
 

@@ -8,7 +8,7 @@ import (
 )
 
 // corePackages are tested under WebAssembly too, tuned as the page is.
-var corePackages = []string{"./series", "./parser/...", "./average", "./chart", "./internal/crc", "./build/tune"}
+var corePackages = []string{"./series", "./parser/...", "./average/...", "./weights/...", "./internal/pickle", "./chart", "./internal/crc", "./build/tune"}
 
 func test() error {
 	browsers, err := needTools(chromium, firefox, unzip)

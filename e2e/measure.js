@@ -214,6 +214,11 @@ const jobs = {
     figures.longTask = await page.evaluate(() => window.longestTask);
   },
 
+  async average() {
+    await load();
+    figures.average = await saved(tab, statSync(join(folder, best)).size / 2, "More", "Download average");
+  },
+
   async handOver() {
     await jobs.zipOnly();
     figures.zipAgain = await saved(tab, weightBytes, "Download zip");

@@ -2,6 +2,7 @@
 package bench
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"os"
@@ -13,8 +14,10 @@ import (
 
 // Setup says where things are.
 type Setup struct {
-	CLI, Peer  string
-	BrowserEnv []string
+	CLI string
+	// Loader and Python return the paths of the peers, and install them when they are first needed.
+	Loader, Python func() (string, error)
+	BrowserEnv     []string
 	// Dir keeps the inputs between runs.
 	Dir string
 	// Filter is a table, perhaps followed by a slash and an input, or else a folder of the user's. "" is all but "scale".
@@ -61,6 +64,22 @@ func Run(s Setup) error {
 			s.features, []input{small, torch, oneCurve, manyRuns, manyTags}},
 		{"zip", []string{"Weights", "client-zip", "Zip, page", "Ratio", "With CRCs known", "cp", "Zip, CLI", "Of cp", "Copy, page", "Copy, CLI", "Average, page", "Average, CLI"},
 			s.handOver, []input{weights("light", "3 MB", 3e6, false), models}},
+		{"inside", insideColumns, s.inside, []input{
+			scoredInside("small", "20 checkpoints of 64 tensors", 20, 8),
+			scoredInside("many", "2,000 checkpoints of 64 tensors", 2000, 8),
+			scoredInside("deep", "200 checkpoints of 1,280 tensors", 200, 160),
+		}},
+		{"printed", printedColumns, s.printed, []input{
+			printedLog("lines", "200 MB of lines", 200e6, logLine),
+			printedLog("bars-small", "100 MB of progress bars", 100e6, progressBar),
+			printedLog("bars-large", "1 GB of progress bars", 1000e6, progressBar),
+		}},
+		{"archive", archiveColumns, s.archive, []input{
+			zippedRun("stored", "2 GB zip, stored", zip.Store),
+			zippedRun("deflated", "2 GB zip, deflated", zip.Deflate),
+		}},
+		{"average", averageColumns, s.average, []input{torchModels("light", "Three files of 1 MB", 64), torchModels("heavy", "Three files of 1 GB", 2000)}},
+		{"commands", commandColumns, s.commands, []input{small, manyRuns}},
 		{"scale", []string{"Input", "Page", "Bytes a point", "Longest task", "CLI"}, s.scale, []input{
 			events("50m", "50M points", eventRun{steps: 5_000_000, tags: 10}),
 			sweep("2000", "2,000 runs, 40M points, 40,000 checkpoints", 2000, 2000),
@@ -118,7 +137,7 @@ func manyCheckpoints(g *generator) {
 		log.Scalar("val/loss", int64(save*100), validation(save, true))
 		g.checkpoint("", save, int64(save*100))
 	}
-	g.file("events.out.tfevents.1790000000.bench", func(out *os.File) error {
+	g.file(eventFile, func(out *os.File) error {
 		_, err := out.Write(log.Data)
 		return err
 	})
@@ -143,6 +162,8 @@ func printRow(cells ...any) {
 
 func ratio(a, b float64) string { return fmt.Sprintf("%.2fx", a/b) }
 
+func megabytes(bytes float64) string { return fmt.Sprintf("%.0f MB", bytes/1e6) }
+
 func longestTask(m sample) any {
 	if m["longTask"] == 0 {
 		return "< 50 ms"
@@ -152,7 +173,7 @@ func longestTask(m sample) any {
 
 func bytesPerPoint(in input, m sample) string {
 	if in.points < 1e6 {
-		return fmt.Sprintf("%.0f MB in all", m["memory"]/1e6)
+		return megabytes(m["memory"]) + " in all"
 	}
 	return fmt.Sprintf("%.1f", m["memory"]/float64(in.points))
 }

@@ -28,6 +28,8 @@ const saves, bestSave = 20, 13
 // trainingLoss has Megatron-LM's name, which a golden check looks for.
 const trainingLoss = "lm loss"
 
+const eventFile = "events.out.tfevents.1790000000.bench"
+
 // generator writes files, and remembers the first error.
 type generator struct {
 	dir    string
@@ -118,7 +120,7 @@ func (g *generator) events(run eventRun) {
 	tags[0] = trainingLoss
 	picture := make([]byte, run.image)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(picture)
-	g.file(run.folder+"events.out.tfevents.1790000000.bench", func(out *os.File) error {
+	g.file(run.folder+eventFile, func(out *os.File) error {
 		events, values := synth.NewEvents(1.79e9), [][]byte{}
 		for i := 1; i <= run.steps; i++ {
 			step := int64(i) * max(run.stride, 1)
@@ -261,11 +263,16 @@ func formats(size string, steps int) []input {
 	return inputs
 }
 
+// threeScores writes a log in which the second of the steps 100, 200 and 300 is the best.
+func (g *generator) threeScores() {
+	log := synth.NewEvents(1.79e9).Curve("val/loss", 100, 100, 0.5, 0.3, 0.4)
+	g.text(eventFile, func(out *bufio.Writer) { _, _ = out.Write(log.Data) })
+}
+
 // weights returns a run whose three best checkpoints are bfloat16 models of size bytes in all.
 func weights(name, title string, size int64, sparse bool) input {
 	return input{name, title, 0, func(g *generator) {
-		log := synth.NewEvents(1.79e9).Curve("val/loss", 100, 100, 0.5, 0.3, 0.4)
-		g.text("events.out.tfevents.1790000000.bench", func(out *bufio.Writer) { _, _ = out.Write(log.Data) })
+		g.threeScores()
 		g.best = "step_200.safetensors"
 		for i := range 3 {
 			g.file(fmt.Sprintf("step_%d00.safetensors", i+1), func(out *os.File) error {

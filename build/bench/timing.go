@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -47,7 +48,11 @@ var loadCycle = regexp.MustCompile(`Finished load cycle \(([^)]+)\)`)
 // peer takes the time that TensorBoard's loader reports for its load, which leaves out its start.
 func (s Setup) peer(name, dir string, flags ...string) step {
 	return func(into sample) error {
-		cmd := exec.Command(s.Peer, append([]string{"--logdir", dir, "--reload", "once", "-v", "--host", "127.0.0.1", "--port", "0"}, flags...)...)
+		loader, err := s.Loader()
+		if err != nil {
+			return err
+		}
+		cmd := exec.Command(loader, append([]string{"--logdir", dir, "--reload", "once", "-v", "--host", "127.0.0.1", "--port", "0"}, flags...)...)
 		log, err := cmd.StderrPipe()
 		if err = errors.Join(err, cmd.Start()); err != nil {
 			return err
@@ -66,6 +71,10 @@ func (s Setup) peer(name, dir string, flags ...string) step {
 
 // process times a whole process, whose output must hold want. It removes remove, if given, before and after.
 func process(name, want, remove string, program string, args ...string) step {
+	return runBy((*exec.Cmd).Run, name, want, remove, program, args...)
+}
+
+func runBy(run func(*exec.Cmd) error, name, want, remove string, program string, args ...string) step {
 	return func(into sample) error {
 		if err := os.RemoveAll(remove); err != nil {
 			return err
@@ -76,12 +85,64 @@ func process(name, want, remove string, program string, args ...string) step {
 			cmd.Stdout = &out
 		}
 		start := time.Now()
-		err := cmd.Run()
+		err := run(cmd)
 		into[name] = time.Since(start).Seconds()
 		if err != nil || !strings.Contains(out.String(), want) {
 			return errors.Join(err, fmt.Errorf("%s %v did not give %q: %s%s", program, args, want, out.String(), log.String()))
 		}
 		return os.RemoveAll(remove)
+	}
+}
+
+// watched is process, and adds the process's peak memory and the bytes that it read. Only Linux tells those; elsewhere they are 0.
+func watched(name, want, remove string, program string, args ...string) step {
+	return func(into sample) error {
+		return runBy(func(cmd *exec.Cmd) error {
+			// What a child has read is added to its parent's count when it ends. Its peak is asked for while it runs,
+			// since the one reported at its end is never below the parent's own.
+			before := procFigure("/proc/self/io", "rchar:")
+			if err := cmd.Start(); err != nil {
+				return err
+			}
+			ended := make(chan error)
+			go func() { ended <- cmd.Wait() }()
+			for status := fmt.Sprintf("/proc/%d/status", cmd.Process.Pid); ; {
+				select {
+				case err := <-ended:
+					into[name+"Read"] = procFigure("/proc/self/io", "rchar:") - before
+					return err
+				case <-time.After(5 * time.Millisecond):
+					into[name+"Memory"] = max(into[name+"Memory"], 1024*procFigure(status, "VmHWM:"))
+				}
+			}
+		}, name, want, remove, program, args...)(into)
+	}
+}
+
+func procFigure(file, label string) (figure float64) {
+	text, _ := os.ReadFile(file)
+	if _, rest, found := strings.Cut(string(text), label); found {
+		_, _ = fmt.Sscan(rest, &figure)
+	}
+	return figure
+}
+
+// python runs a script that prints its own time, which so leaves out importing PyTorch, and then a text that must be want.
+func (s Setup) python(name, want, script string, args ...string) step {
+	return func(into sample) error {
+		python, err := s.Python()
+		if err != nil {
+			return err
+		}
+		cmd := exec.Command(python, append([]string{"-c", script}, args...)...)
+		cmd.Stderr = os.Stderr
+		out, err := cmd.Output()
+		seconds, got, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+		if err != nil || got != want {
+			return errors.Join(err, fmt.Errorf("the script for %s gave %q, not %q", name, got, want))
+		}
+		into[name], err = strconv.ParseFloat(seconds, 64)
+		return err
 	}
 }
 
