@@ -14,11 +14,14 @@ const mostAlike = 200
 // isHomeMade reports whether a format is a text or a table of the user's own, which only reading tells from data.
 func isHomeMade(format series.Format) bool {
 	traits := format.Traits()
-	return !traits.Tracker && !traits.Whole
+	return !traits.Tracker && !traits.Whole && format != series.Config
 }
 
-// crowd is more than mostAlike files. Only the first is read to begin with.
+// crowd is more than mostAlike files. Only its sample is read to begin with.
 type crowd []*file
+
+// sample is from the middle, since the odd ones out tend to sort first or last.
+func (c crowd) sample() *file { return c[len(c)/2] }
 
 // candidates returns the files of a source that may be logs or manifests.
 func (s *source) candidates() (single []*file, crowds []crowd) {
@@ -45,16 +48,16 @@ func (s *source) candidates() (single []*file, crowds []crowd) {
 	return single, crowds
 }
 
-// admit returns the files to read, now that the first has been: all, if each is one step of a log.
-// Where the first is a whole log, its note says that the crowd is left out.
+// admit returns the files to read, now that the sample has been: all, if each is one step of a log, or if the crowd
+// has grown out of files that were read before. Where the sample is a whole log, its note says that the crowd is left out.
 func (c crowd) admit() []*file {
-	first := c[0]
+	sample := c.sample()
 	switch {
-	case !first.hasLog():
-	case first.format.Traits().FilePerStep || c[1].read:
+	case !sample.hasLog():
+	case sample.format.Traits().FilePerStep || c[0].hasLog():
 		return c
 	default:
-		first.logs, first.trouble = nil, trouble{crowded, fmt.Sprintf(
+		sample.logs, sample.trouble = nil, trouble{crowded, fmt.Sprintf(
 			"it and %d files like it were not read, since a folder with more than %d is taken for a data set; if they are logs, put \"logs\" in the folder's name",
 			len(c)-1, mostAlike)}
 	}

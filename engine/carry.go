@@ -146,7 +146,7 @@ func carryLog(log *series.Log, whole map[string]bool, abridged []string) manifes
 // Carry takes what a manifest says about reading: its pattern, and the logs that it carries, which become a source.
 // They stand in for those that are not here themselves, and replace the logs of an earlier manifest.
 func (w *Workspace) Carry(ctx context.Context, m *manifest.Manifest) error {
-	if w.pattern == "" && w.Connected() {
+	if m.Pattern != "" && w.pattern == "" && w.Connected() {
 		if err := w.SetPattern(ctx, m.Pattern); err != nil {
 			return err
 		}

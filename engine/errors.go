@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 )
 
 // NothingError says why there is nothing to rank or to hand over.
@@ -35,8 +36,8 @@ func (e *ChangedError) Unwrap() error { return e.Err }
 
 // Explain words an error for users. That of a file system names the file and the cause, not the call that failed.
 func Explain(err error) string {
-	if failed, ok := err.(*fs.PathError); ok { //nolint:errorlint // An error that wraps one has words of its own.
-		return failed.Path + ": " + cause(failed)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return strings.Replace(err.Error(), failed.Error(), failed.Path+": "+cause(failed), 1)
 	}
 	return err.Error()
 }

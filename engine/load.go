@@ -46,7 +46,7 @@ func (w *Workspace) load(ctx context.Context, sources []*source, options parser.
 		files, crowds = append(files, single...), append(crowds, crowded...)
 	}
 	for _, c := range crowds {
-		files = append(files, c[0])
+		files = append(files, c.sample())
 	}
 	if err := l.readAll(ctx, files); err != nil {
 		return err

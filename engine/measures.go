@@ -14,7 +14,7 @@ import (
 // otherRanking is the ranking by a metric other than the first. Its scores follow that metric's own rule.
 type otherRanking struct {
 	selector.Ranking
-	byLabel map[string]*selector.Entry
+	byPath map[string]*selector.Entry
 }
 
 // rankByAll ranks by the first metric, applies the constraints, and chooses the best by each metric.
@@ -27,14 +27,15 @@ func (r *Result) rankByAll() {
 	if len(r.Query.Also) == 0 && len(r.Query.Where) == 0 {
 		return
 	}
+	constraints, _ := parseConstraints(r.Query.Where) // Rank has validated them.
 	if r.StepsOnly {
 		// The best step by another measure may be anywhere.
-		r.options.Top = 0
+		defer r.trimSteps(len(r.Entries))
+		r.options.Top, r.options.MostSteps = 0, 0
 		r.Ranking = r.w.catalog.Rank(r.options)
 	}
-	constraints, _ := parseConstraints(r.Query.Where) // Rank has validated them.
 	for _, name := range r.otherMetrics() {
-		if len(r.rankingBy(name).Entries) == 0 && len(r.Entries) > 0 {
+		if len(r.Entries) > 0 && (!r.StepsOnly || !r.isLogged(name)) && len(r.rankingBy(name).Entries) == 0 {
 			r.Problem = r.whyNoValues(name)
 		}
 	}
@@ -52,6 +53,11 @@ func (r *Result) rankByAll() {
 	}
 }
 
+// trimSteps keeps the chosen steps, and of the others as many as a plain ranking has.
+func (r *Result) trimSteps(count int) {
+	r.Entries = slices.DeleteFunc(r.Entries, func(e selector.Entry) bool { return !e.Chosen && e.Rank > count })
+}
+
 // otherMetrics returns those of Also and Where, each once.
 func (r *Result) otherMetrics() []string {
 	constraints, _ := parseConstraints(r.Query.Where) // Rank has validated them.
@@ -66,14 +72,16 @@ func (r *Result) otherMetrics() []string {
 
 func (r *Result) rankingBy(name string) *otherRanking {
 	if r.by[name] == nil {
-		other, options := &otherRanking{byLabel: map[string]*selector.Entry{}}, r.options
+		other, options := &otherRanking{byPath: map[string]*selector.Entry{}}, r.options
 		options.Metric, options.Mode = name, r.Query.Modes[name]
 		if name == r.Metric {
 			options.Mode = cmp.Or(options.Mode, r.Query.Mode)
 		}
 		other.Ranking = r.w.catalog.Rank(options)
 		for i := range other.Entries {
-			other.byLabel[Label(&other.Entries[i])] = &other.Entries[i]
+			for _, name := range pathsOf(&other.Entries[i]) {
+				other.byPath[name] = &other.Entries[i]
+			}
 		}
 		r.by[name] = other
 	}
@@ -86,6 +94,9 @@ func (r *Result) chooseByEach(constraints []constraint) {
 	for _, e := range r.All() {
 		// The trainer's pick has no values, so it cannot be shown to meet a constraint.
 		own[Label(e)], e.Chosen = e, e.Chosen && e.Rank == 0 && len(constraints) == 0
+		for _, twin := range e.Twins {
+			own[twin] = e
+		}
 	}
 	for i, name := range append([]string{r.Metric}, r.Query.Also...) {
 		ranking := &r.Ranking
@@ -95,11 +106,16 @@ func (r *Result) chooseByEach(constraints []constraint) {
 		}
 		taken := map[string]int{}
 		for _, ranked := range ranking.Entries {
-			e := own[Label(&ranked)]
-			if e == nil || taken[ranked.Group] == r.Query.Top && r.Query.Top > 0 || r.unmet(&ranked, constraints) != "" {
+			if taken[ranked.Group] == r.Query.Top && r.Query.Top > 0 || r.unmet(&ranked, constraints) != "" {
 				continue
 			}
-			taken[ranked.Group]++
+			e := own[Label(&ranked)]
+			if taken[ranked.Group]++; e == nil {
+				if taken[ranked.Group] == 1 {
+					r.notef("%s is the best by %s, but has no %s and is not listed.", Label(&ranked), name, r.Metric)
+				}
+				continue
+			}
 			if e.Chosen, e.Guess = true, e.Guess || ranked.Guess; len(r.Query.Also) > 0 {
 				r.reasons[Label(e)] = append(r.reasons[Label(e)], reason(name, taken[ranked.Group]))
 			}
@@ -130,15 +146,19 @@ func (r *Result) Value(e *selector.Entry, name string) (float64, bool) {
 	if name == r.Metric && e.Rank > 0 {
 		return e.Value, true
 	}
-	if other := r.rankingBy(name).byLabel[Label(e)]; other != nil {
+	return r.scoreBy(e, name)
+}
+
+// scoreBy is Value for an entry of any ranking.
+func (r *Result) scoreBy(e *selector.Entry, name string) (float64, bool) {
+	if e.Checkpoint == nil {
+		point, exact := reading(e, e.Training.Find(name))
+		return point.Value, exact && series.Finite(point.Value)
+	}
+	if other := r.rankingBy(name).byPath[e.Checkpoint.Path]; other != nil {
 		return other.Value, true
 	}
-	if e.Checkpoint != nil {
-		return 0, false
-	}
-	// A ranking of steps holds only the best of them.
-	point, exact := reading(e, e.Training.Find(name))
-	return point.Value, exact && series.Finite(point.Value)
+	return 0, false
 }
 
 // reading returns the last point of a source up to an entry, and whether that is at the entry's own step.
@@ -151,10 +171,10 @@ func reading(e *selector.Entry, source *selector.Source) (point series.Point, ex
 	return series.Point{Value: math.NaN()}, false
 }
 
-// Values returns an entry's scores by the metrics of Also and Where.
+// Values returns an entry's scores by the metrics of Also, Where and Columns.
 func (r *Result) Values(e *selector.Entry) map[string]float64 {
 	values := map[string]float64{}
-	for _, name := range r.otherMetrics() {
+	for _, name := range append(r.otherMetrics(), r.Query.Columns...) {
 		if value, ok := r.Value(e, name); ok && name != r.Metric {
 			values[name] = value
 		}

@@ -27,6 +27,8 @@ type Query struct {
 	// Also holds further metrics, whose best are chosen too. Modes holds their directions, where those are given.
 	Also  []string               `json:"also,omitempty"`
 	Modes map[string]metric.Mode `json:"modes,omitempty"`
+	// Columns holds metrics that are only reported.
+	Columns []string `json:"columns,omitempty"`
 	// Where holds constraints such as "val/wer<0.2". An entry that fails one takes no rank.
 	Where       []string `json:"where,omitempty"`
 	WeightsOnly bool     `json:"weightsOnly,omitempty"`

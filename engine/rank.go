@@ -24,6 +24,7 @@ type Result struct {
 	// Companions are the files outside the chosen checkpoints that are needed to use them.
 	Companions []string
 
+	// w is a copy, so that the result still holds together after sources have come and gone.
 	w       *Workspace
 	options selector.Options
 	// by holds the rankings by other metrics that have been needed.
@@ -41,7 +42,7 @@ func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	if err := query.Validate(); err != nil {
 		return nil, err
 	}
-	r := &Result{Query: query, w: w, options: w.optionsOf(&query), by: map[string]*otherRanking{}, reasons: map[string][]string{}}
+	r := &Result{Query: query, w: new(*w), options: w.optionsOf(&query), by: map[string]*otherRanking{}, reasons: map[string][]string{}}
 	if err := w.selecting(ctx, r.rankByAll); err != nil {
 		return nil, err
 	}
@@ -142,7 +143,7 @@ func (r *Result) holdBackRecent() bool {
 	return found
 }
 
-// Workspace returns where the ranking was made.
+// Workspace returns the workspace as it was ranked.
 func (r *Result) Workspace() *Workspace { return r.w }
 
 // All returns every entry: ranked, then unscored, then aliases.

@@ -166,10 +166,8 @@ type arrangement struct {
 }
 
 func (a *arrangement) add(ctx context.Context, drop []*source) error {
-	for _, s := range drop {
-		if err := a.w.measure(ctx, s.sample()); err != nil {
-			return err
-		}
+	if err := a.w.measure(ctx, slices.Concat(convertAll(drop, (*source).sample)...)); err != nil {
+		return err
 	}
 	switch {
 	case drop[0].name != "":
@@ -223,6 +221,9 @@ func (a *arrangement) earlierReading(ctx context.Context, added *source) (int, e
 			return 0, err
 		}
 		switch {
+		case old.name == added.name && len(mark.Logs)+len(mark.Files) == 0:
+			// Nothing is known of it but its name.
+			return i, nil
 		case !mark.identifies(added):
 		case old.name == added.name:
 			return i, nil

@@ -169,7 +169,7 @@ func TestAFolderOfVeryManyTablesIsLeftOutWithANoteIfTheyAreLogs(t *testing.T) {
 		run[fmt.Sprintf("sweep/lr%d.csv", i)], run[fmt.Sprintf("labels/%d.txt", i)] = csvRun(0.1)["log.csv"], []byte("0 0.5 0.5 0.1 0.1\n")
 	}
 	w := run.load(t)
-	if expect(t, rank(t, w), goodRanking, "sweep/lr0.csv: it and 200 files like it were not read"); len(w.Notes()) != 1 {
+	if expect(t, rank(t, w), goodRanking, "sweep/lr189.csv: it and 200 files like it were not read"); len(w.Notes()) != 1 {
 		t.Errorf("got %q", w.Notes())
 	}
 }

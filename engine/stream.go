@@ -14,6 +14,9 @@ const chunkSize = 1 << 20
 
 var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
+// checksums guards those of all files, since one that is linked from two checkpoints is streamed twice at once.
+var checksums sync.Mutex
+
 // File is a file as it was when it was ranked. It can be read while the workspace is in use.
 type File struct {
 	Path string
@@ -31,6 +34,8 @@ func (f File) Frozen() bool { return f.f.frozen }
 
 // Checksum returns its CRC-32, if it has been streamed.
 func (f File) Checksum() (sum uint32, known bool) {
+	checksums.Lock()
+	defer checksums.Unlock()
 	if f.f.checksum == nil {
 		return 0, false
 	}
@@ -79,6 +84,8 @@ func (f File) Stream(ctx context.Context, out io.Writer, job *Job) (uint32, erro
 		return 0, err
 	}
 	again.Release()
+	checksums.Lock()
+	defer checksums.Unlock()
 	f.f.checksum = &sum
 	return sum, nil
 }

@@ -95,8 +95,8 @@ func (r *Result) quantity(e *selector.Entry, tag string) float64 {
 	case tag == stepTag || tag == epochTag:
 		return math.NaN()
 	}
-	if other := r.rankingBy(tag).byLabel[Label(e)]; other != nil {
-		return other.Value
+	if value, ok := r.scoreBy(e, tag); ok {
+		return value
 	}
 	return math.NaN()
 }

@@ -45,16 +45,17 @@ type Workspace struct {
 	// lastID is the highest ID that a source has had.
 	lastID int
 	// pattern is the user's, as typed and as the parsers take it.
-	pattern  string
-	options  parser.Options
-	revision int
+	pattern string
+	options parser.Options
+	// revision is shared with the copies that results keep.
+	revision *int
 	*view
 }
 
 // New returns an empty workspace.
 func New(config Config) *Workspace {
 	config.Readers = max(config.Readers, 1)
-	w := &Workspace{config: config}
+	w := &Workspace{config: config, revision: new(int)}
 	w.view = w.newView(nil)
 	w.catalog = selector.Folder{}.Catalog()
 	return w
@@ -146,12 +147,12 @@ func (w *Workspace) use(ctx context.Context, sources []*source) error {
 		return err
 	}
 	w.sources, w.view = sources, next
-	w.revision++
+	*w.revision++
 	return nil
 }
 
 // Revision changes whenever a snapshot would.
-func (w *Workspace) Revision() int { return w.revision }
+func (w *Workspace) Revision() int { return *w.revision }
 
 // Catalog returns the checkpoints and trainings.
 func (w *Workspace) Catalog() *selector.Catalog { return w.catalog }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/podium-ml/podium/engine"
 )
@@ -63,12 +65,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
-		// The flags of a mistyped command are not the first thing that is wrong.
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		Args:               unknownCommand,
-		RunE:               func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Args:                       unknownCommand,
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	root.AddCommand(rankCommand(c), zipCommand(c), copyCommand(c), averageCommand(c), convertCommand(c), scalarsCommand(c), checkCommand(c))
+	root.SetFlagErrorFunc(explainFlag)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -104,6 +105,19 @@ func unknownCommand(root *cobra.Command, words []string) error {
 		return fmt.Errorf("there is no command %q; did you mean %s?", words[0], strings.Join(near, " or "))
 	}
 	return fmt.Errorf(`there is no command %q; "podium --help" lists them`, words[0])
+}
+
+// explainFlag words a flag that could not be parsed. Those of a mistyped command are not the first thing that is wrong.
+func explainFlag(cmd *cobra.Command, err error) error {
+	if !cmd.HasParent() {
+		return cmp.Or(unknownCommand(cmd, cmd.Flags().Args()), err)
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		flag := invalid.GetFlag()
+		kind := cmp.Or(map[string]string{"bool": "true or false", "float64": "a number"}[flag.Value.Type()], "a whole number")
+		return fmt.Errorf("--%s takes %s, not %q", flag.Name, kind, invalid.GetValue())
+	}
+	return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 }
 
 func currentVersion() string {
