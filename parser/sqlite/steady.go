@@ -40,15 +40,18 @@ func readSteadily(file *io.SectionReader, files fs.FS, name string) ([]*series.L
 			return logs, err
 		}
 	}
-	err := errBusy
 	for attempt := range copyAttempts {
 		time.Sleep(time.Duration(attempt) * copyPause)
-		var logs []*series.Log
-		if logs, err = readCopy(files, name); err == nil || errors.Is(err, errTooLarge) {
+		before := stateOf(files, name)
+		if before.size+before.walSize > maxCopy {
+			return nil, errTooLarge
+		}
+		// A browser refuses to read a file that has changed, so any failure may be due to a commit.
+		if logs, err := readCopy(files, name, before); err == nil || !errors.Is(err, errBusy) && stateOf(files, name) == before {
 			return logs, err
 		}
 	}
-	return nil, err
+	return nil, errBusy
 }
 
 // state is what a commit changes. The database's header counts commits, unless they go to the log, whose header changes when it starts again.
@@ -78,11 +81,7 @@ func peek(files fs.FS, name string, length int) (head string, size int64) {
 }
 
 // readCopy copies the log last, so that it covers any page that was moved from it into the database meanwhile.
-func readCopy(files fs.FS, name string) ([]*series.Log, error) {
-	before := stateOf(files, name)
-	if before.size+before.walSize > maxCopy {
-		return nil, errTooLarge
-	}
+func readCopy(files fs.FS, name string, before state) ([]*series.Log, error) {
 	db, err := fs.ReadFile(files, name)
 	var wal []byte
 	if err == nil && before.walSize > 0 {

@@ -3,6 +3,7 @@ package driver
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"strconv"
@@ -26,6 +27,12 @@ var opened atomic.Int64
 
 // Select writes the result of a query to out, as package rows encodes it. It writes to no file.
 func Select(db *io.SectionReader, query string, out io.Writer) (err error) {
+	defer func() {
+		// The library panics when SQLite runs out of memory, which one bad file must not turn into the end of all.
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("SQLite gave up: %v", failure)
+		}
+	}()
 	name, source := strconv.FormatInt(opened.Add(1), 10), &cache{file: db}
 	readervfs.Create(name, source)
 	defer readervfs.Delete(name)
