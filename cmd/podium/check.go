@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,22 +16,21 @@ import (
 )
 
 type checkFlags struct {
-	golden       string
-	options      golden.Options
-	tolerance    golden.Tolerance
-	choice       engine.LogChoice
-	update, json bool
+	golden, pattern string
+	options         golden.Options
+	tolerance       golden.Tolerance
+	choice          engine.LogChoice
+	update, json    bool
 }
 
 func checkCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check PATH --golden FILE",
+		Use:   "check [PATH...] --golden FILE",
 		Short: "Compare a run with golden values, as Megatron-LM's tests do",
 		Example: `  podium check tensorboard --golden golden_values.json
   podium check tensorboard --golden golden_values.json --exact
   podium check runs/exp1 --golden golden.json --update --tag val/loss
   podium check runs/exp2 --golden golden.json --tag val/loss --rtol 0.02`,
-		Args: needsPath,
 	}
 	f, flags := &checkFlags{}, cmd.Flags()
 	flags.SortFlags = false
@@ -43,6 +41,7 @@ func checkCommand(c *console) *cobra.Command {
 	flags.Float64Var(&f.tolerance.Relative, "rtol", 0, "the relative `TOLERANCE` of every point")
 	flags.IntVar(&f.choice.File, "file", 1, "read the `N`-th event file with scalars, oldest first")
 	flags.BoolVar(&f.choice.Merge, "merge", false, "read all event files; the earliest wins a repeated step")
+	addPattern(cmd, &f.pattern)
 	flags.BoolVar(&f.update, "update", false, "write the golden file from this run")
 	flags.BoolVar(&f.json, "json", false, "print the verdict as JSON")
 	require(cmd, "golden")
@@ -60,7 +59,7 @@ func checkCommand(c *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		workspace, err := load(cmd.Context(), c, paths)
+		workspace, err := loadBy(cmd.Context(), c, paths, f.pattern)
 		if err != nil {
 			return err
 		}
@@ -118,9 +117,7 @@ func (f *checkFlags) record(c *console, points map[string]series.Points, old gol
 func (f *checkFlags) report(c *console, verdict golden.Verdict) error {
 	var err error
 	if f.json {
-		encoder := json.NewEncoder(c.data())
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(verdict)
+		err = printJSON(c.data(), verdict)
 	} else {
 		word := map[bool]string{true: "PASS", false: "FAIL"}
 		for _, tag := range verdict.Tags {

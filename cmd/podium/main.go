@@ -68,7 +68,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Args:                       unknownCommand,
 		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	root.AddCommand(rankCommand(c), zipCommand(c), copyCommand(c), averageCommand(c), convertCommand(c), scalarsCommand(c), checkCommand(c))
+	root.AddCommand(rankCommand(c), zipCommand(c), copyCommand(c), averageCommand(c), convertCommand(c), scalarsCommand(c), checkCommand(c),
+		bestCommand(c), runsCommand(c), tagsCommand(c), pruneCommand(c))
 	root.SetFlagErrorFunc(explainFlag)
 	root.SetArgs(args)
 	root.SetOut(stdout)
