@@ -231,7 +231,7 @@ class Tab {
         throw new Error(`No finished download: ${files}`);
       }
       return path;
-    }, 300_000);
+    }, 120_000);
   }
 }
 

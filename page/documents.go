@@ -12,7 +12,7 @@ import (
 	"github.com/podium-ml/podium/golden"
 )
 
-// looseFiles is a list of dropped files, less those that are Podium's own business.
+// looseFiles is a list of dropped files, less the documents.
 type looseFiles struct {
 	fs.FS
 	entries []fs.DirEntry
@@ -20,12 +20,18 @@ type looseFiles struct {
 
 func (l looseFiles) ReadDir(string) ([]fs.DirEntry, error) { return l.entries, nil }
 
-// takeDocuments reads the manifests and golden files among loose files, and returns what is left.
-func (s *Session) takeDocuments(folders []engine.Folder) ([]engine.Folder, error) {
+// documents is what a drop holds of Podium's own business.
+type documents struct {
+	manifest *manifest.Manifest
+	check    *check
+}
+
+// take reads the manifests and golden files among loose files, and returns what is left.
+func (d *documents) take(folders []engine.Folder) ([]engine.Folder, error) {
 	var inputs []engine.Folder
 	for _, folder := range folders {
 		if folder.Name == "" {
-			rest, err := s.takeFrom(folder.FS)
+			rest, err := d.takeFrom(folder.FS)
 			if err != nil {
 				return nil, err
 			}
@@ -38,13 +44,13 @@ func (s *Session) takeDocuments(folders []engine.Folder) ([]engine.Folder, error
 	return inputs, nil
 }
 
-func (s *Session) takeFrom(files fs.FS) (looseFiles, error) {
+func (d *documents) takeFrom(files fs.FS) (looseFiles, error) {
 	entries, err := fs.ReadDir(files, ".")
 	rest := looseFiles{FS: files}
 	for _, entry := range entries {
 		taken := false
 		if name := entry.Name(); strings.EqualFold(path.Ext(name), ".json") && err == nil {
-			if taken, err = s.takeDocument(files, name); err != nil {
+			if taken, err = d.takeFile(files, name); err != nil {
 				err = fmt.Errorf("%s: %s", name, engine.Explain(err))
 			}
 		}
@@ -55,7 +61,7 @@ func (s *Session) takeFrom(files fs.FS) (looseFiles, error) {
 	return rest, err
 }
 
-func (s *Session) takeDocument(files fs.FS, name string) (bool, error) {
+func (d *documents) takeFile(files fs.FS, name string) (bool, error) {
 	if info, err := fs.Stat(files, name); err != nil || info.Size() > manifest.MaxSize {
 		return false, err
 	}
@@ -67,13 +73,15 @@ func (s *Session) takeDocument(files fs.FS, name string) (bool, error) {
 		if err != nil {
 			return true, err
 		}
-		s.Settings.Restore(m)
-		return true, s.Settings.Validate()
+		var asked engine.Query
+		asked.Restore(m)
+		d.manifest = m
+		return true, asked.Validate()
 	}
 	file, err := golden.Parse(data)
 	if errors.Is(err, golden.ErrNotGolden) {
 		return false, nil
 	}
-	s.check, s.Settings.Tab = check{name: name, file: file}, "curves"
+	d.check = &check{name: name, file: file}
 	return true, err
 }

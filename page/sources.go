@@ -77,7 +77,7 @@ func (s *Session) Reconnectable() []Handle {
 }
 
 // Add takes what was dropped. A loose manifest restores its choice, and a loose golden file starts a check.
-// On an error, the session is as it was.
+// If reading fails, the session is as it was.
 func (s *Session) Add(ctx context.Context, folders ...engine.Folder) error {
 	return s.add(ctx, false, folders)
 }
@@ -95,7 +95,8 @@ func (s *Session) add(ctx context.Context, example bool, folders []engine.Folder
 		next = s.emptied()
 	}
 	before := next.sourceIDs()
-	folders, err := next.takeDocuments(folders)
+	var found documents
+	folders, err := found.take(folders)
 	if err != nil {
 		return err
 	}
@@ -107,8 +108,16 @@ func (s *Session) add(ctx context.Context, example bool, folders []engine.Folder
 	}
 	*s = next
 	s.example, s.notice = example, ""
+	if found.check != nil {
+		s.check, s.Settings.Tab = *found.check, "curves"
+	}
+	if dropped := found.manifest; dropped != nil {
+		if err = s.Workspace.Carry(ctx, dropped); err == nil {
+			s.Settings.Restore(dropped)
+		}
+	}
 	s.sourcesChanged(ctx, before)
-	return nil
+	return err
 }
 
 // sourceAt returns the ID of the source that a handle leads to, or 0.
