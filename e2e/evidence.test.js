@@ -128,7 +128,7 @@ for (const browser of ["chromium", "firefox"]) {
     it("shows a printed line with what was read from it", async () => {
       const tab = await ranked(printedRun());
       await tab.says(/train\.log, line \d+.*Epoch \[\d+\/12\] Train Loss.*Read as epoch \d+/, ".excerpt");
-      await tab.fill("Metric", "val/loss");
+      await tab.fill("Metric", "Val Loss");
       await becomes(() => first(tab), epoch(11));
     });
 
