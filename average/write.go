@@ -69,7 +69,7 @@ func (s *Selection) Write(ctx context.Context, out io.Writer, options mean.Optio
 	models, key := make([][]mean.File, len(s.Entries)), options.Model
 	for i, e := range s.Entries {
 		for _, name := range candidates(e) {
-			o, err := w.OpenUnchanged(name)
+			o, err := w.File(name).Open()
 			if err != nil {
 				return nil, err
 			}
@@ -88,7 +88,7 @@ func (s *Selection) Write(ctx context.Context, out io.Writer, options mean.Optio
 	}
 	// A trainer may have written over a file in the meantime.
 	for _, file := range slices.Concat(models...) {
-		o, err := w.OpenUnchanged(file.Name)
+		o, err := w.File(file.Name).Open()
 		if err != nil {
 			return nil, err
 		}

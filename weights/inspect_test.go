@@ -198,11 +198,11 @@ func (c *counted) ReadAt(p []byte, at int64) (int, error) {
 }
 
 func TestALargeFileCostsItsHeadAndItsTail(t *testing.T) {
-	model := synth.StateDict(1, 20, 100)
+	model := synth.StateDict(1, 10, 100)
 	data := synth.Torch(dict{"epoch", 3, "model", model, "optimizer", synth.Adam(model, 30)})
 	for failFrom, want := range map[int]string{0: "model epoch 3", 2: ""} {
 		file := &counted{ReaderAt: bytes.NewReader(data), failFrom: failFrom}
-		if got := says(weights.Inspect("a.pt", io.NewSectionReader(file, 0, int64(len(data))))); got != want || file.reads != 2 || file.bytes != 128<<10 {
+		if got := says(weights.Inspect("a.pt", io.NewSectionReader(file, 0, int64(len(data))))); got != want || file.reads != 2 || file.bytes != 32<<10 {
 			t.Errorf("got %q from %d bytes in %d reads, want %q", got, file.bytes, file.reads, want)
 		}
 	}

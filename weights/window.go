@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// blockSize holds the pickle, or the directory, of a model of a few hundred tensors.
-	blockSize = 64 << 10
+	// blockSize holds the pickle, or the directory, of a model of a hundred tensors.
+	blockSize = 16 << 10
 	// maxRead bounds what is read of one file. It is the largest pickle, and as much again for the directory.
 	maxRead = 64 << 20
 )
@@ -28,12 +28,7 @@ type window struct {
 // open starts on another file, and reuses the memory.
 func (w *window) open(file *io.SectionReader) {
 	*w = window{file: file, head: w.head, last: w.last[:0]}
-	size := file.Size()
-	// A file of two blocks is read at once.
-	if size > 2*blockSize {
-		size = blockSize
-	}
-	w.head = w.load(w.head, 0, size)
+	w.head = w.load(w.head, 0, min(blockSize, file.Size()))
 }
 
 func (w *window) load(block []byte, at, size int64) []byte {

@@ -40,9 +40,7 @@ func (s *sums) add(dtype pickle.Dtype, data []byte) {
 			s.low[i] += (held - (high[i] - taken)) + (v - taken)
 		}
 	case "F32":
-		for i := range high {
-			high[i] += float64(math.Float32frombits(le.Uint32(data[4*i:])))
-		}
+		addFloat32s(high, data)
 	case "F16":
 		table := halves()
 		for i := range high {
@@ -52,6 +50,20 @@ func (s *sums) add(dtype pickle.Dtype, data []byte) {
 		for i := range high {
 			high[i] += float64(math.Float32frombits(uint32(le.Uint16(data[2*i:])) << 16))
 		}
+	}
+}
+
+// addFloat32s takes four at a time, so that one check of bounds serves them all.
+func addFloat32s(sums []float64, data []byte) {
+	at := func(data []byte) float64 { return float64(math.Float32frombits(binary.LittleEndian.Uint32(data))) }
+	for ; len(sums) >= 4 && len(data) >= 16; sums, data = sums[4:], data[16:] {
+		sums[0] += at(data[0:4])
+		sums[1] += at(data[4:8])
+		sums[2] += at(data[8:12])
+		sums[3] += at(data[12:16])
+	}
+	for i := range sums {
+		sums[i] += at(data[4*i:])
 	}
 }
 
@@ -71,7 +83,7 @@ func (s *sums) divideInto(dtype pickle.Dtype, data []byte, count float64) {
 		clear(s.low[:len(high)])
 	case "F32":
 		for i, sum := range high {
-			le.PutUint32(data[4*i:], math.Float32bits(float32(sum/count)))
+			le.PutUint32(data[4*i:4*i+4], math.Float32bits(float32(sum/count)))
 		}
 	case "F16":
 		for i, sum := range high {

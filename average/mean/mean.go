@@ -3,18 +3,12 @@
 package mean
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/podium-ml/podium/internal/pickle"
 )
-
-// chunkSize is how many bytes of one model are held at a time.
-const chunkSize = 256 << 10
 
 // File is a checkpoint, or one of its shards.
 type File struct {
@@ -154,48 +148,10 @@ func lineUp(first, other model) ([]tensor, error) {
 
 // Write streams the result, and tells progress of the bytes of tensors as they are done.
 func (p *Plan) Write(ctx context.Context, out io.Writer, progress func(bytes int64)) error {
-	return p.write(&stream{
-		out: out, chunk: make([]byte, chunkSize),
-		sums: sums{high: make([]float64, chunkSize/2), low: make([]float64, chunkSize/8)},
-		done: func(bytes int) error {
-			progress(int64(bytes))
-			return ctx.Err()
-		},
-	})
-}
-
-// stream is one writing of a plan.
-type stream struct {
-	out   io.Writer
-	chunk []byte
-	sums  sums
-	done  func(bytes int) error
-}
-
-// mean writes the mean of runs of elements that are equally long. Of integers it writes the first run.
-func (s *stream) mean(out io.Writer, dtype pickle.Dtype, runs ...*io.SectionReader) error {
-	if !canSum(dtype) {
-		runs = runs[:1]
-	}
-	for offset := int64(0); offset < runs[0].Size(); offset += chunkSize {
-		data := s.chunk[:min(chunkSize, runs[0].Size()-offset)]
-		for _, run := range runs {
-			if n, err := run.ReadAt(data, offset); n < len(data) {
-				return fmt.Errorf("reading a tensor: %w", err)
-			}
-			if len(runs) > 1 {
-				s.sums.add(dtype, data)
-			}
-		}
-		if len(runs) > 1 {
-			s.sums.divideInto(dtype, data, float64(len(runs)))
-		}
-		_, err := out.Write(data)
-		if err = cmp.Or(err, s.done(len(data))); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.write(newStream(out, func(bytes int) error {
+		progress(int64(bytes))
+		return ctx.Err()
+	}))
 }
 
 // runs returns in each checkpoint the bytes from start to end, counted from the tensor's first element.

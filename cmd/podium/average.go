@@ -63,10 +63,11 @@ func (f *averageFlags) run(cmd *cobra.Command, c *console, paths []string) error
 	}
 	selection, err := average.Choose(result, stretch, count)
 	if err != nil {
-		if c.notes(result.AllNotes()); result.Unreadable {
-			return problemOf(result)
+		if result.Unreadable {
+			err = problemOf(result)
 		}
-		return err
+		defer c.notes(result.AllNotes())
+		return c.report(err)
 	}
 	var notes []string
 	err = f.writeFile(result, buffered(func(out io.Writer) (err error) {

@@ -25,6 +25,7 @@ func Decode(data string) (value Value, rest string, err error) {
 type Decoder struct {
 	document
 	data  string
+	at    int
 	stack []ref
 	// marks holds the height of the stack at each open MARK.
 	marks []int
@@ -49,7 +50,7 @@ func (d *Decoder) Decode(data string) (value Value, rest string, err error) {
 			return Value{}, "", d.err
 		}
 		if opcode == opStop {
-			return value, d.data, nil
+			return value, data[d.at:], nil
 		}
 	}
 	return Value{}, "", ErrTooLarge
@@ -63,33 +64,32 @@ func (d *Decoder) fail(err error) {
 
 // next reads an opcode and the number that follows it.
 func (d *Decoder) next() (opcode byte, argument uint64) {
-	if d.data == "" || len(d.data) <= int(widths[d.data[0]]) {
+	rest := d.data[d.at:]
+	if rest == "" || len(rest) <= int(widths[rest[0]]) {
 		d.fail(ErrCut)
 		return opStop, 0
 	}
-	opcode = d.data[0]
-	width := int(widths[opcode])
+	width := int(widths[rest[0]])
 	for i := width; i > 0; i-- {
-		argument = argument<<8 | uint64(d.data[i])
+		argument = argument<<8 | uint64(rest[i])
 	}
-	d.data = d.data[1+width:]
-	return opcode, argument
+	d.at += 1 + width
+	return rest[0], argument
 }
 
-func (d *Decoder) take(n uint64) (taken string) {
-	if n > uint64(len(d.data)) {
+func (d *Decoder) take(n uint64) string {
+	rest := d.data[d.at:]
+	if n > uint64(len(rest)) {
 		d.fail(ErrCut)
 		return ""
 	}
-	taken, d.data = d.data[:n], d.data[n:]
-	return taken
+	d.at += int(n)
+	return rest[:n]
 }
 
 func (d *Decoder) line() string {
-	line, rest, found := strings.Cut(d.data, "\n")
-	if d.data = rest; !found {
-		d.fail(ErrCut)
-	}
+	line, _, _ := strings.Cut(d.data[d.at:], "\n")
+	d.take(uint64(len(line) + 1))
 	return line
 }
 
