@@ -116,10 +116,11 @@ type storedStart struct {
 }
 
 type storedSample struct {
-	Tag    string `json:"tag"`
-	Kind   string `json:"kind"`
-	Step   int64  `json:"step"`
-	Offset int64  `json:"offset"`
+	Tag    string  `json:"tag"`
+	Kind   string  `json:"kind"`
+	Step   int64   `json:"step"`
+	Offset int64   `json:"offset"`
+	Time   float64 `json:"time,omitempty"`
 }
 
 type storedMention struct {

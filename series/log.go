@@ -101,13 +101,15 @@ type Mention struct {
 	Values map[string]float64 `json:"values,omitempty"`
 }
 
-// Sample locates a logged image, sound or text without holding it.
+// Sample locates a logged image, sound, text or histogram without holding it. Of other kinds, such as a graph, it locates the first.
 type Sample struct {
 	Tag  string `json:"tag"`
 	Kind string `json:"kind"`
 	Step int64  `json:"step"`
 	// Offset is where its record starts in the file.
 	Offset int64 `json:"offset"`
+	// Time is its wall time in seconds, or 0 where that is not known.
+	Time float64 `json:"time,omitempty"`
 }
 
 // Lookup returns the column of a tag, or nil.

@@ -38,7 +38,7 @@ func Thin(points Points, columns Columns, weight float64) Thinned {
 	t := thinner{smoothing: weight > 0, smoother: WarmUp(points, from, weight)}
 	t.reset()
 	edge := 0
-	for _, block := range points.Slice(from, to).Blocks() {
+	for _, block := range points.Slice(from, to-1).Blocks() {
 		for len(block) > 0 {
 			n := len(block)
 			if edge < len(edges) && columns.Key(block[n-1]) >= edges[edge] {
@@ -53,7 +53,11 @@ func Thin(points Points, columns Columns, weight float64) Thinned {
 			}
 		}
 	}
-	t.flush()
+	// The last point is a column of its own, so that a flat line ends where its run does.
+	if t.flush(); from < to {
+		t.scan([]Point{points.At(to - 1)})
+		t.flush()
+	}
 	return t.Thinned
 }
 

@@ -13,21 +13,25 @@ import (
 const (
 	eventTime       = 1
 	eventStep       = 2
+	eventGraph      = 4
 	eventSummary    = 5
 	eventSessionLog = 7
+	eventRunTrace   = 8
+	eventMetaGraph  = 9
 
 	sessionStatus = 1
 	statusStart   = 1
 
 	summaryValue = 1
 
-	valueTag      = 1
-	valueSimple   = 2
-	valueImage    = 4
-	valueAudio    = 6
-	valueNodeName = 7
-	valueTensor   = 8
-	valueMetadata = 9
+	valueTag       = 1
+	valueSimple    = 2
+	valueImage     = 4
+	valueHistogram = 5
+	valueAudio     = 6
+	valueNodeName  = 7
+	valueTensor    = 8
+	valueMetadata  = 9
 
 	metadataPlugin = 1
 	metadataClass  = 4
@@ -42,6 +46,8 @@ type event struct {
 	step   int64
 	start  bool
 	values []value
+	// other is the kind of an event that holds no summary but something of note, such as a graph.
+	other string
 	// timeBytes and stepBytes are where the two were read from.
 	timeBytes, stepBytes []byte
 }
@@ -72,6 +78,10 @@ func (e *event) decode(payload []byte) error {
 			e.step, e.stepBytes = int64(r.Uint), r.Bytes
 		case r.Is(eventSessionLog):
 			e.start = wire.Uint(r.Bytes, sessionStatus) == statusStart
+		case r.Is(eventGraph), r.Is(eventMetaGraph):
+			e.other = graph
+		case r.Is(eventRunTrace):
+			e.other = trace
 		case r.Is(eventSummary):
 			if err := e.decodeSummary(r.Bytes); err != nil {
 				return err
@@ -110,7 +120,7 @@ func (v *value) decode(message []byte) error {
 			nodeName = r.Bytes
 		case r.Is(valueMetadata):
 			v.metadata = r.Bytes
-		case r.Number == valueSimple && r.Type == protowire.Fixed32Type, r.Is(valueTensor), r.Is(valueImage), r.Is(valueAudio):
+		case r.Number == valueSimple && r.Type == protowire.Fixed32Type, r.Is(valueTensor), r.Is(valueImage), r.Is(valueAudio), r.Is(valueHistogram):
 			v.field, v.content = r.Number, r.Bytes
 		}
 	}

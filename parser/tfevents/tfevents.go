@@ -1,11 +1,12 @@
 // Package tfevents reads TensorBoard event files: TFRecord frames around Event messages.
 //
 // It keeps every scalar, the hyperparameters, the restart markers, and the place of each image,
-// sound and text. Every record that yields a number has passed both of its checksums.
+// sound, text and histogram. Every record that yields a number has passed both of its checksums.
 // Large media and graphs are stepped over, unread.
 package tfevents
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,12 +42,14 @@ type decoder struct {
 	shapes shapeCache
 	// media maps a tag to its kind of sample, which only its first value may state.
 	media map[*series.Column]string
+	// others holds the kinds of event without a summary that have been met.
+	others map[string]bool
 	// event is reused from record to record.
 	event event
 }
 
 func newDecoder(file *io.SectionReader) *decoder {
-	return &decoder{window: openWindow(file), log: &series.Log{}, media: map[*series.Column]string{}}
+	return &decoder{window: openWindow(file), log: &series.Log{}, media: map[*series.Column]string{}, others: map[string]bool{}}
 }
 
 func (d *decoder) run(offset, to int64) (*series.Log, error) {
@@ -140,17 +143,38 @@ func (d *decoder) keep(offset int64) {
 			v.column.Add(series.Point{Step: e.step, Time: e.time, Value: v.number})
 			continue
 		}
-		plugin, kind := v.plugin(), d.media[v.column]
-		if stated := v.sampleKind(plugin); stated != "" && stated != kind {
-			kind, d.media[v.column] = stated, stated
-		}
-		if kind != "" {
-			d.log.AddSample(series.Sample{Tag: v.column.Tag, Kind: kind, Step: e.step, Offset: offset})
-		}
-		if plugin == "hparams" {
+		if plugin := v.plugin(); plugin == "hparams" {
 			readHyperparameters(v.metadata, d.log)
+		} else {
+			d.keepSample(v, v.sampleKind(plugin), offset)
 		}
 	}
+	if e.other != "" && !d.others[e.other] {
+		d.others[e.other] = true
+		d.addSample("", e.other, offset)
+	}
+}
+
+// keepSample notes the place of every sample that can be read, and of a tag's first that cannot.
+func (d *decoder) keepSample(v *value, stated string, offset int64) {
+	known := d.media[v.column]
+	if stated != "" && stated != known {
+		d.media[v.column] = stated
+	}
+	switch kind := cmp.Or(stated, known); {
+	case kind == "" && v.field == valueTensor:
+		d.addSample(v.column.Tag, Unstated, offset)
+	case kind != known, Readable(kind):
+		d.addSample(v.column.Tag, kind, offset)
+	}
+}
+
+func (d *decoder) addSample(tag, kind string, offset int64) {
+	sample := series.Sample{Tag: tag, Kind: kind, Step: d.event.step, Offset: offset}
+	if series.Finite(d.event.time) {
+		sample.Time = d.event.time
+	}
+	d.log.AddSample(sample)
 }
 
 func (d *decoder) cutOff(offset int64) int64 {

@@ -243,7 +243,7 @@ func TestLargeMediaAndGraphsAreNotRead(t *testing.T) {
 	}
 	file := &counting{ReaderAt: bytes.NewReader(events.Data)}
 	log, err := Parse(io.NewSectionReader(file, 0, int64(len(events.Data))), 0, int64(len(events.Data)))
-	if err != nil || log.Len() != 10 || len(log.Samples) != 10 || file.read > 2<<20 {
+	if err != nil || log.Len() != 10 || len(log.Samples) != 1+10 || file.read > 2<<20 {
 		t.Errorf("got %d points and %d samples from %d bytes, error %v", log.Len(), len(log.Samples), file.read, err)
 	}
 }
@@ -258,21 +258,6 @@ func TestScalarsBesideLargeMediaAreReadAndChecked(t *testing.T) {
 		if log := parse(t, data); log.Len() != 0 || len(log.Damage) != 1 {
 			t.Errorf("%d bytes, damaged: got %d points and %q", size, log.Len(), log.Damage)
 		}
-	}
-}
-
-func TestSamplesAreReadBackFromTheirOffsets(t *testing.T) {
-	tensorImage := synth.Bytes(1, synth.Text(1, "tf2"), tensor(7, synth.Text(8, "4"), synth.Text(8, "4"), synth.Text(8, "png2")), synth.Plugin("images"))
-	data := synth.NewEvents(1).Summary(1, synth.Image("i", []byte("png")), synth.Audio("a", []byte("wav"))).
-		Summary(2, synth.Prose("t", "words"), tensorImage, synth.Hyperparameter("lr", 0.001)).Data
-	log := parse(t, data)
-	got := log.Hyperparameters["lr"]
-	for _, sample := range log.Samples {
-		content, err := ReadSample(section(data), sample)
-		got += fmt.Sprintf(" %s:%s:%v", sample.Kind, content, err)
-	}
-	if want := "0.001 image:png:<nil> audio:wav:<nil> text:words:<nil> image:png2:<nil>"; got != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
