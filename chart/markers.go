@@ -6,110 +6,170 @@ import (
 	"path"
 	"slices"
 
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
 
-// MarkerKind is what a marker stands for.
-type MarkerKind string
-
-// The kinds of marker.
+// The styles of markers.
 const (
-	Ranked   MarkerKind = "ranked"
-	Unscored MarkerKind = "unscored"
-	Unsaved  MarkerKind = "unsaved"
+	Ranked   Style = "ranked"
+	Unscored Style = "unscored"
+	Unsaved  Style = "unsaved"
+	Failing  Style = "failing"
+	Dot      Style = "dot"
 )
 
-// Marker is a checkpoint on the curve. An unscored one sits on the line; a ranked one at its score.
+// Marker is a point that stands for something, mostly a checkpoint. A ranked one sits at its score.
 type Marker struct {
-	// ID is "" for the unsaved step, which cannot be ticked.
-	ID     string     `json:"id"`
-	Kind   MarkerKind `json:"kind"`
-	X      float64    `json:"x"`
-	Y      float64    `json:"y"`
-	Colour int        `json:"colour"`
+	Look
+	// ID is "" for what cannot be ticked.
+	ID string  `json:"id"`
+	X  float64 `json:"x"`
+	Y  float64 `json:"y"`
 	// Number is the rank to write in it, or 0 for a plain dot.
 	Number int    `json:"number"`
 	Chosen bool   `json:"chosen"`
 	Label  string `json:"label"`
+
+	rank int
 }
 
-// markable returns the entries that have a place on the curve, the most important first.
-func (p *plan) markable() []*selector.Entry {
-	var entries []*selector.Entry
+// colours is how many runs can be told apart by colour.
+const colours = 8
+
+// numbered is the last rank that is written in its marker, ticked or not.
+const numbered = 10
+
+// EntryMarker returns the marker of a checkpoint or a ranked step, without its place.
+func EntryMarker(e *selector.Entry, id string, colour int) Marker {
+	name := fmt.Sprintf("Step %d", *e.Step)
+	if e.Checkpoint != nil {
+		name = path.Base(e.Checkpoint.Path)
+	}
+	m := Marker{Look: Look{Style: Ranked, Colour: colour}, ID: id, Chosen: e.Chosen, rank: e.Rank}
+	if e.Rank == 0 {
+		m.Style, m.Label = Unscored, name+": "+e.Reason
+		return m
+	}
+	if m.Label = fmt.Sprintf("#%d %s: %.6g", e.Rank, name, e.Value); e.Chosen || e.Rank <= numbered {
+		m.Number = e.Rank
+	}
+	return m
+}
+
+// pin is an entry of the ranking, and where it is on the chart.
+type pin struct {
+	*selector.Entry
+	strand *strand
+	x      float64
+	// id is nil for the best step that has no file.
+	id func(*selector.Entry) string
+}
+
+// pins returns the entries that have a place on the curve, the most important first.
+func (p *plan) pins() []pin {
 	if p.Ranking == nil {
 		return nil
 	}
-	if p.Ranking.Unsaved != nil {
-		entries = append(entries, p.Ranking.Unsaved)
+	byTraining := map[*selector.Training]*strand{}
+	for _, s := range p.strands {
+		byTraining[s.own[0].Training] = s
 	}
+	pins := make([]pin, 0, len(p.Ranking.Entries)+len(p.Ranking.Unscored)+1)
+	add := func(e *selector.Entry, id func(*selector.Entry) string) {
+		if e == nil || e.Source == nil || e.Step == nil {
+			return
+		}
+		s := byTraining[e.Training]
+		if s == nil {
+			s = partAt(e, byTraining)
+		}
+		if s != nil {
+			pins = append(pins, pin{e, s, s.own[0].ruler.xAtStep(s.own[0].line(), *e.Step), id})
+		}
+	}
+	add(p.Ranking.Unsaved, nil)
 	for _, chosen := range []bool{true, false} {
 		for _, list := range [][]selector.Entry{p.Ranking.Entries, p.Ranking.Unscored} {
 			for i := range list {
-				if e := &list[i]; e.Chosen == chosen && e.Source != nil && e.Step != nil {
-					entries = append(entries, e)
+				if list[i].Chosen == chosen {
+					add(&list[i], p.ID)
 				}
 			}
 		}
 	}
-	return entries
+	return pins
 }
 
-// trackOf returns the line that an entry belongs on, or nil if its run is hidden.
-func (p *plan) trackOf(e *selector.Entry) *track {
-	if p.byRun == nil {
-		p.byRun = map[*series.Run]*track{}
-		for i := range p.tracks {
-			p.byRun[p.tracks[i].source.Run] = &p.tracks[i]
-		}
-	}
+// partAt returns the line of an entry whose training went through several logs, or nil if none of them is drawn.
+func partAt(e *selector.Entry, byTraining map[*selector.Training]*strand) *strand {
 	for _, part := range slices.Backward(e.Training.Parts()) {
-		if source := part.Find(p.Tag); source != nil && p.byRun[source.Run] != nil && (len(e.Training.Parts()) == 1 || source.Curve().Line().First().Step <= *e.Step) {
-			return p.byRun[source.Run]
+		if s := byTraining[part]; s != nil && s.own[0].line().First().Step <= *e.Step {
+			return s
 		}
 	}
 	return nil
 }
 
-func (c *Chart) addMarkers(p *plan) {
-	// The best ranks carry their numbers. Past mostPlain, plain dots that share a few pixels are drawn once.
-	const numbered, mostNumbered, mostPlain = 10, 60, 300
-	taken := map[int]bool{}
-	for _, e := range p.markable() {
-		t := p.trackOf(e)
-		if t == nil {
+// favour brings the runs with the best checkpoints to the front, where there are too many to tell apart.
+func (p *plan) favour(pins []pin) {
+	if len(p.strands) <= colours || len(pins) == 0 {
+		return
+	}
+	for _, s := range p.strands {
+		s.Style = Behind
+	}
+	var leaders []*strand
+	for _, pin := range pins {
+		if pin.strand.Style == Behind && (pin.Chosen || pin.Rank > 0 && pin.Rank <= numbered) && len(leaders) < colours {
+			pin.strand.Style, leaders = Main, append(leaders, pin.strand)
+		}
+	}
+	p.strands = append(leaders, slices.DeleteFunc(p.strands, func(s *strand) bool { return s.Style == Main })...)
+}
+
+func (c *Chart) addMarkers(pins []pin, view View) {
+	// Past mostPlain markers, those that share a few pixels are drawn once.
+	const mostNumbered, mostPlain, cellWidth = 60, 300, 4
+	taken, hidden := map[int]bool{}, 0
+	for _, pin := range pins {
+		if !c.X.holds(pin.x) {
 			continue
 		}
-		line := t.source.Curve().Line()
-		m := Marker{Kind: Ranked, X: t.scale.xAtStep(line, *e.Step), Y: e.Value, Colour: t.Colour, Chosen: e.Chosen}
-		if !(m.X >= c.X[0] && m.X <= c.X[1]) {
-			continue
-		}
-		cell := int(c.shareOfX(m.X) * float64(p.Width) / 4)
-		if len(c.Markers) > mostPlain && taken[cell] {
+		cell := int(c.X.share(pin.x) * float64(view.width()) / cellWidth)
+		if len(c.Markers) >= mostPlain && taken[cell] {
+			hidden++
 			continue
 		}
 		taken[cell] = true
-		name := fmt.Sprintf("Step %d", *e.Step)
-		if e.Checkpoint != nil {
-			name = path.Base(e.Checkpoint.Path)
+		m := pin.marker()
+		if len(c.Markers) >= mostNumbered {
+			m.Number = 0
 		}
-		switch {
-		case e == p.Ranking.Unsaved:
-			m.Kind, m.Label = Unsaved, fmt.Sprintf("%s: %.6g, the best step, has no file", name, e.Value)
-		case e.Rank == 0:
-			m.ID, m.Kind, m.Y, m.Label = p.Name(e), Unscored, valueNear(line, *e.Step), name+": "+e.Reason
-		default:
-			m.ID, m.Label = p.Name(e), fmt.Sprintf("#%d %s: %.6g", e.Rank, name, e.Value)
-			if (e.Chosen || e.Rank <= numbered) && len(c.Markers) < mostNumbered {
-				m.Number = e.Rank
-			}
-		}
-		if series.Finite(m.Y) && (m.Y > 0 || !c.LogY) {
-			c.Markers = append(c.Markers, m)
-		}
+		c.addMarker(m)
 	}
-	slices.Reverse(c.Markers)
+	if slices.Reverse(c.Markers); hidden > 0 {
+		c.notef("The best %s of %s checkpoints are marked; zoom in for more.", human.Comma(int64(len(c.Markers))), human.Comma(int64(len(c.Markers)+hidden)))
+	}
+}
+
+func (p pin) marker() Marker {
+	if p.id == nil {
+		label := fmt.Sprintf("Step %d: %.6g, the best step, has no file", *p.Step, p.Value)
+		return Marker{Look: Look{Style: Unsaved, Colour: neutral}, X: p.x, Y: p.Value, Label: label}
+	}
+	m := EntryMarker(p.Entry, p.id(p.Entry), p.strand.Colour)
+	if m.X, m.Y, m.Owner = p.x, p.Value, p.strand.Owner; p.Rank == 0 {
+		m.Y = valueNear(p.strand.own[0].line(), *p.Step)
+	}
+	return m
+}
+
+func (c *Chart) addMarker(m Marker) {
+	if c.X.holds(m.X) && series.Finite(m.Y) {
+		c.Markers = append(c.Markers, m)
+	}
 }
 
 // valueNear returns the height of the line at a step, going by the finite points on either side.

@@ -1,42 +1,27 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
-import { folderOf, prose, runOf, scalar, sound } from "./files.js";
+import { folderOf, runOf } from "./files.js";
 import { corpus, eventually } from "./harness.js";
 import { becomes, suite } from "./suite.js";
+import { chartOf, colourAt, pointsOf, spot, watchCharts } from "./viewer-charts.js";
+import { sweepWithMedia } from "./viewer-files.js";
 
-/** Keeps what Go last sent for each chart in `window.charts`. */
-const watchCharts = (page) =>
-  page.evaluateOnNewDocument(() => {
-    window.charts = {};
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message, transfer) {
-      if (message.method === "chart") {
-        this.addEventListener("message", ({ data }) => {
-          if (data.type === "reply" && data.id === message.id)
-            window.charts[JSON.parse(message.params).tag] = JSON.parse(data.json);
-        });
-      }
-      post.call(this, message, transfer);
-    };
-  });
-
-const chartOf = (tab, tag) => tab.page.evaluate((tag) => window.charts[tag], tag);
 const stylesOf = async (tab, tag) => (await chartOf(tab, tag)).lines.map(({ style }) => style);
 const cards = (tab) => tab.page.$$eval("[data-tag]", (all) => all.map((card) => card.dataset.tag));
 const picture = (tab) => tab.page.$eval(".plot canvas", (canvas) => canvas.toDataURL());
+const rangeOf = async (tab, tag, unit) => (await chartOf(tab, tag)).x.range.map((x) => Math.round(x / unit) * unit + 0);
+const labels = (scale) => scale.ticks.map(({ label }) => label);
 
-/** Where a point of the first chart is on the screen. */
-async function spot(tab, tag, x, y) {
-  // Found and measured in one step: a redraw in between would leave a detached element, which has no place.
-  const box = await eventually(() =>
-    tab.page.evaluate(() => document.querySelector(".u-over").getBoundingClientRect().toJSON()),
+async function assertAccessible(tab, view) {
+  const { violations } = await tab.page.evaluate(() => window.axe.run());
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => `${view}: ${id}: ${nodes[0].html}`),
+    [],
   );
-  const chart = await chartOf(tab, tag);
-  const share = (value, [low, high]) => (value - low) / (high - low);
-  return [box.x + box.width * share(x, chart.x), box.y + box.height * (1 - share(y, chart.y))];
 }
 
 describe("the viewer", () => {
@@ -110,25 +95,25 @@ describe("the viewer", () => {
     await eventually(() => assert.match(tab.page.url(), /#.*logX=true&logY=true&theme=dark/));
     const other = await shared.tab(watchCharts, `${shared.site.url}#logY=true&theme=dark&top=1`);
     await other.drop(corpus("lightning"));
-    await becomes(async () => [(await chartOf(other, "val_loss")).logY, (await other.ticked()).length], [true, 1]);
+    await becomes(async () => [(await chartOf(other, "val_loss")).y.log, (await other.ticked()).length], [true, 1]);
     assert.equal(await other.page.$eval("html", (html) => html.dataset.theme), "dark");
   });
 
   it("marks an outlier at the edge, unless it is to be kept", async () => {
     const tab = await ranked(folderOf(runOf(Array.from({ length: 40 }, (_, i) => (i === 20 ? 1000 : 1 + (i % 5))))));
-    await becomes(async () => (await chartOf(tab, "val_loss")).outliers, [{ x: 21, kind: "above", colour: 0 }]);
+    await becomes(async () => (await chartOf(tab, "val_loss")).outliers, [{ x: 21, style: "above", colour: 0 }]);
     await tab.click("Axes", "Ignore outliers");
     await becomes(async () => (await chartOf(tab, "val_loss")).outliers, []);
   });
 
   it("zooms by dragging or by keys, fits by one click, and lists all runs in one tooltip", async () => {
     const tab = await example("Ranking");
-    const range = async () => (await chartOf(tab, "val/loss")).x.map((x) => Math.round(x / 500) * 500);
+    const range = () => rangeOf(tab, "val/loss", 500);
     await becomes(range, [0, 6000]);
-    await tab.page.mouse.move(...(await spot(tab, "val/loss", 1000, 1)));
-    await tab.says(/lr0\.0003.*1,000.*lr0\.001.*1,000/, ".tooltip");
+    await tab.page.mouse.move(...(await spot(tab, "val/loss", 1000, 0.4)));
+    await tab.says(/lr0\.001.*1,000.*lr0\.0003.*1,000/, ".tooltip");
     await tab.page.mouse.down();
-    await tab.page.mouse.move(...(await spot(tab, "val/loss", 2000, 1)), { steps: 4 });
+    await tab.page.mouse.move(...(await spot(tab, "val/loss", 2000, 0.4)), { steps: 4 });
     await tab.page.mouse.up();
     await becomes(range, [1000, 2000]);
     await tab.click("Fit");
@@ -138,6 +123,15 @@ describe("the viewer", () => {
     await tab.says(/3,200/, ".tooltip");
     await tab.page.keyboard.press("+");
     await becomes(range, [1500, 4500]);
+    await tab.page.keyboard.press("+");
+    await becomes(range, [2500, 4000]);
+    await tab.says(/3,200/, ".tooltip");
+    await tab.page.keyboard.press("ArrowDown");
+    await tab.says(/the best step, has no file/, ".tooltip");
+    await tab.page.keyboard.press("ArrowDown");
+    await tab.says(/#1 step_2800/, ".tooltip");
+    await tab.page.keyboard.press("Enter");
+    await tab.says(/2 checkpoints, /);
   });
 
   it("keeps the tooltip under a resting pointer when the chart is drawn again", async () => {
@@ -166,39 +160,85 @@ describe("the viewer", () => {
 
   it("shows an abandoned branch, unscored checkpoints and the best unsaved step", async () => {
     let tab = await ranked(corpus("resumed"));
-    await becomes(
-      async () => [await stylesOf(tab, "val/loss"), (await chartOf(tab, "val/loss")).restarts],
-      [["abandoned", "main"], [550]],
-    );
+    await tab.click("Curves");
+    await tab.fill("Filter tags", "val/loss");
+    await becomes(() => cards(tab), ["val/loss"]);
+    await tab.says(/train\/loss, smoothed 0.6abandoned at a restart/, ".legend");
+    assert.deepEqual((await chartOf(tab, "val/loss")).restarts, [510]);
+    await tab.page.mouse.move(...(await spot(tab, "val/loss", 600, 0.4)));
+    await tab.says(/abandoned0\.34\d+600/, ".tooltip");
+    await tab.click("Overlay training curve");
+    await becomes(() => stylesOf(tab, "val/loss"), ["abandoned", "main"]);
     tab = await ranked(corpus("hf-sparse-eval"));
     await tab.says(/best step, not saved.*not scored/, ".legend");
     const saved = readFileSync(await tab.download("Save eval/loss as PNG"));
     assert.equal(saved.subarray(1, 4).toString(), "PNG");
   });
 
-  it("sorts the table of runs, and ranks one of them", async () => {
-    const tab = await example("Runs");
-    await becomes(() => tab.texts("tbody th"), ["lr0.001", "lr0.0003"]);
-    await tab.click("hyperparameterlearning_rate");
-    await becomes(() => tab.texts("tbody td:last-child"), ["0.0003", "0.001"]);
-    await tab.click("lr0.0003");
-    await eventually(async () => assert.match((await tab.paths())[0], /^lr0\.0003/));
+  it("paints a line where its values are, on a logarithmic scale too", async () => {
+    const tab = await ranked(folderOf(runOf([2, 0.9, 0.4, 0.122])));
+    await tab.click("Curves", "Log y");
+    await becomes(async () => labels((await chartOf(tab, "val_loss")).y), ["0.1", "0.3", "1"]);
+    assert.deepEqual(await pointsOf(tab, "val_loss", "main"), [1, 2, 2, 0.9, 3, 0.4, 4, 0.122]);
+    await becomes(() => colourAt(tab, "val_loss", 3, 0.4), [0, 114, 178, 255]);
+    assert.deepEqual(await colourAt(tab, "val_loss", 3.3, 0.7), [0, 0, 0, 0]);
   });
 
-  it("compares finalists with their nearest images, sounds and texts", async () => {
-    let tab = await example("Compare");
-    await becomes(() => tab.page.$$eval(".sample img", (all) => all.map((image) => image.naturalWidth)), [48, 48, 48]);
-    const events = [1, 9].flatMap((step) => [
-      scalar(step, "val_loss", step),
-      sound(step, "voice"),
-      prose(step, "words", `<b>said at ${step}</b>`),
-    ]);
-    tab = await ranked(
-      folderOf({ "events.out.tfevents.1": Buffer.concat(events), "step_1.pt": "a", "step_9.pt": "b" }),
+  it("ticks both logarithmic axes on every run of the corpus", async () => {
+    const tab = await shared.tab(watchCharts);
+    const names = readdirSync(corpus("", ""), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+    for (const { name } of names.filter(({ name }) => name !== "generate")) {
+      await tab.drop(corpus(name));
+      await tab.click("Curves");
+      await tab.answered("update", () => tab.click("Log x"));
+      await tab.answered("update", () => tab.click("Log y"));
+      await eventually(async () => {
+        const shown = await tab.page.$$eval("[data-tag]:has(figure)", (all) => all.map((card) => card.dataset.tag));
+        assert.ok(shown.length > 0 || (await tab.texts(".empty")).length > 0, name);
+        for (const tag of shown) {
+          const { x, y, lines, notes } = await chartOf(tab, tag);
+          assert.ok(lines.length > 0 && y.ticks.length >= 2, `${name}: ${tag}`);
+          assert.ok((x.log && y.log) || /logarithmic/.test(notes.join()), `${name}: ${tag}`);
+        }
+      });
+      await tab.click("Close");
+      await tab.control("Try an example");
+    }
+  });
+
+  it("zooms by a finger's drag and by a pinch, and keeps the zoom when enlarged", async () => {
+    const tab = await shared.tab(watchCharts);
+    await tab.page.setViewport({ width: 360, height: 800, hasTouch: true });
+    await tab.drop(folderOf(runOf(Array.from({ length: 100 }, (_, i) => i))));
+    await tab.click("Curves");
+    await becomes(() => rangeOf(tab, "val_loss", 10), [0, 100]);
+    const touch = async (step) => tab.page.touchscreen.touchStart(...(await spot(tab, "val_loss", step, 50)));
+    const finger = await touch(20);
+    await finger.move(...(await spot(tab, "val_loss", 80, 50)));
+    await finger.end();
+    await becomes(() => rangeOf(tab, "val_loss", 10), [20, 80]);
+    const [left, right] = [await spot(tab, "val_loss", 30, 50), await spot(tab, "val_loss", 70, 50)];
+    const fingers = [await touch(40), await touch(60)];
+    await fingers[0].move(...left);
+    await fingers[1].move(...right);
+    for (const one of fingers) await one.end();
+    await becomes(() => rangeOf(tab, "val_loss", 5), [35, 65]);
+    await tab.answered("chart", () => tab.click("Enlarge val_loss"));
+    assert.deepEqual(await rangeOf(tab, "val_loss", 5), [35, 65]);
+  });
+
+  it("names every run of a crowd, and keeps its tooltip in the window with the best first", async () => {
+    const log = (i) => [`run${i}/metrics.csv`, `step,val_loss\n1,${i + 2}\n2,${i + 1}\n`];
+    const tab = await ranked(folderOf(Object.fromEntries(Array.from({ length: 30 }, (_, i) => log(i)))));
+    await tab.page.setViewport({ width: 360, height: 560 });
+    await tab.click("Curves", "All 30");
+    await becomes(async () => (await tab.texts(".legend.whole li")).length, 30);
+    await tab.page.mouse.move(...(await spot(tab, "val_loss", 1.99, 28)));
+    await tab.says(/Steprun012.*run27282The lowest values/, ".tooltip");
+    const { left, top, right, bottom } = await tab.page.$eval(".tooltip", (box) =>
+      box.getBoundingClientRect().toJSON(),
     );
-    await tab.click("Compare");
-    await becomes(() => tab.texts(".sample pre"), ["<b>said at 1</b>", "<b>said at 9</b>"]);
-    await becomes(() => tab.page.$$eval("audio", (all) => all.map((audio) => audio.duration)), [0.1, 0.1]);
+    assert.ok(left >= 0 && top >= 0 && right <= 360 && bottom <= 560);
   });
 
   it("draws only what is in view of 5,000 checkpoints and 1,000 tags", async () => {
@@ -245,23 +285,20 @@ describe("the viewer", () => {
         await tab.page.setViewport({ width, height: 800 });
         await tab.click(theme);
         await tab.control(back);
-        const { violations } = await tab.page.evaluate(() => window.axe.run());
-        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-        assert.deepEqual(
-          serious.map(({ id, nodes }) => `${view}: ${id}: ${nodes[0].html}`),
-          [],
-        );
+        await assertAccessible(tab, view);
         await becomes(() => tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), true);
       }
     };
     await audit("welcome");
-    await tab.click("Try an example");
-    await tab.drop(corpus("hf-sparse-eval"));
+    await tab.drop(corpus("hf-sparse-eval"), sweepWithMedia());
     await tab.says(/Not ranked/);
-    for (const view of ["Ranking", "Curves", "Runs", "Compare"]) {
+    for (const view of ["Ranking", "Curves", "Histograms", "Media", "Runs", "Compare"]) {
       await tab.click(view);
       await tab.says(new RegExp(view), "[aria-current=true]");
       await audit(view);
     }
+    await tab.click("Media", "Enlarge picture of run/a at step 20");
+    await tab.page.waitForSelector("dialog[open] img");
+    await assertAccessible(tab, "the full-size view");
   });
 });

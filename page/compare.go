@@ -1,10 +1,16 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -14,10 +20,20 @@ const mostFinalists = 12
 
 // Comparison is the tab that sets the ticked checkpoints side by side.
 type Comparison struct {
-	Finalists []Row             `json:"finalists"`
+	Finalists []Finalist        `json:"finalists"`
 	Metrics   Window[MetricRow] `json:"metrics"`
 	Samples   []SampleRow       `json:"samples"`
-	Note      string            `json:"note"`
+	Notes     []string          `json:"notes"`
+}
+
+// Finalist heads a column.
+type Finalist struct {
+	ID   string     `json:"id"`
+	Name chart.Name `json:"name"`
+	// Run is empty where there is only one.
+	Run    chart.Name `json:"run"`
+	Colour int        `json:"colour"`
+	Detail string     `json:"detail"`
 }
 
 // MetricRow is one metric at each finalist's step.
@@ -26,7 +42,7 @@ type MetricRow struct {
 	Cells []MetricCell `json:"cells"`
 }
 
-// MetricCell is a value. Remark gives its step where that is not the checkpoint's own.
+// MetricCell is a value. Remark gives its step or its tag, where that is not the checkpoint's or the row's own.
 type MetricCell struct {
 	Value  string `json:"value"`
 	Remark string `json:"remark"`
@@ -35,29 +51,58 @@ type MetricCell struct {
 
 // SampleRow is the sample of one tag nearest to each finalist. A cell is null where there is none.
 type SampleRow struct {
-	Tag   string               `json:"tag"`
-	Cells []*series.FileSample `json:"cells"`
+	Tag   string   `json:"tag"`
+	Cells []*Still `json:"cells"`
 }
 
 func (s *Session) compare() *Comparison {
 	chosen := s.Result.Chosen()
-	finalists := slices.DeleteFunc(slices.Clone(chosen), func(e *selector.Entry) bool { return e.Source == nil || e.Step == nil })
+	finalists := slices.DeleteFunc(slices.Clone(chosen), func(e *selector.Entry) bool { return e.Step == nil })
 	finalists = finalists[:min(len(finalists), mostFinalists)]
-	view := &Comparison{Finalists: []Row{}, Samples: nearestSamples(finalists)}
+	view := &Comparison{Finalists: s.finalists(finalists), Samples: []SampleRow{}, Notes: []string{}}
 	if len(finalists) < len(chosen) {
-		view.Note = fmt.Sprintf("%d of the %d ticked are shown: at most %d, and only those with a step in a log.", len(finalists), len(chosen), mostFinalists)
+		view.Notes = append(view.Notes, fmt.Sprintf("%d of the %d ticked are shown: at most %d, and only those with a step.", len(finalists), len(chosen), mostFinalists))
 	}
-	colours := s.colours()
 	var trainings []*selector.Training
 	for _, e := range finalists {
-		view.Finalists, trainings = append(view.Finalists, s.row(e, colours)), append(trainings, e.Training)
+		if e.Source != nil {
+			trainings = append(trainings, e.Training)
+		}
 	}
 	sources := slices.DeleteFunc(selector.Metrics(trainings), (*selector.Source).IsFact)
 	sources, view.Metrics = window[*selector.Source, MetricRow](s, "metrics", sources)
 	for _, source := range sources {
 		view.Metrics.Rows = append(view.Metrics.Rows, s.metricRow(source, finalists))
 	}
+	s.addSamples(view, finalists)
 	return view
+}
+
+func (s *Session) finalists(entries []*selector.Entry) []Finalist {
+	names := namesOf(entries, func(e *selector.Entry) string {
+		if e.Checkpoint == nil {
+			return cmp.Or(e.Name, "Step "+human.Comma(*e.Step))
+		}
+		return path.Base(e.Checkpoint.Path)
+	})
+	runs := namesOf(entries, func(e *selector.Entry) string {
+		if e.Training == nil {
+			return s.label(path.Dir(engine.Label(e)))
+		}
+		return s.label(e.Training.Name)
+	})
+	finalists, colours := []Finalist{}, s.colours()
+	for i, e := range entries {
+		f := Finalist{ID: s.Result.ID(e), Name: names[i], Run: chart.Name{}, Colour: s.row(e, colours).Colour, Detail: "step " + human.Comma(*e.Step)}
+		if e.Rank > 0 {
+			f.Detail = fmt.Sprintf("No. %d · %s", e.Rank, f.Detail)
+		}
+		if len(colours) != 1 {
+			f.Run = runs[i]
+		}
+		finalists = append(finalists, f)
+	}
+	return finalists
 }
 
 func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) MetricRow {
@@ -66,83 +111,76 @@ func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) 
 	if like.Name == s.Result.Metric {
 		mode = s.Result.Mode
 	}
-	best, bestValue := -1, 0.0
+	values := map[int]float64{}
 	for i, e := range finalists {
 		source := e.Training.Find(like.Name)
-		if source == nil {
+		if source == nil || e.Source == nil {
 			continue
 		}
+		var remarks []string
 		point, exact, ok := e.Reading(source)
 		if source == e.Source && e.Rank > 0 {
 			if point.Value, exact, ok = e.Value, true, true; e.Raw != nil {
-				row.Cells[i].Remark = string(s.Result.Score)
+				remarks = append(remarks, string(s.Result.Score))
 			}
 		}
 		if !ok {
 			continue
 		}
-		if row.Cells[i].Value = human.Number(point.Value); !exact {
-			row.Cells[i].Remark = "at " + human.Comma(point.Step)
+		if source.Name != like.Name {
+			remarks = append(remarks, source.Name)
 		}
-		if series.Finite(point.Value) && (best < 0 || mode.Better(point.Value, bestValue)) {
-			best, bestValue = i, point.Value
+		if !exact {
+			remarks = append(remarks, "at "+human.Comma(point.Step))
+		}
+		if row.Cells[i] = (MetricCell{Value: human.Number(point.Value), Remark: strings.Join(remarks, " ")}); series.Finite(point.Value) {
+			values[i] = point.Value
 		}
 	}
-	if best >= 0 && mode != "" && !like.Decoy && len(finalists) > 1 {
-		row.Cells[best].Best = true
+	for i, value := range values {
+		beaten, beats := false, false
+		for _, other := range values {
+			beaten, beats = beaten || mode.Better(other, value), beats || mode.Better(value, other)
+		}
+		row.Cells[i].Best = mode != "" && !like.Decoy && beats && !beaten
 	}
 	return row
 }
 
-func nearestSamples(finalists []*selector.Entry) []SampleRow {
-	const mostTags = 100
-	byTag := map[string][]*series.FileSample{}
-	for i, e := range finalists {
-		for _, run := range e.Training.Runs {
-			targets := samplePositions(e, run)
-			for j := range run.Samples {
-				sample := &run.Samples[j]
-				if byTag[sample.Tag] == nil {
-					byTag[sample.Tag] = make([]*series.FileSample, len(finalists))
+func (s *Session) addSamples(view *Comparison, finalists []*selector.Entry) {
+	reels := s.cache().album().Reels
+	rows, stray := map[string][]*Still{}, map[string]bool{}
+	for n, reel := range reels {
+		if reel.Kind == tfevents.Histogram {
+			continue
+		}
+		tag := reel.Tag
+		if hasSibling(reels, n) {
+			tag += " · " + path.Base(reel.Folder)
+		}
+		if reel.Training == nil && !slices.ContainsFunc(finalists, reel.Owns) {
+			stray[reel.Folder] = true
+		}
+		for i, e := range finalists {
+			if !reel.Owns(e) {
+				continue
+			}
+			if shot, gap := reel.Nearest(e); shot != nil {
+				still := stillOf(reel, shot)
+				if gap != 0 {
+					still.Caution = strings.TrimSuffix(offBy(gap, reel.Unit())+" · "+still.Caution, " · ")
 				}
-				// The later of two at one step stands, and of two equally near steps the earlier.
-				target := targets[sample.Tag]
-				gap := func(other *series.FileSample) int64 { return max(other.Step-target, target-other.Step) }
-				if held := byTag[sample.Tag][i]; held == nil || gap(sample) < gap(held) || sample.Step == held.Step {
-					byTag[sample.Tag][i] = sample
+				if rows[tag] == nil {
+					rows[tag] = make([]*Still, len(finalists))
 				}
+				rows[tag][i] = &still
 			}
 		}
 	}
-	rows := []SampleRow{}
-	for _, tag := range naturalKeys(byTag) {
-		if len(rows) < mostTags {
-			rows = append(rows, SampleRow{tag, byTag[tag]})
-		}
+	for _, tag := range naturalKeys(rows) {
+		view.Samples = append(view.Samples, SampleRow{tag, rows[tag]})
 	}
-	return rows
-}
-
-// samplePositions says where a finalist stands among each tag's samples. Callbacks often number those by epoch,
-// in a log whose scalars count steps.
-func samplePositions(e *selector.Entry, run *series.Run) map[string]int64 {
-	lastSteps, positions := map[string]int64{}, map[string]int64{}
-	for _, sample := range run.Samples {
-		lastSteps[sample.Tag], positions[sample.Tag] = max(lastSteps[sample.Tag], sample.Step), *e.Step
+	if len(stray) > 0 && len(finalists) > 0 {
+		view.Notes = append(view.Notes, "Samples in "+human.Count(len(stray), "folder")+" belong to no single run. They are in Media.")
 	}
-	epochs := e.Training.Epochs()
-	if epochs == nil {
-		return positions
-	}
-	epoch, _, known := e.Reading(epochs)
-	if !known {
-		return positions
-	}
-	end := e.Training.Line(epochs).Last()
-	for tag, last := range lastSteps {
-		if float64(last) <= end.Value+1 && float64(end.Step) > 2*(end.Value+1) {
-			positions[tag] = int64(epoch.Value)
-		}
-	}
-	return positions
 }

@@ -4,190 +4,100 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
-	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
 
-// The ways to group runs.
-const (
-	byHyperparameters = "hyperparameters"
-	byPattern         = "pattern"
-)
+// Gallery is a tab of cards.
+type Gallery struct {
+	Sections []Section `json:"sections"`
+	Runs     RunList   `json:"runs"`
+	// Unshown says what the workspace holds that no tab shows.
+	Unshown string `json:"unshown"`
+}
 
-// Curves is the tab with a chart for every tag.
+// Section is the cards of tags with one prefix.
+type Section struct {
+	Title string `json:"title"`
+	Cards []Card `json:"cards"`
+}
+
+// Card is one chart, or one tag's samples.
+type Card struct {
+	Tag string `json:"tag"`
+	// Kind is that of the samples. Reel and Run say whose histograms these are.
+	Kind string     `json:"kind,omitempty"`
+	Reel int        `json:"reel,omitempty"`
+	Run  chart.Name `json:"run,omitempty"`
+}
+
+// Curves is the tab with a chart for every scalar tag.
 type Curves struct {
-	Sections []Section      `json:"sections"`
-	Runs     Window[RunBox] `json:"runs"`
+	Gallery
 	// Grouping says what came of grouping the runs.
 	Grouping string `json:"grouping"`
+	// Smoothing is the weight that the charts have, and Smoothed says which of them have it.
+	Smoothing float64 `json:"smoothing"`
+	Smoothed  string  `json:"smoothed"`
+	// AnyDense is false where the weight would change nothing, unless it applied to sparse curves too.
+	AnyDense bool `json:"anyDense"`
 }
 
-// Section is the charts of tags with one prefix.
-type Section struct {
-	Title string   `json:"title"`
-	Tags  []string `json:"tags"`
-}
-
-// RunBox is a run's check box.
-type RunBox struct {
-	Name   string `json:"name"`
-	Label  string `json:"label"`
-	Colour int    `json:"colour"`
-	Shown  bool   `json:"shown"`
-}
-
-// label names the run at the top after the dropped folder.
-func (s *Session) label(t *selector.Training) string {
-	if t.Name == "." {
-		return s.Workspace.Name()
-	}
-	return t.Name
-}
-
-// listedRuns returns the runs that pass the filter. Each keeps its colour whatever is hidden, and a group shares one.
-func (s *Session) listedRuns() []chart.Run {
-	passes, groupOf := engine.Filter(s.Settings.RunFilter), s.grouper()
-	var runs []chart.Run
-	first := map[string]int{}
-	for i, t := range s.Workspace.Catalog().Trainings {
-		run := chart.Run{Training: t, Colour: i, Group: groupOf(t)}
-		if run.Group != "" {
-			if _, seen := first[run.Group]; !seen {
-				first[run.Group] = len(first)
-			}
-			run.Colour = first[run.Group]
+// gallery puts the cards that pass the filter into sections. Those of tags without a prefix get the title.
+func (s *Session) gallery(title string, cards []Card) Gallery {
+	passes := engine.Filter(s.Settings.TagFilter)
+	byPrefix := map[string][]Card{}
+	for _, card := range cards {
+		prefix, _, nested := strings.Cut(card.Tag, "/")
+		if !nested {
+			prefix = ""
 		}
-		if passes(s.label(t)) {
-			runs = append(runs, run)
+		if passes(card.Tag) {
+			byPrefix[prefix] = append(byPrefix[prefix], card)
 		}
 	}
-	return runs
-}
-
-func (s *Session) shownRuns() []chart.Run {
-	hidden := s.hidden()
-	return slices.DeleteFunc(s.listedRuns(), func(run chart.Run) bool { return hidden[run.Name] })
-}
-
-func (s *Session) hidden() map[string]bool {
-	hidden := map[string]bool{}
-	for _, name := range s.Settings.Hidden {
-		hidden[name] = true
+	g := Gallery{Sections: []Section{}, Runs: s.runList(), Unshown: s.cache().unshown()}
+	for _, prefix := range naturalKeys(byPrefix) {
+		g.Sections = append(g.Sections, Section{cmp.Or(prefix, title), byPrefix[prefix]})
 	}
-	return hidden
-}
-
-// colours maps each run's name to its colour.
-func (s *Session) colours() map[string]int {
-	unfiltered := *s
-	unfiltered.Settings.RunFilter = ""
-	colours := map[string]int{}
-	for _, run := range unfiltered.listedRuns() {
-		colours[run.Name] = run.Colour
-	}
-	return colours
-}
-
-var seedInName = regexp.MustCompile(`(?i)[-_/]?(seed|run|rep|trial|version)[-_=]?\d+`)
-
-// grouper returns the function that names a run's group, which is "" for a run that stands alone.
-func (s *Session) grouper() func(*selector.Training) string {
-	switch s.Settings.Group {
-	case byHyperparameters:
-		differing := slices.DeleteFunc(differingHyperparameters(s.Workspace.Catalog().Trainings), isIncidental)
-		return func(t *selector.Training) string {
-			settings := engine.Hyperparameters(t)
-			if len(settings) == 0 {
-				return ""
-			}
-			parts := make([]string, len(differing))
-			for i, name := range differing {
-				parts[i] = name + "=" + settings[name]
-			}
-			return cmp.Or(strings.Join(parts, ", "), "all runs")
-		}
-	case byPattern:
-		pattern, err := regexp.Compile(s.Settings.GroupPattern)
-		return func(t *selector.Training) string {
-			if err != nil {
-				return ""
-			}
-			if s.Settings.GroupPattern == "" {
-				return cmp.Or(seedInName.ReplaceAllString(t.Name, ""), "all runs")
-			}
-			found := pattern.FindStringSubmatch(t.Name)
-			return strings.Join(found[min(1, max(len(found)-1, 0)):], " ")
-		}
-	}
-	return func(*selector.Training) string { return "" }
-}
-
-// isIncidental reports whether a setting differs between repeats of one experiment.
-func isIncidental(name string) bool {
-	return slices.ContainsFunc(metric.Words(name), func(word string) bool {
-		return slices.Contains([]string{"seed", "rng", "dir", "path", "id", "run", "output", "timestamp", "date"}, word)
-	})
-}
-
-// differingHyperparameters compares the runs that have any.
-func differingHyperparameters(trainings []*selector.Training) []string {
-	first, count, differs := map[string]string{}, map[string]int{}, map[string]bool{}
-	described := 0
-	for _, t := range trainings {
-		settings := engine.Hyperparameters(t)
-		described += min(len(settings), 1)
-		for name, value := range settings {
-			if count[name]++; count[name] == 1 {
-				first[name] = value
-			}
-			differs[name] = differs[name] || value != first[name]
-		}
-	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(first)), func(name string) bool { return !differs[name] && count[name] == described })
+	return g
 }
 
 func (s *Session) curves() *Curves {
-	listed, hidden := s.listedRuns(), s.hidden()
-	inView, boxes := window[chart.Run, RunBox](s, "boxes", listed)
-	for _, run := range inView {
-		boxes.Rows = append(boxes.Rows, RunBox{run.Name, s.label(run.Training), run.Colour, !hidden[run.Name]})
-	}
-	view := &Curves{Sections: s.sections(), Runs: boxes}
-	if s.Settings.Group != "" {
-		groups, grouped := map[string]bool{}, 0
-		for _, run := range listed {
-			if run.Group != "" {
-				groups[run.Group], grouped = true, grouped+1
+	// dense says of each charted tag whether it is smoothed by default.
+	dense := map[string]bool{}
+	for _, run := range s.shownRuns() {
+		for _, source := range run.Sources {
+			// A value logged once is a fact for the table of runs, not a curve.
+			if !source.IsCopy() && !source.IsFact() {
+				dense[source.Name] = dense[source.Name] || chart.Dense(source)
 			}
 		}
-		view.Grouping = fmt.Sprintf("%s in %s. The band is one standard deviation.", human.Count(grouped, "run"), human.Count(len(groups), "group"))
-		if _, err := regexp.Compile(s.Settings.GroupPattern); err != nil && s.Settings.Group == byPattern {
-			view.Grouping = "The pattern is not a regular expression."
+	}
+	var cards, pinned []Card
+	for _, tag := range naturalKeys(dense) {
+		cards = append(cards, Card{Tag: tag})
+	}
+	for _, tag := range s.pinnedTags() {
+		if _, charted := dense[tag]; charted {
+			pinned = append(pinned, Card{Tag: tag})
 		}
 	}
+	view := &Curves{Gallery: s.gallery("Scalars", cards), Grouping: s.grouping()}
+	if len(pinned) > 0 {
+		view.Sections = slices.Insert(view.Sections, 0, Section{"Pinned", pinned})
+	}
+	view.Smoothing, view.Smoothed = s.smoothing(dense)
+	view.AnyDense = slices.Contains(slices.Collect(maps.Values(dense)), true)
 	return view
 }
 
-func (s *Session) sections() []Section {
-	passes := engine.Filter(s.Settings.TagFilter)
-	charted := map[string]bool{}
-	for _, run := range s.shownRuns() {
-		for _, source := range run.Sources {
-			// The training curve of a tag is on the validation curve's chart. A value logged once is a fact, not a curve.
-			overlaid := source.Name != source.Tag && run.Counterpart(run.Find(source.Tag)) == source
-			if !charted[source.Name] && !source.IsCopy() && !overlaid && !source.IsFact() {
-				charted[source.Name] = true
-			}
-		}
-	}
+func (s *Session) pinnedTags() []string {
 	pinned := slices.Clone(s.Settings.Pins)
 	if s.verdict != nil {
 		for _, outcome := range s.verdict.Tags {
@@ -196,84 +106,86 @@ func (s *Session) sections() []Section {
 			}
 		}
 	}
-	byPrefix := map[string][]string{}
-	for _, tag := range naturalKeys(charted) {
-		prefix, _, nested := strings.Cut(tag, "/")
-		if !nested {
-			prefix = ""
-		}
-		if passes(tag) {
-			byPrefix[prefix] = append(byPrefix[prefix], tag)
-		}
-	}
-	sections := []Section{}
-	if pinned = slices.DeleteFunc(pinned, func(tag string) bool { return !charted[tag] }); len(pinned) > 0 {
-		sections = append(sections, Section{"Pinned", pinned})
-	}
-	for _, prefix := range naturalKeys(byPrefix) {
-		sections = append(sections, Section{cmp.Or(prefix, "Scalars"), byPrefix[prefix]})
-	}
-	return sections
+	return pinned
 }
 
-// ChartQuery is the view's part of a chart's description.
-type ChartQuery struct {
-	Tag   string      `json:"tag"`
-	Width int         `json:"width"`
-	Zoom  *[2]float64 `json:"zoom"`
-	// Marked asks for the ranking's chart, with the checkpoints on it.
-	Marked bool `json:"marked"`
-	// X is where the cursor is, for Probe.
-	X float64 `json:"x"`
+// smoothing returns the weight for all charts as far as any has it, and which do.
+func (s *Session) smoothing(dense map[string]bool) (weight float64, scope string) {
+	following := 0
+	for tag, isDense := range dense {
+		if _, own := s.Settings.Weights[tag]; !own && (isDense || s.Settings.SmoothAll) {
+			following++
+		}
+	}
+	switch {
+	case following == 0 || s.Settings.Smoothing == 0:
+		return 0, ""
+	case following == len(dense):
+		return s.Settings.Smoothing, ""
+	}
+	return s.Settings.Smoothing, fmt.Sprintf("on %d of %d charts", following, len(dense))
 }
 
-func (s *Session) chartRequest(q ChartQuery) chart.Request {
+// curveFigure describes a tag's chart in Curves, or with marked the ranking's.
+func (s *Session) curveFigure(tag string, marked bool) chart.Curves {
 	settings := &s.Settings
-	request := chart.Request{
-		Tag: q.Tag, Width: q.Width, Zoom: q.Zoom, Axis: settings.Axis, Smoothing: settings.Smoothing,
-		LogX: settings.LogX, LogY: settings.LogY, KeepOutliers: settings.KeepOutliers, Name: engine.ID,
+	figure := chart.Curves{
+		Tag: tag, Axis: settings.Axis, Smoothing: settings.Smoothing,
+		LogX: settings.LogX, LogY: settings.LogY, KeepOutliers: settings.KeepOutliers,
 	}
-	if weight, own := settings.Weights[q.Tag]; own {
-		request.Smoothing, request.Forced = weight, true
+	if marked && s.Result != nil {
+		colours := s.colours()
+		for _, t := range s.Result.Trainings {
+			figure.Runs = append(figure.Runs, chart.Run{Training: t, Label: s.label(t.Name), Colour: colours[t.Name]})
+		}
+		figure.Ranking, figure.ID, figure.Forced = &s.Result.Ranking, s.Result.ID, s.Result.Score == selector.Smoothed
+	} else {
+		figure.Runs, figure.Overlay, figure.Forced = s.shownRuns(), !settings.NoOverlay, settings.SmoothAll
+	}
+	if weight, own := settings.Weights[tag]; own {
+		figure.Smoothing, figure.Forced = weight, true
 	}
 	if s.verdict != nil {
-		for _, outcome := range s.verdict.Tags {
-			if outcome.Tag == q.Tag {
-				request.Band = outcome.Band
+		for i := range s.verdict.Tags {
+			if s.verdict.Tags[i].Tag == tag {
+				figure.Golden = &s.verdict.Tags[i]
 			}
 		}
 	}
-	if !q.Marked || s.Result == nil {
-		request.Runs = s.shownRuns()
-		return request
-	}
-	colours := s.colours()
-	for _, t := range s.Result.Trainings {
-		request.Runs = append(request.Runs, chart.Run{Training: t, Colour: colours[t.Name]})
-	}
-	request.Ranking, request.Forced = &s.Result.Ranking, request.Forced || s.Result.Score == selector.Smoothed
-	return request
+	return figure
 }
 
-// Chart works out one chart.
-func (s *Session) Chart(q ChartQuery) *chart.Chart { return chart.Draw(s.chartRequest(q)) }
-
-// Probe returns the tooltip at the cursor.
-func (s *Session) Probe(q ChartQuery) []chart.Reading { return chart.Probe(s.chartRequest(q), q.X) }
-
-// Export returns the options that write every point, or only those of the runs and tags that are shown.
+// Export returns the options that write every point, or only those of the series that Curves draws.
 func (s *Session) Export(asJSON, filtered bool) engine.Export {
 	options := engine.Export{JSON: asJSON, Raw: true}
-	if filtered {
-		shown := map[*series.Run]bool{}
-		for _, run := range s.shownRuns() {
-			for _, part := range run.Runs {
-				shown[part] = true
+	if !filtered {
+		return options
+	}
+	drawn, figure := map[*series.Series]bool{}, s.curveFigure("", false)
+	for _, section := range s.curves().Sections {
+		for _, card := range section.Cards {
+			figure.Tag = card.Tag
+			for _, run := range figure.Runs {
+				own, overlay := figure.Sources(run)
+				markSeries(drawn, own)
+				markSeries(drawn, overlay)
 			}
 		}
-		options.Run, options.Tag = func(run *series.Run) bool { return shown[run] }, engine.Filter(s.Settings.TagFilter)
 	}
+	options.Series = func(one *series.Series) bool { return drawn[one] }
 	return options
+}
+
+// markSeries marks what a source draws, which for a copy is its original.
+func markSeries(marked map[*series.Series]bool, source *selector.Source) {
+	if source == nil {
+		return
+	}
+	for _, one := range source.Series {
+		for ; one != nil; one = one.Original {
+			marked[one] = true
+		}
+	}
 }
 
 func naturalKeys[V any](m map[string]V) []string {

@@ -20,6 +20,10 @@ type ViewSettings struct {
 	LogX         bool               `json:"logX,omitempty"`
 	LogY         bool               `json:"logY,omitempty"`
 	KeepOutliers bool               `json:"keepOutliers,omitempty"`
+	// SmoothAll applies the smoothing to sparse curves too.
+	SmoothAll bool `json:"smoothAll,omitempty"`
+	// NoOverlay leaves the training curve off the validation curve's chart.
+	NoOverlay bool `json:"noOverlay,omitempty"`
 	// Group is "", byHyperparameters or byPattern, which uses GroupPattern.
 	Group        string `json:"group,omitempty"`
 	GroupPattern string `json:"groupPattern,omitempty"`
@@ -27,6 +31,17 @@ type ViewSettings struct {
 	// SortBy is the key of a column in the table of runs.
 	SortBy     string `json:"sortBy,omitempty"`
 	Descending bool   `json:"descending,omitempty"`
+	// RunColumns says, by key, which columns the user has switched on or off. ColumnFilter searches among them.
+	RunColumns   map[string]bool `json:"runColumns,omitempty"`
+	ColumnFilter string          `json:"columnFilter,omitempty"`
+	// Having filters the runs by their hyperparameters. Against is the one that the results are plotted against.
+	Having  []Condition `json:"having,omitempty"`
+	Against string      `json:"against,omitempty"`
+
+	// Distributions shows histograms as quantiles over the steps.
+	Distributions bool `json:"distributions,omitempty"`
+	// EveryStep lets the sliders of samples stop between checkpoints.
+	EveryStep bool `json:"everyStep,omitempty"`
 }
 
 // clamp brings values into their ranges.
@@ -38,16 +53,28 @@ func (v *ViewSettings) clamp() {
 
 // Views is the part of Screen for the tabs beside the ranking. At most one is set.
 type Views struct {
-	Curves  *Curves     `json:"curves"`
-	Runs    *RunTable   `json:"runs"`
-	Compare *Comparison `json:"compare"`
+	Curves     *Curves     `json:"curves"`
+	Histograms *Gallery    `json:"histograms"`
+	Media      *Gallery    `json:"media"`
+	Runs       *RunTable   `json:"runs"`
+	Compare    *Comparison `json:"compare"`
 }
+
+// The tabs that also list runs without scalars.
+const (
+	histogramsTab = "histograms"
+	mediaTab      = "media"
+)
 
 // views returns the open tab, or nothing if that is the ranking.
 func (s *Session) views(context.Context) (Views, error) {
 	switch s.Settings.Tab {
 	case "curves":
 		return Views{Curves: s.curves()}, nil
+	case histogramsTab:
+		return Views{Histograms: s.histograms()}, nil
+	case mediaTab:
+		return Views{Media: s.media()}, nil
 	case "runs":
 		return Views{Runs: s.runTable()}, nil
 	case "compare":
@@ -67,9 +94,9 @@ func (s *Session) toggleView(kind, id string) {
 	case "runs":
 		hide := len(settings.Hidden) == 0
 		settings.Hidden = nil
-		for _, t := range s.Workspace.Catalog().Trainings {
+		for _, box := range s.runBoxes() {
 			if hide {
-				settings.Hidden = append(settings.Hidden, t.Name)
+				settings.Hidden = append(settings.Hidden, box.ID)
 			}
 		}
 	case "column":

@@ -1,7 +1,9 @@
 package page_test
 
 import (
+	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -10,50 +12,137 @@ import (
 	"github.com/podium-ml/podium/page"
 )
 
-func TestTheTableOfRuns(t *testing.T) {
+func same(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+// dropped opens a folder of logs, with other files that hold their own names.
+func dropped(t *testing.T, logs map[string]*synth.Events, others ...string) *page.Session {
+	t.Helper()
+	tree := fstest.MapFS{}
+	for name, log := range logs {
+		if !strings.Contains(name, "tfevents") {
+			name = strings.TrimPrefix(name+"/events.out.tfevents.1", "./")
+		}
+		tree[name] = &fstest.MapFile{Data: log.Data}
+	}
+	for _, name := range others {
+		tree[name] = &fstest.MapFile{Data: []byte(name)}
+	}
+	s := page.NewSession(engine.Config{}, nil)
+	must(t, s.Add(t.Context(), engine.Folder{Name: "run", FS: tree}))
+	after(t, s, `{}`)
+	return s
+}
+
+// configured starts a log with hyperparameters, given as names and texts in turn.
+func configured(settings ...string) *synth.Events {
+	var entries [][]byte
+	for ; len(settings) > 1; settings = settings[2:] {
+		entries = append(entries, synth.Bytes(1, synth.Text(1, settings[0]), synth.Bytes(2, synth.Text(3, settings[1]))))
+	}
+	metadata := synth.Bytes(9, synth.Bytes(1, synth.Text(1, "hparams"), synth.Bytes(2, synth.Bytes(3, entries...))))
+	return synth.NewEvents(1e9).Summary(0, synth.Bytes(1, synth.Text(1, "_hparams_/session_start_info"), metadata))
+}
+
+func keys(s *page.Session, tag string) string {
+	var names []string
+	for _, key := range s.Chart(page.ChartQuery{Tag: tag}).Legend {
+		if key.Colour >= 0 {
+			names = append(names, fmt.Sprint(key.Name, ":", key.Colour))
+		}
+	}
+	return fmt.Sprint(names)
+}
+
+func columnKeys(table *page.RunTable) (keys []string) {
+	for _, column := range table.Columns {
+		keys = append(keys, column.Key)
+	}
+	return keys
+}
+
+func TestTheTableOfRunsIsSortedAndItsColumnsAreChosen(t *testing.T) {
 	s := open(t)
 	s.Toggle("column", "fact:compile_time")
 	table := after(t, s, `{"tab": "runs"}`).Runs
-	var titles []string
-	for _, column := range table.Columns {
-		titles = append(titles, column.Title)
+	same(t, fmt.Sprint(columnKeys(table), table.Rows.Rows[0].Name, table.Rows.Rows[0].Cells, table.Shared),
+		"[best step last setting:lr duration fact:compile_time setting:seed] lr2_seed2 [4 2 4.50000 2 80ms 6 1] [[depth 3]]")
+	table = after(t, s, `{"runColumns": {"best:val/acc": true, "there:val/acc": true, "duration": false, "fact:compile_time": false}}`).Runs
+	same(t, fmt.Sprint(table.Rows.Rows[0].Name, table.Rows.Rows[0].Cells, table.Summary), "lr1_seed1 [1 2 1.50000 0.300000 0.200000 1 0]4 of 4 runs · 7 of 10 columns")
+}
+
+func TestWhatWasSweptComesBeforeWhatOnlySomeRunsSet(t *testing.T) {
+	many := []string{"lr", "0.1"}
+	for i := range 150 {
+		many = append(many, fmt.Sprint("a", i), "1")
 	}
-	if got := fmt.Sprint(titles, table.Rows.Rows[0].Cells, table.Shared); got != "[Run Best At step Last Duration compile_time lr seed] [lr2_seed2 4 2 4.50000 80ms 6 2 1] [[depth 3]]" {
-		t.Errorf("got %s", got)
+	s := dropped(t, map[string]*synth.Events{"a": configured(many...).Curve("loss", 1, 1, 2, 1), "b": configured("lr", "0.2").Curve("loss", 1, 1, 2, 1)})
+	table := after(t, s, `{"tab": "runs", "columnFilter": "a149"}`).Runs
+	same(t, fmt.Sprint(table.Columns[3].Title, " ", table.Against, " ", table.Summary, " ", table.Choices[0].Key), "lr lr 2 of 2 runs · 100 of 155 columns setting:a149")
+}
+
+func TestConditionsOnHyperparametersFilterEveryTab(t *testing.T) {
+	for condition, want := range map[string]string{
+		`"lr", "relation": "≥", "value": "2"`:   "[lr2_seed1:2 lr2_seed2:3]",
+		`"lr", "relation": "≤", "value": "1.5"`: "[lr1_seed1:0 lr1_seed2:1]",
+		`"seed", "relation": "=", "value": "1"`: "[lr1_seed2:1 lr2_seed2:3]",
+		`"seed", "relation": "≠", "value": "1"`: "[lr1_seed1:0 lr2_seed1:2]",
+	} {
+		s := open(t)
+		screen := after(t, s, `{"tab": "curves", "having": [{"name": `+condition+`}, {"name": "of other data", "value": "1"}]}`)
+		same(t, keys(s, "val/loss")+screen.Curves.Runs.Note, want+"The conditions in Runs leave out 2 runs.")
+		same(t, fmt.Sprint(len(s.Chart(page.ChartQuery{Figure: "scatter"}).Markers)), "2")
 	}
 }
 
 func TestRunsAreGroupedByHyperparametersOrByPattern(t *testing.T) {
 	for patch, want := range map[string]string{
-		`{"group": "hyperparameters"}`:                    "[{lr=1 0 false} {lr=2 1 false}]",
-		`{"group": "pattern"}`:                            "[{lr1 0 false} {lr2 1 false}]",
-		`{"group": "pattern", "groupPattern": "(seed.)"}`: "[{seed1 0 false} {seed2 1 false}]",
-		`{"runFilter": "^LR2", "hidden": ["lr2_seed1"]}`:  "[{lr2_seed2 3 false}]",
+		`{"group": "hyperparameters"}`:                    "[lr=1:0 lr=2:1]",
+		`{"group": "pattern"}`:                            "[lr1:0 lr2:1]",
+		`{"group": "pattern", "groupPattern": "(seed.)"}`: "[seed1:0 seed2:1]",
+		`{"runFilter": "^LR2", "hidden": ["lr2_seed1"]}`:  "[lr2_seed2:3]",
 	} {
 		s := open(t)
 		after(t, s, patch)
-		if got := fmt.Sprint(s.Chart(page.ChartQuery{Tag: "val/loss"}).Legend); got != want {
-			t.Errorf("%s: got %s", patch, got)
-		}
+		same(t, keys(s, "val/loss"), want)
+	}
+}
+
+func TestDifferentModelsAreNotAveragedAndWhatIsIgnoredIsNamed(t *testing.T) {
+	logs := map[string]*synth.Events{}
+	for i, model := range []string{"bert", "bert", "roberta", "roberta"} {
+		name := fmt.Sprint("r", i)
+		logs[name] = configured("model_name_or_path", model, "output_dim", fmt.Sprint(i/3), "output_dir", name, "data_seed", name).Curve("loss", 1, 1, 2, 1)
+	}
+	s := dropped(t, logs)
+	same(t, after(t, s, `{"tab": "curves", "group": "hyperparameters"}`).Curves.Grouping, "4 runs in 3 groups. Ignored: data_seed, output_dir.")
+}
+
+func TestTheSidebarReadsTheSmoothingThatTheChartsHave(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{"a": synth.NewEvents(1).Curve("val/loss", 1, 1, 2, 1), "b": synth.NewEvents(1).Curve("lr", 1, 1, make([]float64, 200)...)})
+	for _, c := range [][2]string{{`{"tab": "curves"}`, "0.6 on 1 of 2 charts"}, {`{"hidden": ["b"]}`, "0 "}, {`{"smoothAll": true}`, "0.6 "}} {
+		curves := after(t, s, c[0]).Curves
+		same(t, fmt.Sprint(curves.Smoothing, " ", curves.Smoothed), c[1])
+	}
+	same(t, fmt.Sprint(s.Chart(page.ChartQuery{Tag: "val/loss"}).Smoothing), "0.6")
+}
+
+func TestAFilteredExportHoldsWhatIsCharted(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{"train": synth.NewEvents(1).Curve("loss", 1, 1, 7, 8), "validation": synth.NewEvents(1).Curve("loss", 1, 1, 2, 1)})
+	after(t, s, `{"tagFilter": "train/loss"}`)
+	var out bytes.Buffer
+	count, err := s.Workspace.Export(t.Context(), &out, s.Export(false, true))
+	if must(t, err); count != 2 || !strings.Contains(out.String(), "train,loss,2,8,") {
+		t.Errorf("got %s", &out)
 	}
 }
 
 func TestFinalistsAreComparedOnEveryMetricAndTheNearestSample(t *testing.T) {
 	view := after(t, open(t), `{"tab": "compare", "top": 2}`).Compare
-	if got := fmt.Sprint(view.Metrics.Rows, view.Samples[0].Cells[0].Step); got != "[{val/loss [{1  true} {1.50000  false}]} {val/acc [{0.200000  false} {0.300000  true}]}] 3" {
-		t.Errorf("got %s", got)
-	}
-}
-
-func TestSamplesNumberedByEpochFollowTheFinalistsEpoch(t *testing.T) {
-	log := synth.NewEvents(1e9).Curve("val/loss", 100, 100, 3, 1, 2, 4).Curve("epoch", 100, 100, 0, 1, 2, 3)
-	for epoch := range int64(4) {
-		log.Summary(epoch, synth.Image("by epoch", nil)).Summary(100*epoch+100, synth.Image("by step", nil))
-	}
-	s := page.NewSession(engine.Config{}, nil)
-	must(t, s.Add(t.Context(), engine.Folder{Name: "run", FS: fstest.MapFS{"events.out.tfevents.1": {Data: log.Data}}}))
-	samples := after(t, s, `{"tab": "compare", "top": 1}`).Compare.Samples
-	if got := fmt.Sprint(samples[0].Cells[0].Step, samples[1].Cells[0].Step); got != "1 200" {
-		t.Errorf("got %s", got)
-	}
+	same(t, fmt.Sprint(view.Metrics.Rows), "[{val/loss [{1  true} {1.50000  false}]} {val/acc [{0.200000  false} {0.300000  true}]}]")
+	same(t, fmt.Sprint(view.Finalists[0].Run, " ", view.Samples[0].Cells[0].Step, ", ", view.Samples[0].Cells[0].Caution), "lr1_seed1 step 3, 1 step later")
 }

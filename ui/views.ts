@@ -1,12 +1,14 @@
 // The messages of charts and of the tabs beside the ranking. The shapes mirror the page and chart packages.
 
-import type { Delivery, Row, Rows } from "./protocol";
+import type { Delivery, Rows } from "./protocol";
 
-export type Tab = "" | "curves" | "runs" | "compare";
-export type Axis = "step" | "epoch" | "relative" | "wall";
+export type Tab = "" | "curves" | "histograms" | "media" | "runs" | "compare";
 export type Range = [number, number];
 export type ViewToggle = "pin" | "run" | "runs" | "column";
 export type ViewTable = "boxes" | "runs" | "metrics";
+
+/** A text in parts. Those of the least worth are shortened first. */
+export type Name = { text: string; worth: 0 | 1 | 2 }[];
 
 export interface ViewSettings {
   tagFilter?: string;
@@ -18,99 +20,194 @@ export interface ViewSettings {
   logX?: boolean;
   logY?: boolean;
   keepOutliers?: boolean;
+  smoothAll?: boolean;
+  noOverlay?: boolean;
   group?: string;
   groupPattern?: string;
+  runColumns?: Record<string, boolean> | null;
+  columnFilter?: string;
+  having?: Condition[];
+  against?: string;
+  distributions?: boolean;
+  everyStep?: boolean;
+}
+
+export interface Condition {
+  name: string;
+  relation: string;
+  value: string;
 }
 
 export interface Views {
   curves: Curves | null;
+  histograms: Gallery | null;
+  media: Gallery | null;
   runs: RunTable | null;
   compare: Comparison | null;
 }
 
 export interface ViewMethods {
   chart: [ChartQuery, Chart, ArrayBuffer];
-  probe: [ChartQuery & { x: number }, Reading[], undefined];
-  sample: [Sample, null, Blob];
+  probe: [ChartQuery & { x: number; y: number }, Tooltip, undefined];
+  frame: [Card & { step?: number }, Frame, undefined];
+  sample: [Sample, null, Blob[]];
   export: [{ json: boolean; filtered: boolean }, Delivery, Blob];
 }
 
-export interface Curves {
-  sections: { title: string; tags: string[] }[];
-  runs: Rows<{ name: string; label: string; colour: number; shown: boolean }>;
+export interface Card {
+  tag: string;
+  kind?: string;
+  reel?: number;
+  run?: Name;
+}
+
+export interface Gallery {
+  sections: { title: string; cards: Card[] }[];
+  runs: { boxes: Rows<{ id: string; name: Name; colour: number; shown: boolean }>; note: string };
+  unshown: string;
+}
+
+export interface Curves extends Gallery {
   grouping: string;
+  smoothing: number;
+  smoothed: string;
+  anyDense: boolean;
+}
+
+type Sorted = "" | "ascending" | "descending";
+
+export interface Column {
+  key: string;
+  title: string;
+  kind: string;
+  shown: boolean;
+  sorted: Sorted;
 }
 
 export interface RunTable {
-  columns: { key: string; title: string; kind: string; sorted: "" | "ascending" | "descending" }[];
-  rows: Rows<{ name: string; colour: number; cells: string[] }>;
+  metric: string;
+  metrics: string[];
+  columns: Column[];
+  rows: Rows<{ id: string; name: Name; colour: number; cells: string[] }>;
+  sorted: Sorted;
+  summary: string;
+  choices: Column[];
+  moreChoices: string;
+  hyperparameters: string[];
+  values: Record<string, string[]>;
+  against: string;
   shared: [string, string][];
 }
 
 export interface Sample {
   tag: string;
-  kind: "image" | "audio" | "text";
+  kind: string;
   step: number;
   offset: number;
   path: string;
 }
 
-export interface Comparison {
-  finalists: Row[];
-  metrics: Rows<{ tag: string; cells: { value: string; remark: string; best: boolean }[] }>;
-  samples: { tag: string; cells: (Sample | null)[] }[];
+export interface Still {
+  run: Name;
+  colour: number;
+  step: string;
+  caution: string;
+  samples: Sample[];
+  picks: { id: string; path: string; name: string; detail: string; chosen: boolean }[];
+}
+
+export interface Frame {
+  stops: number[];
+  at: number;
+  reading: string;
+  ticked: number[];
   note: string;
+  stills: Still[];
 }
 
-export interface ChartQuery {
+export interface Comparison {
+  finalists: { id: string; name: Name; run: Name; colour: number; detail: string }[];
+  metrics: Rows<{ tag: string; cells: { value: string; remark: string; best: boolean }[] }>;
+  samples: { tag: string; cells: (Still | null)[] }[];
+  notes: string[];
+}
+
+/** Which chart it is. */
+export interface Subject {
   tag: string;
+  figure?: "distribution" | "ridges" | "scatter" | "parallel";
+  /** Puts the checkpoints on the curve. */
+  marked?: boolean;
+  reel?: number;
+}
+
+export interface ChartQuery extends Subject {
   width: number;
-  zoom: Range | null;
-  marked: boolean;
+  height: number;
+  zoom?: Range;
+  whole: boolean;
 }
 
-export interface Key {
-  label: string;
+export type LineStyle = "golden" | "spread" | "raw" | "behind" | "abandoned" | "overlay" | "ridge" | "main";
+type MarkerStyle = "ranked" | "unscored" | "unsaved" | "failing" | "dot";
+type OutlierStyle = "above" | "below" | "nan";
+
+export interface Look<Style = LineStyle | MarkerStyle | OutlierStyle | ""> {
+  style: Style;
   colour: number;
-  dashed: boolean;
+  heat?: number;
+  owner?: number;
 }
 
-export interface Line {
-  style: "golden" | "spread" | "abandoned" | "raw" | "main";
-  colour: number;
-  dashed: boolean;
+export interface Key extends Look {
+  name: Name;
+}
+
+export interface Line extends Look<LineStyle> {
   from: number;
   count: number;
 }
 
-export interface Marker {
+export interface Marker extends Look<MarkerStyle | OutlierStyle> {
   id: string;
-  kind: "ranked" | "unscored" | "unsaved";
   x: number;
   y: number;
-  colour: number;
   number: number;
   chosen: boolean;
   label: string;
 }
 
-export interface Chart {
-  axis: Axis;
-  x: Range;
-  y: Range;
-  logX: boolean;
-  logY: boolean;
-  smoothing: number;
-  lines: Line[];
-  markers: Marker[];
-  restarts: number[];
-  outliers: { x: number; kind: "above" | "below" | "nan"; colour: number }[];
-  legend: Key[];
+export interface Tick {
+  at: number;
+  label: string;
 }
 
-export interface Reading extends Key {
-  step: number;
-  value: string;
-  smoothed: string;
-  elapsed: string;
+export interface Scale {
+  range: Range;
+  log: boolean;
+  ticks: Tick[];
+}
+
+export interface Chart {
+  caption: string;
+  x: Scale;
+  y: Scale;
+  zoomed: boolean;
+  focused: boolean;
+  smoothing: number;
+  lines: Line[];
+  rails: { x: number; title: string; ticks: Tick[] }[];
+  markers: Marker[];
+  restarts: number[];
+  outliers: (Look<OutlierStyle> & { x: number })[];
+  legend: Key[];
+  notes: string[];
+}
+
+export interface Tooltip {
+  title: string;
+  columns: string[];
+  rows: (Key & { cells: string[] })[];
+  more: string;
+  lit: number;
 }

@@ -9,8 +9,10 @@ import (
 	"math"
 	"syscall/js"
 
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/page"
+	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -19,6 +21,7 @@ func (w *worker) viewMethods() map[string]method {
 	return map[string]method{
 		"chart":  typed(w, w.chart),
 		"probe":  typed(w, w.probe),
+		"frame":  typed(w, w.frame),
 		"sample": typed(w, w.sample),
 		"export": w.long(typed(w, w.export)),
 	}
@@ -37,11 +40,23 @@ func (w *worker) probe(_ context.Context, query page.ChartQuery, _ js.Value) (re
 	return reply{value: w.session.Probe(query)}, nil
 }
 
+func (w *worker) frame(_ context.Context, query page.FrameQuery, _ js.Value) (reply, error) {
+	return reply{value: w.session.Frame(query)}, nil
+}
+
+// mediaTypes are never one that a browser would run, whatever the bytes are. It tells formats of a kind apart by itself.
+var mediaTypes = map[string]string{
+	tfevents.Image: "image/png", tfevents.Audio: "audio/wav", tfevents.Text: "text/plain", engine.Video: "video/mp4",
+}
+
+// sample answers with a Blob for each item.
 func (w *worker) sample(_ context.Context, sample series.FileSample, _ js.Value) (reply, error) {
-	data, err := w.session.Workspace.Sample(sample)
-	// The type is never one that a browser would run, whatever the bytes are.
-	mediaType := map[string]string{"image": "image/png", "audio": "audio/wav", "text": "text/plain"}[sample.Kind]
-	return reply{object: newBlob([]any{bytesToJS(data)}, mediaType)}, err
+	items, err := w.session.Workspace.Sample(sample)
+	blobs := make([]any, len(items))
+	for i, item := range items {
+		blobs[i] = newBlob([]any{bytesToJS(item.Data)}, mediaTypes[item.Kind])
+	}
+	return reply{object: js.ValueOf(blobs)}, err
 }
 
 func (w *worker) export(ctx context.Context, params struct{ JSON, Filtered bool }, _ js.Value) (reply, error) {

@@ -1,25 +1,27 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { Comparison, Sample } from "../protocol";
-import { engine, state } from "../store";
-import { Middle, Swatch, useNear } from "./parts";
+import type { Comparison } from "../protocol";
+import { Parts } from "./name";
+import { Swatch } from "./parts";
+import { Batch, Caption } from "./sample";
 import { ScrollTable } from "./table";
 
 export function CompareTab({ comparison }: { comparison: Comparison }): JSX.Element {
-  const { finalists, samples } = comparison;
-  if (finalists.length === 0)
-    return <p class="empty">Tick checkpoints in the ranking to compare them here. {comparison.note}</p>;
+  const { finalists, metrics, samples, notes } = comparison;
+  if (finalists.length === 0) return <p class="empty">Tick checkpoints in the ranking to compare them here. {notes}</p>;
   const head = (first: string, align: string): JSX.Element => (
     <>
       <th>{first}</th>
-      {finalists.map((row) => (
-        <th key={row.id} class={align} title={row.folder + row.name}>
-          <small>
-            {row.rank > 0 && `No. ${row.rank} · `}step {row.step}
-          </small>
+      {finalists.map(({ id, name, run, colour, detail }) => (
+        <th key={id} class={align}>
+          <small>{detail}</small>
+          {run.length > 0 && (
+            <small class="named">
+              <Swatch colour={colour} />
+              <Parts name={run} />
+            </small>
+          )}
           <span class="named">
-            <Swatch colour={row.colour} />
-            <Middle text={row.name} />
+            <Parts name={name} />
           </span>
         </th>
       ))}
@@ -27,30 +29,34 @@ export function CompareTab({ comparison }: { comparison: Comparison }): JSX.Elem
   );
   return (
     <div class="stack">
-      {comparison.note && <p class="banner">{comparison.note}</p>}
-      <section class="card flush">
-        <ScrollTable
-          label="Metrics of the finalists"
-          table="metrics"
-          class="grid"
-          rows={comparison.metrics}
-          rowHeight={38}
-          head={head("Metric", "number")}
-          row={({ tag, cells }, index) => (
-            <tr key={tag} aria-rowindex={index}>
-              <th scope="row">
-                <Middle text={tag} />
-              </th>
-              {cells.map(({ value, remark, best }, i) => (
-                <td key={finalists[i]?.id} class="number">
-                  {remark && <span class="muted">{remark} </span>}
-                  {best ? <mark title="The best of these">{value}</mark> : value || "–"}
-                </td>
-              ))}
-            </tr>
-          )}
-        />
-      </section>
+      {notes.length > 0 && <p class="banner">{notes.join(" ")}</p>}
+      {metrics.total > 0 && (
+        <section class="card flush">
+          <ScrollTable
+            label="Metrics of the finalists"
+            table="metrics"
+            class="grid headed"
+            rows={metrics}
+            rowHeight={38}
+            head={head("Metric", "number")}
+            row={({ tag, cells }, index) => (
+              <tr key={tag} aria-rowindex={index}>
+                <th scope="row">
+                  <span class="row-name" title={tag}>
+                    {tag}
+                  </span>
+                </th>
+                {cells.map(({ value, remark, best }, i) => (
+                  <td key={finalists[i]?.id} class="number">
+                    {remark && <span class="muted">{remark} </span>}
+                    {best ? <mark title="The best of these">{value}</mark> : value || "–"}
+                  </td>
+                ))}
+              </tr>
+            )}
+          />
+        </section>
+      )}
       {samples.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
         <section class="card flush samples" aria-label="Samples, scrollable" tabIndex={0}>
@@ -62,8 +68,11 @@ export function CompareTab({ comparison }: { comparison: Comparison }): JSX.Elem
               {samples.map(({ tag, cells }) => (
                 <tr key={tag}>
                   <th scope="row">{tag}</th>
-                  {cells.map((sample, i) => (
-                    <td key={finalists[i]?.id}>{sample ? <SampleView sample={sample} /> : "–"}</td>
+                  {cells.map((still, i) => (
+                    <td key={finalists[i]?.id}>
+                      {still ? <Batch still={still} label={`${tag} at ${still.step}`} /> : "–"}
+                      {still && <Caption still={still} />}
+                    </td>
                   ))}
                 </tr>
               ))}
@@ -72,38 +81,5 @@ export function CompareTab({ comparison }: { comparison: Comparison }): JSX.Elem
         </section>
       )}
     </div>
-  );
-}
-
-/** Reads its sample from the log only while it is in view. */
-function SampleView({ sample }: { sample: Sample }): JSX.Element {
-  const [element, near] = useNear<HTMLElement>();
-  const [content, setContent] = useState<{ url?: string; text?: string }>({});
-  useEffect(() => {
-    if (!near) return;
-    let url: string | undefined;
-    let wanted = true;
-    const load = async (): Promise<void> => {
-      const { object } = await engine.call("sample", sample);
-      const text = sample.kind === "text" ? await object.slice(0, 20_000).text() : undefined;
-      if (!wanted) return;
-      url = text === undefined ? URL.createObjectURL(object) : undefined;
-      setContent({ url, text });
-    };
-    load().catch((error: Error) => wanted && setContent({ text: `Not available: ${error.message}` }));
-    return () => {
-      wanted = false;
-      if (url) URL.revokeObjectURL(url);
-    };
-  }, [near, sample.path, sample.offset, state.screen?.connected]);
-  const label = `${sample.tag} at step ${sample.step}`;
-  return (
-    <figure ref={element} class={`sample ${sample.kind}`}>
-      {content.text !== undefined && <pre>{content.text}</pre>}
-      {content.url && sample.kind === "image" && <img src={content.url} alt={label} />}
-      {/* biome-ignore lint/a11y/useMediaCaption: a logged sound has no transcript. */}
-      {content.url && sample.kind === "audio" && <audio src={content.url} controls aria-label={label} />}
-      <figcaption>step {sample.step.toLocaleString("en")}</figcaption>
-    </figure>
   );
 }

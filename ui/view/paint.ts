@@ -1,118 +1,179 @@
-// Draws what Go worked out onto uPlot's canvas. uPlot itself draws the axes, the cursor and the selection.
-
-import type uPlot from "uplot";
-import type { Chart, Line, Marker, Range } from "../protocol";
+import type { Line, LineStyle, Look, Marker } from "../protocol";
+import { clamp, markerAt, type Plot } from "./plot";
 
 export const PALETTE_SIZE = 8;
+const FONT = "11px system-ui, sans-serif";
 
-export interface Drawing extends Chart {
-  /** Every line's points, as x and y in turn. */
-  data: Float64Array;
-}
+type Canvas = CanvasRenderingContext2D;
 
-export interface Theme {
-  text: string;
-  grid: string;
-  surface: string;
-  tint: string;
-  accent: string;
-  onAccent: string;
-  caution: string;
-  good: string;
-  runs: string[];
-}
+/** Gives the colour of a name in the style sheet. */
+export type Theme = (name: string) => string;
 
 export function readTheme(): Theme {
   const style = getComputedStyle(document.documentElement);
-  const colour = (name: string): string => style.getPropertyValue(`--${name}`);
-  return {
-    text: colour("muted"),
-    grid: colour("line-faint"),
-    surface: colour("surface"),
-    tint: colour("lit"),
-    accent: colour("accent"),
-    onAccent: colour("on-accent"),
-    caution: colour("caution"),
-    good: colour("good"),
-    runs: Array.from({ length: PALETTE_SIZE }, (_, i) => colour(`run-${i}`)),
-  };
+  const known: Record<string, string> = {};
+  return (name) => (known[name] ??= style.getPropertyValue(`--${name}`));
 }
 
-const OPACITY: Record<Line["style"], number> = { golden: 0.25, spread: 0.18, abandoned: 0.4, raw: 0.22, main: 1 };
+const OWN_COLOURS: Partial<Record<Look["style"], string>> = {
+  golden: "good",
+  abandoned: "muted",
+  unsaved: "caution",
+  nan: "caution",
+  failing: "bad",
+};
 
-export function paint(plot: uPlot, drawing: Drawing, theme: Theme, highlight: string): void {
-  const { ctx, bbox } = plot;
+export function colourOf({ style, colour, heat }: Look, theme: Theme): string {
+  if (heat) return `color-mix(in oklch, ${theme("accent")} ${Math.round(100 * heat)}%, ${theme("run-1")})`;
+  return theme(OWN_COLOURS[style] ?? (colour < 0 ? "muted" : `run-${colour % PALETTE_SIZE}`));
+}
+
+/** What stands out: the lines of an owner, and the marker with an id. */
+export interface Lit {
+  owner?: number;
+  id?: string;
+}
+
+export function paint(ctx: Canvas, plot: Plot, theme: Theme, lit: Lit = {}): void {
+  const { drawing } = plot;
   ctx.save();
-  ctx.scale(devicePixelRatio, devicePixelRatio);
-  ctx.translate(bbox.left / devicePixelRatio, bbox.top / devicePixelRatio);
-  const [width, height] = [bbox.width / devicePixelRatio, bbox.height / devicePixelRatio];
+  ctx.translate(plot.left, plot.top);
+  ctx.font = FONT;
+  paintAxes(ctx, plot, theme);
 
   ctx.save();
   ctx.beginPath();
-  ctx.rect(0, 0, width, height);
+  ctx.rect(0, 0, plot.width, plot.height);
   ctx.clip();
-  for (const line of drawing.lines) paintLine(plot, drawing, line, theme);
-  ctx.globalAlpha = 1;
-  ctx.lineWidth = 1;
+  for (const line of drawing.lines) paintLine(ctx, plot, line, theme);
+  for (const line of drawing.lines.filter(
+    ({ owner, style }) => lit.owner && owner === lit.owner && LIFTED.has(style),
+  )) {
+    paintLine(ctx, plot, line, theme, true);
+  }
+  ctx.restore();
+
+  paintRestarts(ctx, plot, theme);
+  paintRails(ctx, plot, theme);
+  for (const outlier of drawing.outliers) {
+    const y = { above: -4, below: plot.height + 4, nan: plot.height - 6 }[outlier.style];
+    paintSign(ctx, outlier, plot.x.pixel(outlier.x), y, theme);
+  }
+  for (const marker of drawing.markers) paintMarker(ctx, plot, marker, theme, false);
+  const lifted = drawing.markers.find(({ id, style, owner }) =>
+    style === "dot" ? owner === lit.owner : id && id === lit.id,
+  );
+  if (lifted) paintMarker(ctx, plot, lifted, theme, true);
+  ctx.restore();
+}
+
+function paintAxes(ctx: Canvas, plot: Plot, theme: Theme): void {
+  ctx.textBaseline = "middle";
+  const rule = (x: number, y: number, width: number, height: number): void => {
+    ctx.fillStyle = theme("line-faint");
+    ctx.fillRect(Math.round(x), Math.round(y), width, height);
+    ctx.fillStyle = theme("muted");
+  };
+  ctx.textAlign = "center";
+  for (const { at, label } of plot.drawing.x.ticks) {
+    const [x, half] = [plot.x.pixel(at), ctx.measureText(label).width / 2];
+    rule(x, 0, 1, plot.height);
+    ctx.fillText(label, clamp(x, half - plot.left, plot.width + 16 - half), plot.height + 16);
+  }
+  ctx.textAlign = "right";
+  for (const { at, label } of plot.drawing.y.ticks) {
+    rule(0, plot.y.pixel(at), plot.width, 1);
+    ctx.fillText(label, -7, plot.y.pixel(at));
+  }
+}
+
+function paintRestarts(ctx: Canvas, plot: Plot, theme: Theme): void {
+  const { restarts } = plot.drawing;
+  ctx.save();
   ctx.setLineDash([2, 3]);
-  ctx.strokeStyle = ctx.fillStyle = theme.text;
-  ctx.font = "11px system-ui, sans-serif";
-  ctx.textAlign = "left";
-  ctx.textBaseline = "alphabetic";
-  for (const restart of drawing.restarts) {
-    const x = Math.round(plot.valToPos(restart, "x")) + 0.5;
-    ctx.stroke(new Path2D(`M${x} 0V${height}`));
-    if (drawing.restarts.length <= 3) ctx.fillText("restart", x + 4, 11);
+  ctx.strokeStyle = ctx.fillStyle = theme("muted");
+  ctx.textAlign = "center";
+  let labelled = Number.NEGATIVE_INFINITY;
+  for (const x of restarts.map(plot.x.pixel).sort((a, b) => a - b)) {
+    ctx.stroke(new Path2D(`M${Math.round(x) + 0.5} 0V${plot.height}`));
+    if (x - labelled < 48) continue;
+    ctx.fillText("restart", x, -7);
+    labelled = x;
   }
-  ctx.restore();
-
-  ctx.setLineDash([]);
-  for (const { x, kind, colour } of drawing.outliers) {
-    const at = plot.valToPos(x, "x");
-    ctx.strokeStyle = ctx.fillStyle = kind === "nan" ? theme.caution : runColour(theme, colour);
-    ctx.lineWidth = 1.5;
-    if (kind === "nan") ctx.stroke(new Path2D(`M${at - 3} ${height - 9}l6 6m0-6l-6 6`));
-    else ctx.fill(new Path2D(kind === "above" ? `M${at} -7l4 7h-8z` : `M${at} ${height + 7}l4-7h-8z`));
-  }
-  for (const marker of drawing.markers) paintMarker(plot, marker, theme, false);
-  const lifted = drawing.markers.find((marker) => highlight !== "" && marker.id === highlight);
-  if (lifted) paintMarker(plot, lifted, theme, true);
   ctx.restore();
 }
 
-const runColour = (theme: Theme, index: number): string => theme.runs[index % PALETTE_SIZE] ?? theme.text;
-
-/** Does what uPlot's valToPos does, several times faster. */
-function scaleOf(plot: uPlot, axis: string, [low, high]: Range, log: boolean): (value: number) => number {
-  const warp = log ? Math.log : Number;
-  const [origin, start] = [plot.valToPos(low, axis), warp(low)];
-  const factor = (plot.valToPos(high, axis) - origin) / (warp(high) - start);
-  return (value) => origin + factor * (warp(value) - start);
+/** Keeps both ends of a text that is too wide. */
+function fitted(ctx: Canvas, text: string, width: number): string {
+  const keep = Math.floor((text.length * width) / ctx.measureText(text).width);
+  return keep >= text.length ? text : `${text.slice(0, keep / 3)}…${text.slice(2 - (2 * keep) / 3)}`;
 }
 
-function paintLine(plot: uPlot, drawing: Drawing, line: Line, theme: Theme): void {
-  const { ctx } = plot;
-  const { data } = drawing;
-  const crowded = drawing.lines.length > 16;
-  const [toX, toY] = [scaleOf(plot, "x", drawing.x, drawing.logX), scaleOf(plot, "y", drawing.y, drawing.logY)];
-  const x = (i: number): number => toX(data[2 * (line.from + i)] ?? 0);
-  const y = (i: number): number => toY(data[2 * (line.from + i) + 1] ?? 0);
-  ctx.strokeStyle = ctx.fillStyle = line.style === "golden" ? theme.good : runColour(theme, line.colour);
-  ctx.globalAlpha = OPACITY[line.style] * (line.dashed ? 0.7 : 1) * (crowded && line.style === "raw" ? 0.3 : 1);
+function paintRails(ctx: Canvas, plot: Plot, theme: Theme): void {
+  const room = plot.width / plot.drawing.rails.length - 8;
+  ctx.textAlign = "center";
+  for (const rail of plot.drawing.rails) {
+    const x = Math.round(plot.x.pixel(rail.x));
+    ctx.fillStyle = theme("muted");
+    ctx.fillRect(x, 0, 1, plot.height);
+    ctx.font = `600 ${FONT}`;
+    ctx.fillText(fitted(ctx, rail.title, room), x, -15);
+    ctx.font = FONT;
+    for (const tick of rail.ticks) {
+      const [label, y] = [fitted(ctx, tick.label, room), plot.y.pixel(tick.at)];
+      const { width } = ctx.measureText(label);
+      [ctx.fillStyle, ctx.globalAlpha] = [theme("surface"), 0.85];
+      ctx.fillRect(x - width / 2 - 2, y - 7, width + 4, 13);
+      [ctx.fillStyle, ctx.globalAlpha] = [theme("text"), 1];
+      ctx.fillText(label, x, y);
+    }
+  }
+}
+
+const OPACITY: Record<LineStyle, number> = {
+  golden: 0.25,
+  spread: 0.18,
+  raw: 0.22,
+  behind: 0.25,
+  abandoned: 0.75,
+  overlay: 0.75,
+  ridge: 1,
+  main: 1,
+};
+const LIFTED = new Set<LineStyle>(["main", "behind", "ridge"]);
+
+function paintLine(ctx: Canvas, plot: Plot, line: Line, theme: Theme, lifted = false): void {
+  const { data, lines } = plot.drawing;
+  const { style, count } = line;
+  const crowded = lines.length > 24;
+  const x = (i: number): number => plot.x.pixel(data[2 * (line.from + i)] ?? 0);
+  const y = (i: number): number => plot.y.pixel(data[2 * (line.from + i) + 1] ?? 0);
+  ctx.strokeStyle = ctx.fillStyle = colourOf(line, theme);
+  ctx.globalAlpha = lifted ? 1 : OPACITY[style] * (crowded && style === "raw" ? 0.3 : 1);
   // A hairline is many times cheaper to draw, and dashes are lost in a dense line anyway.
-  ctx.lineWidth = line.style === "main" && !line.dashed && !crowded && line.count < 600 ? 1.75 : 1 / devicePixelRatio;
+  const bold =
+    count < 600 && (style === "abandoned" || (style === "main" && (!crowded || lines[0]?.style === "behind")));
+  ctx.lineWidth = lifted ? 2.5 : bold ? 1.75 : 1 / devicePixelRatio;
   ctx.lineJoin = "bevel";
-  ctx.setLineDash((line.dashed || line.style === "abandoned") && line.count < 200 ? [5, 3] : []);
+  ctx.setLineDash(style === "overlay" && count < 200 ? [5, 3] : []);
   ctx.beginPath();
-  for (let i = 0; i < line.count; i++) ctx.lineTo(x(i), y(i));
-  if (line.style === "golden" || line.style === "spread") {
+  for (let i = 0; i < count; i++) ctx.lineTo(x(i), y(i));
+  if (style === "golden" || style === "spread") {
     ctx.fill();
     return;
   }
+  if (style === "ridge" && !lifted) {
+    // Older ridges are paler, and each hides those behind it.
+    const share = 25 + (60 * (line.owner ?? 0)) / lines.length;
+    ctx.fillStyle = `color-mix(in srgb, ${ctx.strokeStyle} ${share}%, ${theme("surface")})`;
+    ctx.fill();
+    [ctx.strokeStyle, ctx.lineWidth] = [theme("surface"), 1];
+  } else if (style === "ridge") ctx.strokeStyle = theme("text");
   ctx.stroke();
-  if (line.count === 1 || (line.style === "main" && line.count <= 30 && !crowded)) {
+  if (style === "abandoned") paintSign(ctx, line, x(count - 1), y(count - 1), theme);
+  if (count === 1 || (style === "main" && count <= 30 && !crowded && !line.heat)) {
     ctx.beginPath();
-    for (let i = 0; i < line.count; i++) {
+    for (let i = 0; i < count; i++) {
       ctx.moveTo(x(i), y(i));
       ctx.arc(x(i), y(i), 2.25, 0, 2 * Math.PI);
     }
@@ -120,45 +181,70 @@ function paintLine(plot: uPlot, drawing: Drawing, line: Line, theme: Theme): voi
   }
 }
 
-/** Where a marker is, in CSS pixels of the plotting area. One that is out of range sits at the edge. */
-export function markerAt(plot: uPlot, marker: Marker): [number, number] {
-  const height = plot.bbox.height / devicePixelRatio;
-  return [plot.valToPos(marker.x, "x"), Math.min(Math.max(plot.valToPos(marker.y, "y"), 0), height)];
+/** The small sign of each style, about the origin, as an outline or filled. The legend shows the same. */
+const CIRCLE = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
+const BAND = "M-7-4h14v8h-14z";
+const SIGNS: Record<Look["style"], { path: string; outline?: boolean; opacity?: number }> = {
+  "": { path: "" },
+  main: { path: CIRCLE },
+  dot: { path: CIRCLE },
+  ranked: { path: CIRCLE },
+  behind: { path: CIRCLE, opacity: 0.45 },
+  unscored: { path: CIRCLE, outline: true },
+  raw: { path: BAND },
+  ridge: { path: BAND },
+  golden: { path: BAND, opacity: 0.35 },
+  spread: { path: BAND, opacity: 0.3 },
+  overlay: { path: "M-7 0h5m3 0h5", outline: true },
+  abandoned: { path: "M-4-4l8 8m0-8l-8 8", outline: true },
+  nan: { path: "M0-5v6m0 2v2", outline: true },
+  unsaved: { path: "M0-6l6 6l-6 6l-6-6z" },
+  failing: { path: "M-5-5h10v10h-10z" },
+  above: { path: "M0-4l4 7h-8z" },
+  below: { path: "M0 4l4-7h-8z" },
+};
+
+export const signOf = (look: Look): (typeof SIGNS)[""] => SIGNS[look.style];
+
+export function paintSign(ctx: Canvas, look: Look, x: number, y: number, theme: Theme): void {
+  const { path, outline, opacity = 1 } = signOf(look);
+  ctx.save();
+  ctx.translate(x, y);
+  ctx.strokeStyle = ctx.fillStyle = colourOf(look, theme);
+  [ctx.lineWidth, ctx.globalAlpha] = [1.75, opacity];
+  if (outline) ctx.stroke(new Path2D(path));
+  else ctx.fill(new Path2D(path));
+  ctx.restore();
 }
 
-function paintMarker(plot: uPlot, marker: Marker, theme: Theme, lifted: boolean): void {
-  const { ctx } = plot;
+function paintMarker(ctx: Canvas, plot: Plot, marker: Marker, theme: Theme, lifted: boolean): void {
   const [x, y] = markerAt(plot, marker);
-  const radius = marker.number ? (marker.chosen ? 10 : 8) : 4;
-  const circle = (size: number): void => {
+  const radius = marker.number ? (marker.chosen ? 10 : 8) : marker.style === "dot" ? 5 : 4;
+  const circle = (size: number, fill: string): void => {
     ctx.beginPath();
     ctx.arc(x, y, size, 0, 2 * Math.PI);
+    ctx.fillStyle = fill;
+    ctx.fill();
   };
-  ctx.textAlign = "center";
-  ctx.textBaseline = "middle";
-  ctx.lineWidth = 1.5;
   if (lifted) {
     ctx.globalAlpha = 0.25;
-    ctx.fillStyle = theme.accent;
-    circle(radius + 7);
-    ctx.fill();
+    circle(radius + 7, theme("accent"));
     ctx.globalAlpha = 1;
   }
-  if (marker.kind === "unsaved") {
-    ctx.fillStyle = theme.caution;
-    ctx.fill(new Path2D(`M${x} ${y - 7}l7 7l-7 7l-7-7z`));
+  const { style } = marker;
+  if (style !== "ranked" && style !== "unscored" && style !== "dot") {
+    paintSign(ctx, marker, x, y, theme);
     return;
   }
-  const colour = runColour(theme, marker.colour);
-  const unscored = marker.kind === "unscored" && !marker.chosen;
-  ctx.fillStyle = marker.chosen ? theme.accent : unscored ? theme.surface : marker.number ? theme.tint : colour;
-  ctx.strokeStyle = unscored ? theme.text : marker.number ? colour : theme.surface;
-  circle(radius);
-  ctx.fill();
+  const colour = colourOf(marker, theme);
+  const hollow = marker.style === "unscored" && !marker.chosen;
+  circle(radius, marker.chosen ? theme("accent") : hollow ? theme("surface") : marker.number ? theme("lit") : colour);
+  ctx.strokeStyle = hollow ? theme("muted") : marker.number ? colour : theme("surface");
+  ctx.lineWidth = 1.5;
   ctx.stroke();
-  if (marker.number) {
-    ctx.fillStyle = marker.chosen ? theme.onAccent : theme.accent;
-    ctx.font = `600 ${marker.chosen ? 12 : 10}px system-ui, sans-serif`;
-    ctx.fillText(String(marker.number), x, y + 0.5);
-  }
+  if (!marker.number) return;
+  ctx.fillStyle = theme(marker.chosen ? "on-accent" : "accent");
+  ctx.font = `600 ${marker.chosen ? 12 : 10}px system-ui, sans-serif`;
+  ctx.textAlign = "center";
+  ctx.fillText(String(marker.number), x, y + 0.5);
 }

@@ -1,0 +1,310 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/golden"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// Run is a training to draw.
+type Run struct {
+	*selector.Training
+	Label  string
+	Colour int
+	// Group, if set, joins runs into one line of their mean and spread.
+	Group string
+}
+
+// Curves is the figure of one scalar tag in several runs.
+type Curves struct {
+	Tag  string
+	Runs []Run
+	Axis Axis
+	// Smoothing applies to dense curves only, unless Forced.
+	Smoothing    float64
+	Forced       bool
+	LogX, LogY   bool
+	KeepOutliers bool
+	// Overlay adds the training curve to a validation curve.
+	Overlay bool
+	// Ranking, if set, puts its checkpoints on the curve, which is then whatever each run is ranked by.
+	Ranking *selector.Ranking
+	// ID identifies an entry for a marker.
+	ID func(*selector.Entry) string
+	// Golden is the outcome of a golden check of the tag, or nil.
+	Golden *golden.Outcome
+}
+
+// Dense reports whether a curve gains from smoothing. An average over few points only lags, and hides which evaluation was best.
+func Dense(source *selector.Source) bool {
+	const fewest, fewestHeldOut = 100, 2000
+	return source.Len() >= fewestHeldOut || source.Len() >= fewest && !source.Split.HeldOut()
+}
+
+// Sources returns what a run puts on the chart: the tag's own series and its overlay. Either may be nil.
+func (f Curves) Sources(run Run) (own, overlay *selector.Source) {
+	if own = run.Find(f.Tag); own == nil || own.Name != f.Tag && f.Ranking == nil {
+		return nil, nil
+	}
+	if f.Overlay {
+		overlay = run.Counterpart(own)
+	}
+	return own, overlay
+}
+
+// track is one series on a chart.
+type track struct {
+	Run
+	source *selector.Source
+	ruler  ruler
+	weight float64
+}
+
+func (t *track) line() series.Points { return t.source.Curve().Line() }
+
+// strand is what the legend has one key for: a run, or a group of runs.
+type strand struct {
+	Key
+	own, overlay []*track
+}
+
+// plan is a figure with its series found.
+type plan struct {
+	Curves
+	strands []*strand
+	tracks  []*track
+	// asked is the axis that was wanted; lacking names a run that cannot give it.
+	asked   Axis
+	lacking string
+}
+
+func (f Curves) plan() *plan {
+	p := &plan{Curves: f}
+	if axisNames[p.Axis] == "" {
+		p.Axis = Step
+	}
+	groups := map[string]*strand{}
+	var labels []string
+	for _, run := range f.Runs {
+		own, overlay := f.Sources(run)
+		if own == nil {
+			continue
+		}
+		s := groups[run.Group]
+		if s == nil || run.Group == "" {
+			s = &strand{Key: Key{Look: Look{Style: Main, Colour: run.Colour, Owner: len(p.strands) + 1}}}
+			label := cmp.Or(run.Group, run.Label)
+			if own.Name != f.Tag {
+				label += " · " + own.Name
+			}
+			groups[run.Group], p.strands, labels = s, append(p.strands, s), append(labels, label)
+		}
+		if s.own = append(s.own, p.addTrack(run, own)); overlay != nil {
+			s.overlay = append(s.overlay, p.addTrack(run, overlay))
+		}
+	}
+	for i, name := range Names(labels) {
+		p.strands[i].Name = name
+	}
+	if p.lacking != "" {
+		p.asked, p.Axis = p.Axis, Step
+		for _, t := range p.tracks {
+			t.ruler = ruler{axis: Step}
+		}
+	}
+	return p
+}
+
+func (p *plan) addTrack(run Run, source *selector.Source) *track {
+	t := &track{Run: run, source: source}
+	var ok bool
+	if t.ruler, ok = newRuler(p.Axis, run.Training, source); !ok {
+		p.lacking = cmp.Or(p.lacking, run.Label)
+	}
+	if p.Forced || Dense(source) {
+		t.weight = p.Smoothing
+	}
+	p.tracks = append(p.tracks, t)
+	return t
+}
+
+// Draw works out the chart.
+func (f Curves) Draw(view View) *Chart {
+	p := f.plan()
+	c := newChart("by " + axisNames[p.Axis])
+	if p.lacking != "" {
+		c.notef("%s has no %s for this tag, so x is the step.", p.lacking, axisNames[p.asked])
+	}
+	pins := p.pins()
+	p.setX(c, view, pins)
+	p.favour(pins)
+	// Many lines share the same pixels, so each can do with fewer.
+	width := max(view.width()/(1+len(p.tracks)/12), min(view.width(), 48))
+	for _, s := range p.strands {
+		c.addStrand(s, width)
+		c.Legend, c.Smoothing = append(c.Legend, s.Key), max(c.Smoothing, s.own[0].weight)
+	}
+	p.addGolden(c)
+	c.addMarkers(pins, view)
+	c.sortLines()
+	c.fitY(view, p.LogY, p.KeepOutliers)
+	p.explainStyles(c)
+	return c
+}
+
+func (p *plan) setX(c *Chart, view View, pins []pin) {
+	all, positive := noExtent(), noExtent()
+	include := func(x float64) {
+		if all.include(x); x > 0 {
+			positive.include(x)
+		}
+	}
+	for _, t := range p.tracks {
+		for _, branch := range t.source.Curve().Branches {
+			if own := branch.Own; own.Len() > 0 {
+				firstPositive := own.Search(func(point series.Point) bool { return t.ruler.x(point) > 0 })
+				include(t.ruler.x(own.First()))
+				include(t.ruler.x(own.At(min(firstPositive, own.Len()-1))))
+				include(t.ruler.x(own.Last()))
+			}
+		}
+	}
+	for _, pin := range pins {
+		if pin.Rank > 0 {
+			include(pin.x)
+		}
+	}
+	log := p.LogX && p.Axis != Wall && !positive.empty()
+	switch {
+	case p.LogX && !log && !all.empty():
+		c.notef("This x has no logarithmic scale.")
+	case log && all.low <= 0:
+		c.notef("Log x leaves out %s 0.", axisNames[p.Axis])
+		all = positive
+	}
+	c.setX(all, view, log)
+	c.X.tickAcross(view.width(), p.Axis.ladder(c.X))
+}
+
+func (c *Chart) addStrand(s *strand, width int) {
+	overlay := s.Look
+	overlay.Style = Overlay
+	if len(s.own) > 1 {
+		c.addMean(s.own, s.Look, width/2)
+		if len(s.overlay) > 0 {
+			c.addMean(s.overlay, overlay, width/2)
+		}
+		return
+	}
+	densest := s.own[0]
+	c.addTrack(densest, s.Look, width)
+	for _, t := range s.overlay {
+		if c.addTrack(t, overlay, width); t.source.Len() > densest.source.Len() {
+			densest = t
+		}
+	}
+	// Each tag of a run goes back at a step of its own. The one that is logged most often is nearest to the restart.
+	for _, branch := range densest.source.Curve().Branches[1:] {
+		if branch.Own.Len() > 0 && c.X.holds(densest.ruler.x(branch.Own.First())) {
+			c.Restarts = append(c.Restarts, densest.ruler.x(branch.Own.First()))
+		}
+	}
+}
+
+// abandoned returns what each restart gave up, from the last point that it kept.
+func (t *track) abandoned() []series.Points {
+	var stretches []series.Points
+	for _, branch := range t.source.Curve().Branches {
+		if branch.Kept < branch.Own.Len() {
+			stretches = append(stretches, branch.Own.Slice(max(branch.Kept-1, 0), branch.Own.Len()))
+		}
+	}
+	return stretches
+}
+
+// addTrack draws an overlay as its one line, and leaves the rest of that curve to its own chart.
+func (c *Chart) addTrack(t *track, look Look, width int) {
+	add := func(style Style, points []series.Point) {
+		for _, point := range points {
+			c.addPoint(t.ruler.x(point), point.Value)
+		}
+		c.closeLine(Look{Style: style, Colour: look.Colour, Owner: look.Owner})
+	}
+	columns := t.ruler.columns(c.X, width)
+	thinned := series.Thin(t.line(), columns, t.weight)
+	if t.weight > 0 {
+		add(look.Style, thinned.Smooth)
+	} else {
+		add(look.Style, thinned.Raw)
+	}
+	if look.Style == Overlay {
+		return
+	}
+	if t.weight > 0 && look.Style == Main {
+		add(Raw, thinned.Raw)
+	}
+	for _, stretch := range t.abandoned() {
+		add(Abandoned, series.Thin(stretch, columns, 0).Raw)
+	}
+	for _, point := range thinned.Gaps {
+		c.addOutlier(t.ruler.x(point), NotANumber, look.Colour)
+	}
+}
+
+func (p *plan) addGolden(c *Chart) {
+	if p.Golden == nil || len(p.tracks) == 0 {
+		return
+	}
+	t := p.tracks[0]
+	for _, r := range p.Golden.Band {
+		c.addPoint(t.ruler.xAtStep(t.line(), r.Step), r.High)
+	}
+	for _, r := range slices.Backward(p.Golden.Band) {
+		c.addPoint(t.ruler.xAtStep(t.line(), r.Step), r.Low)
+	}
+	c.closeLine(Look{Style: Golden, Colour: neutral})
+	if first := p.Golden.First; first != nil && !p.Golden.Passed {
+		c.addMarker(Marker{
+			Look: Look{Style: Failing, Colour: neutral}, X: t.ruler.xAtStep(t.line(), first.Step), Y: valueNear(t.line(), first.Step),
+			Label: fmt.Sprintf("Step %d is the first that fails the check", first.Step),
+		})
+	}
+}
+
+// explainStyles puts what is not a run at the head of the legend, where a crowd of runs cannot push it out of sight.
+func (p *plan) explainStyles(c *Chart) {
+	var overlaid []string
+	for _, s := range p.strands {
+		for _, t := range s.overlay {
+			name := t.source.Name
+			if t.weight > 0 {
+				name += fmt.Sprintf(", smoothed %g", t.weight)
+			}
+			if !slices.Contains(overlaid, name) {
+				overlaid = append(overlaid, name)
+			}
+		}
+	}
+	runs := c.Legend
+	c.Legend = []Key{}
+	c.addKey(Overlay, strings.Join(overlaid, " or "))
+	c.addKey(Abandoned, "abandoned at a restart")
+	c.addKey(Spread, "± 1 SD")
+	c.addKey(Golden, "passes the check")
+	c.addKey(Failing, "first failing step")
+	c.addKey(Unsaved, "best step, not saved")
+	c.addKey(Unscored, "not scored")
+	c.addKey(Above, "above the chart")
+	c.addKey(Below, "below the chart")
+	c.addKey(NotANumber, "NaN or infinite")
+	if len(runs) <= colours {
+		c.Legend = append(runs, c.Legend...)
+	} else {
+		c.Legend = append(c.Legend, runs...)
+	}
+}

@@ -1,0 +1,189 @@
+package chart
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// The styles of outliers.
+const (
+	Above      Style = "above"
+	Below      Style = "below"
+	NotANumber Style = "nan"
+)
+
+// Outlier is a mark at the edge, for a point that the range of y leaves out.
+type Outlier struct {
+	Look
+	X float64 `json:"x"`
+}
+
+const marginOfY = 0.08
+
+// fitY sets the range of y from what is in view, and marks what falls outside.
+func (c *Chart) fitY(view View, log, keepOutliers bool) {
+	values := c.heights(log)
+	if log && len(values) == 0 && len(c.Data) > 0 {
+		c.notef("No value is above 0, so y is not logarithmic.")
+		log, values = false, c.heights(false)
+	}
+	bulk := extent{math.Inf(-1), math.Inf(1)}
+	if !keepOutliers {
+		bulk = bulkOf(values, log)
+	}
+	shown := noExtent()
+	for _, y := range values {
+		if y >= bulk.low && y <= bulk.high {
+			shown.include(y)
+		}
+	}
+	for _, m := range c.Markers {
+		if (m.Chosen || m.Style == Unsaved || m.Style == Failing) && (m.Y > 0 || !log) {
+			shown.include(m.Y)
+		}
+	}
+	c.Y = shown.scale(marginOfY, sameValue, log)
+	if !view.Whole && !keepOutliers {
+		c.focus(shown)
+	}
+	c.Y.tickUp(view.height(), c.Y.numbers(0))
+	c.markOutliers()
+	// A circle at the edge would claim a value that the checkpoint does not have.
+	for i := range c.Markers {
+		if m := &c.Markers[i]; m.Y > c.Y.Range[1] {
+			m.Style = Above
+		} else if m.Y < c.Y.Range[0] {
+			m.Style = Below
+		}
+	}
+}
+
+// heights returns the values that are in view, and have a place on the scale.
+func (c *Chart) heights(log bool) []float64 {
+	values := make([]float64, 0, len(c.Data)/2)
+	// Zoomed in between two points, the line only passes through, and the points on either side count.
+	for _, beyond := range []bool{false, true} {
+		for data := c.Data; len(data) > 1; data = data[2:] {
+			if (beyond || c.X.holds(data[0])) && (data[1] > 0 || !log) {
+				values = append(values, data[1])
+			}
+		}
+		if len(values) > 0 {
+			break
+		}
+	}
+	return values
+}
+
+// bulkOf returns the range outside which a value is an outlier: that of the middle nine tenths, and as much again on each side.
+func bulkOf(values []float64, log bool) extent {
+	const samples, fewest = 2000, 12
+	var sample []float64
+	for i := 0; i < len(values); i += 1 + 2*(len(values)/samples/2) {
+		sample = append(sample, values[i])
+	}
+	if slices.Sort(sample); len(sample) >= fewest {
+		tail := max(1, len(sample)/20)
+		if middle := (extent{sample[tail], sample[len(sample)-1-tail]}); !middle.flat(sameValue) {
+			widened := middle.scale(1, sameValue, log)
+			return extent{min(widened.Range[0], middle.low), max(widened.Range[1], middle.high)}
+		}
+	}
+	return extent{math.Inf(-1), math.Inf(1)}
+}
+
+// focus gives the height to the best checkpoints in view, where they would otherwise lie on top of each other.
+func (c *Chart) focus(whole extent) {
+	const (
+		fewestRivals = 3
+		// Rivals that take this share of the height can be told apart as they are.
+		roomy = 0.3
+		// context is how much is shown beyond the worst rival, as a share of their own range.
+		context = 0.6
+	)
+	ranked := slices.DeleteFunc(slices.Clone(c.Markers), func(m Marker) bool { return m.rank == 0 || c.Y.Log && m.Y <= 0 })
+	if len(ranked) < fewestRivals {
+		return
+	}
+	slices.SortStableFunc(ranked, func(a, b Marker) int { return cmp.Compare(a.rank, b.rank) })
+	last := ranked[min(max(len(ranked)/2, fewestRivals), numbered)-1]
+	rivals := noExtent()
+	for _, m := range c.Markers {
+		if (m.rank > 0 && (m.rank <= last.rank || m.Chosen) || m.Style == Unsaved) && (m.Y > 0 || !c.Y.Log) {
+			rivals.include(m.Y)
+		}
+	}
+	c.includeNoise(&rivals, ranked[0])
+	if rivals.flat(sameValue) || c.Y.share(rivals.high)-c.Y.share(rivals.low) > roomy {
+		return
+	}
+	wider := rivals.scale(context, sameValue, c.Y.Log)
+	if ranked[0].Y < last.Y {
+		rivals.high = max(rivals.high, min(wider.Range[1], whole.high))
+	} else {
+		rivals.low = min(rivals.low, max(wider.Range[0], whole.low))
+	}
+	c.Y, c.Focused = rivals.scale(2*marginOfY, sameValue, c.Y.Log), true
+}
+
+// includeNoise makes room for a dense line around the best checkpoint, whose score is a mean that hides the noise.
+func (c *Chart) includeNoise(shown *extent, best Marker) {
+	const reach, dense = 0.02, 8
+	var near []float64
+	for _, line := range c.Lines {
+		for data := c.Points(line); line.Style == Main && line.Owner == best.Owner && len(data) > 1; data = data[2:] {
+			if math.Abs(c.X.share(data[0])-c.X.share(best.X)) < reach && (data[1] > 0 || !c.Y.Log) {
+				near = append(near, data[1])
+			}
+		}
+	}
+	if slices.Sort(near); len(near) >= dense {
+		shown.include(near[len(near)/dense])
+		shown.include(near[len(near)-1-len(near)/dense])
+	}
+}
+
+func (c *Chart) addOutlier(x float64, style Style, colour int) {
+	if c.X.holds(x) {
+		c.Outliers = append(c.Outliers, Outlier{Look{Style: style, Colour: colour}, x})
+	}
+}
+
+// markOutliers marks the farthest point of each excursion, and at most one of a kind in each hundredth of the width.
+// A chart that is cut to its best checkpoints says so as a whole.
+func (c *Chart) markOutliers() {
+	for _, line := range c.Lines {
+		if !c.Focused && line.Style != Golden && line.Style != Spread {
+			c.markExcursions(line, Above, 1, c.Y.Range[1])
+			c.markExcursions(line, Below, -1, c.Y.Range[0])
+		}
+	}
+	seen := map[Outlier]bool{}
+	c.Outliers = slices.DeleteFunc(c.Outliers, func(o Outlier) bool {
+		key := Outlier{Look{Style: o.Style}, math.Floor(100 * c.X.share(o.X))}
+		crowded := seen[key]
+		seen[key] = true
+		return crowded
+	})
+	for i := 1; i < len(c.Data) && c.Y.Log; i += 2 {
+		if c.Data[i] <= 0 {
+			c.notef("Log y has no place for values of 0 or less.")
+			return
+		}
+	}
+}
+
+func (c *Chart) markExcursions(line Line, style Style, direction, edge float64) {
+	farthest, at := 0.0, 0.0
+	for data := c.Points(line); len(data) > 1; data = data[2:] {
+		beyond := direction * (data[1] - edge)
+		if beyond > farthest && c.X.holds(data[0]) {
+			farthest, at = beyond, data[0]
+		}
+		if farthest > 0 && (beyond <= 0 || len(data) == 2) {
+			c.addOutlier(at, style, line.Colour)
+			farthest = 0
+		}
+	}
+}

@@ -1,0 +1,128 @@
+// Package album sorts a workspace's samples by run and tag, and finds the one that belongs to a checkpoint.
+// It reads none of them.
+package album
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/parser/tfevents"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// Album is all the images, sounds, texts and histograms of a workspace.
+type Album struct {
+	// Reels are sorted by tag, then by kind and run.
+	Reels []*Reel
+	// Untied counts the media files that belong to no step.
+	Untied int
+}
+
+// New sorts the samples in the logs, and those saved as files.
+func New(w *engine.Workspace) *Album {
+	a := &Album{}
+	trainings := w.Catalog().Trainings
+	owners := map[*series.Run]*selector.Training{}
+	for _, t := range trainings {
+		for _, run := range t.Runs {
+			owners[run] = t
+		}
+	}
+	for _, run := range w.Logs() {
+		if len(run.Samples) > 0 && owners[run] == nil {
+			owners[run] = ownerOf(run.Dir, trainings)
+		}
+		a.addLogged(run, owners[run])
+	}
+	slices.SortStableFunc(a.Reels, func(x, y *Reel) int {
+		return cmp.Or(selector.NaturalCompare(x.Tag, y.Tag), strings.Compare(x.Kind, y.Kind), selector.NaturalCompare(x.Run, y.Run))
+	})
+	return a
+}
+
+// mediaWords name a folder that holds a part of a training's logs, and is no training of its own.
+var mediaWords = metric.SetOf(`image images img imgs picture pictures sample samples media audio text texts plot plots figure figures
+	vis viz visual visuals histogram histograms hist weights gradients real fake generated predictions`)
+
+// ownerOf returns the one training that a log without scalars belongs to, or nil.
+func ownerOf(dir string, trainings []*selector.Training) *selector.Training {
+	isPart := slices.ContainsFunc(metric.Words(path.Base(dir)), func(word string) bool { return mediaWords[word] || metric.IsSplitWord(word) })
+	var nearest []*selector.Training
+	deepest := 0
+	for _, t := range trainings {
+		home := t.Runs[0].Dir
+		depth := series.SharedDepth(dir, home)
+		if !isPart && !series.Within(dir, home) && !series.Within(home, dir) || depth < deepest {
+			continue
+		}
+		if depth > deepest {
+			nearest, deepest = nil, depth
+		}
+		nearest = append(nearest, t)
+	}
+	if len(nearest) != 1 {
+		return nil
+	}
+	return nearest[0]
+}
+
+func (a *Album) addReel(tag, kind, folder string, t *selector.Training) *Reel {
+	reel := &Reel{Tag: tag, Kind: kind, Run: folder, Folder: folder, Training: t}
+	if t != nil {
+		reel.Run = t.Name
+	}
+	a.Reels = append(a.Reels, reel)
+	return reel
+}
+
+// batchItem is how TensorFlow 1 tags the items of a batch.
+var batchItem = regexp.MustCompile(`(/image|/audio)/\d+$`)
+
+func (a *Album) addLogged(run *series.Run, t *selector.Training) {
+	type key struct{ tag, kind string }
+	reels, latest := map[key]*Reel{}, map[string]*Reel{}
+	for i := range run.Samples {
+		sample := &run.Samples[i]
+		reel := latest[sample.Tag]
+		if tfevents.Readable(sample.Kind) && (reel == nil || reel.Kind != sample.Kind) {
+			k := key{batchItem.ReplaceAllString(sample.Tag, "$1"), sample.Kind}
+			if reels[k] == nil {
+				reels[k] = a.addReel(k.tag, k.kind, run.Dir, t)
+			}
+			reel, latest[sample.Tag] = reels[k], reels[k]
+		}
+		if reel != nil && (sample.Kind == reel.Kind || sample.Kind == tfevents.Unstated) {
+			reel.samples = append(reel.samples, sample)
+		}
+	}
+}
+
+// Owns reports whether a reel shows the work of the run that wrote an entry.
+func (r *Reel) Owns(e *selector.Entry) bool {
+	if e.Step == nil || (e.Training == nil) != (r.Training == nil) {
+		return false
+	}
+	if r.Training == nil {
+		return e.Checkpoint != nil && series.Within(e.Checkpoint.Path, path.Dir(r.Folder))
+	}
+	return r.Training == e.Training || r.Training == partThatWrote(e)
+}
+
+// partThatWrote returns the training of an entry, or the part of it where it went through several logs.
+func partThatWrote(e *selector.Entry) *selector.Training {
+	parts := e.Training.Parts()
+	for i := len(parts) - 1; i > 0 && e.Source != nil; i-- {
+		if source := parts[i].Find(e.Source.Name); source != nil {
+			if first := source.Curve().Line().First(); first.Step <= *e.Step && (e.Time == 0 || first.Time <= e.Time) {
+				return parts[i]
+			}
+		}
+	}
+	return parts[0]
+}

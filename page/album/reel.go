@@ -1,0 +1,221 @@
+package album
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// Reel is the samples of one tag in one log, or one family of files.
+type Reel struct {
+	Tag, Kind string
+	// Run is the name of the training, or else Folder.
+	Run, Folder string
+	// Training is nil where the samples belong to none.
+	Training *selector.Training
+	// Guess says that the steps of its files are not certain.
+	Guess bool
+
+	samples []*series.FileSample
+	// saved says that each sample is a file.
+	saved bool
+	// The rest is worked out on first use. clock is the series that counts steps as the samples do, or with
+	// byEpoch the one whose values they count. history has the training's restarts.
+	shots   []Shot
+	clock   *selector.Source
+	byEpoch bool
+	history history
+}
+
+// Shot is what one start of a training logged at one step.
+type Shot struct {
+	Step int64
+	// Abandoned says that a restart went back before it.
+	Abandoned bool
+
+	samples []*series.FileSample
+	place   place
+}
+
+// Len returns how many records or files it is made of.
+func (s *Shot) Len() int { return len(s.samples) }
+
+// Samples returns where a shot's items are.
+func (r *Reel) Samples(shot *Shot) []series.FileSample {
+	samples := make([]series.FileSample, len(shot.samples))
+	for i, sample := range shot.samples {
+		samples[i] = *sample
+		samples[i].Kind = r.Kind
+	}
+	return samples
+}
+
+// Unit is what the steps of the shots count.
+func (r *Reel) Unit() string {
+	if r.Shots(); r.byEpoch {
+		return "epoch"
+	}
+	return "step"
+}
+
+// Shots are sorted by step, and then by when they were logged. There is at least one.
+func (r *Reel) Shots() []Shot {
+	if r.shots != nil {
+		return r.shots
+	}
+	if r.Training != nil && !r.saved {
+		r.findClock()
+	}
+	logged := make([]Shot, len(r.samples))
+	// later is the lowest step in the files after the one in hand, and lowest the lowest from that one on.
+	later, lowest := int64(math.MaxInt64), int64(math.MaxInt64)
+	for i, sample := range slices.Backward(r.samples) {
+		if !r.saved && i+1 < len(r.samples) && sample.Path != r.samples[i+1].Path {
+			later = lowest
+		}
+		lowest = min(lowest, sample.Step)
+		at := r.history.placeOf(sample.Time, sample.Step, r.byEpoch)
+		logged[i] = Shot{sample.Step, sample.Step >= later || !r.history.leadsTo(at, r.history.current()), r.samples[i : i+1 : i+1], at}
+	}
+	slices.SortStableFunc(logged, func(a, b Shot) int { return cmp.Compare(a.Step, b.Step) })
+	r.shots = logged[:1]
+	for _, shot := range logged[1:] {
+		last := &r.shots[len(r.shots)-1]
+		held, next := last.samples[len(last.samples)-1], shot.samples[0]
+		switch {
+		case shot.Step != last.Step || shot.place.branch != last.place.branch || !r.saved && held.Path != next.Path:
+			r.shots = append(r.shots, shot)
+		case *held != *next:
+			last.samples = append(last.samples, next)
+		}
+	}
+	return r.shots
+}
+
+// findClock looks at where each series stood when the last sample was logged. Callbacks often number samples
+// by epoch in a log whose scalars count steps, and the reverse.
+func (r *Reel) findClock() {
+	last := r.samples[len(r.samples)-1]
+	then := func(source *selector.Source) series.Point {
+		line := source.Curve().Line()
+		if last.Time == 0 {
+			return line.Last()
+		}
+		return line.At(max(line.Search(func(p series.Point) bool { return p.Time > last.Time })-1, 0))
+	}
+	misfit := func(count float64) float64 { return math.Abs(math.Log((count + 1) / (float64(last.Step) + 1))) }
+	// Counts within this factor of each other are the same count.
+	const alike = math.Ln2
+	least := math.Inf(1)
+	for _, source := range r.Training.Sources {
+		off := max(misfit(float64(then(source).Step)), alike)
+		if r.clock == nil || off < least || off == least && source.Len() > r.clock.Len() {
+			r.clock, least = source, off
+		}
+	}
+	if epochs := r.Training.Epochs(); epochs != nil && last.Step > 0 && max(misfit(then(epochs).Value), alike) < least {
+		r.clock, r.byEpoch = epochs, true
+	}
+	if r.clock != nil {
+		r.history = history{r.clock.Curve()}
+	}
+}
+
+// Position returns where an entry stands among the shots' steps.
+func (r *Reel) Position(e *selector.Entry) (int64, bool) {
+	if r.Shots(); r.clock == nil || e.Source == nil {
+		return *e.Step, true
+	}
+	clock := cmp.Or(e.Training.Find(r.clock.Name), r.clock)
+	if !r.byEpoch {
+		return e.StepOn(clock)
+	}
+	epoch, _, known := e.Reading(clock)
+	return int64(epoch.Value), known && series.Finite(epoch.Value)
+}
+
+// Nearest returns the shot nearest to an entry among those of the weights that led to it or came of it, and how far
+// after the entry it is. Of two equally near it takes the earlier, and of two at one step the one logged later.
+func (r *Reel) Nearest(e *selector.Entry) (shot *Shot, gap int64) {
+	position, known := r.Position(e)
+	if !known {
+		return nil, 0
+	}
+	branch := r.history.placeOf(e.Time, position, r.byEpoch).branch
+	fits := func(s *Shot) bool {
+		if branch == r.history.current() {
+			return !s.Abandoned
+		}
+		return r.history.leadsTo(s.place, branch)
+	}
+	after := r.Through(position)
+	for i := after - 1; i >= 0 && shot == nil; i-- {
+		if fits(&r.shots[i]) {
+			shot, gap = &r.shots[i], r.shots[i].Step-position
+		}
+	}
+	for i := after; i < len(r.shots) && (shot == nil || r.shots[i].Step-position < -gap); i++ {
+		if fits(&r.shots[i]) {
+			shot, gap = &r.shots[i], r.shots[i].Step-position
+		}
+	}
+	return shot, gap
+}
+
+// Through returns how many shots have a step up to and including step.
+func (r *Reel) Through(step int64) int {
+	shots := r.Shots()
+	return sort.Search(len(shots), func(i int) bool { return shots[i].Step > step })
+}
+
+// history is the branches of a training. Without a curve, there is one.
+type history struct{ *series.Curve }
+
+// place is a step on a branch.
+type place struct {
+	branch int
+	step   int64
+}
+
+func (h history) current() int {
+	if h.Curve == nil {
+		return 0
+	}
+	return h.Current
+}
+
+// placeOf goes by the wall time. In the pause before a restart's first point, a step that went back is the restart's.
+func (h history) placeOf(time float64, step int64, byEpoch bool) place {
+	at := place{h.current(), step}
+	if h.Curve == nil || time == 0 || len(h.Branches) == 1 {
+		return at
+	}
+	var before series.Points
+	for i, branch := range h.Branches {
+		if branch.Own.Len() == 0 {
+			continue
+		}
+		if before.Len() > 0 && time < branch.Own.First().Time && (byEpoch || time <= before.Last().Time || step >= before.Last().Step) {
+			break
+		}
+		at.branch, before = i, branch.Own
+	}
+	if byEpoch {
+		at.step = before.At(max(before.Search(func(p series.Point) bool { return p.Time > time })-1, 0)).Step
+	}
+	return at
+}
+
+// leadsTo reports whether a place lies on a branch, or on what that branch resumed from.
+func (h history) leadsTo(at place, branch int) bool {
+	for i := at.branch + 1; i <= branch; i++ {
+		if own := h.Branches[i].Own; own.Len() > 0 && own.First().Step <= at.step {
+			return false
+		}
+	}
+	return at.branch <= branch
+}

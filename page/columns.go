@@ -1,0 +1,196 @@
+package page
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// mostColumns bounds the columns that are shown without being asked for.
+const mostColumns = 100
+
+// settingKey starts the key of a hyperparameter's column.
+const settingKey = "setting:"
+
+// Column is a heading of the table of runs.
+type Column struct {
+	Key   string `json:"key"`
+	Title string `json:"title"`
+	// Kind is a word above the title.
+	Kind  string `json:"kind"`
+	Shown bool   `json:"shown"`
+	// Sorted is "ascending", "descending" or "".
+	Sorted string `json:"sorted"`
+
+	cell func(*selector.Training) cell
+}
+
+type cell struct {
+	text   string
+	number *float64
+}
+
+func numberCell(text string, number float64) cell { return cell{text, &number} }
+
+// compareCells puts empty cells and NaN last, whichever way the rest goes.
+func compareCells(a, b cell, descending bool) int {
+	class := func(c cell) int {
+		switch {
+		case c.number != nil && series.Finite(*c.number):
+			return 0
+		case c.number == nil && c.text != "":
+			return 1
+		}
+		return 2
+	}
+	if class(a) != class(b) {
+		return class(a) - class(b)
+	}
+	if descending {
+		a, b = b, a
+	}
+	if class(a) == 0 {
+		return cmp.Compare(*a.number, *b.number)
+	}
+	return selector.NaturalCompare(a.text, b.text)
+}
+
+// columns returns every column that could be shown, the most telling first.
+func (s *Session) columns() []Column {
+	var all []Column
+	shown := 0
+	add := func(key, kind, title string, usual bool, cell func(*selector.Training) cell) {
+		wanted, chosen := s.Settings.RunColumns[key]
+		if usual = usual && shown < mostColumns; usual {
+			shown++
+		}
+		all = append(all, Column{Key: key, Kind: kind, Title: title, Shown: wanted || usual && !chosen, cell: cell})
+	}
+	h := s.cache().hyperparameters()
+	addSettings := func(names []string) {
+		for _, name := range names {
+			add(settingKey+name, "hyperparameter", name, true, func(t *selector.Training) cell { return valueCell(h.of[t][name]) })
+		}
+	}
+	tag, best := s.Result.Metric, bestPoint(s.Result.Mode)
+	add("best", "best", tag, true, pointCell(tag, best, valueOf))
+	add("step", "", "At step", true, pointCell(tag, best, stepOf))
+	add("last", "last", tag, true, pointCell(tag, lastPoint, valueOf))
+	var facts []string
+	for _, source := range s.metrics {
+		name := source.Name
+		switch {
+		case name == tag:
+		case s.isFact(name):
+			facts = append(facts, name)
+		case source.Mode != "" && !source.Decoy:
+			add("best:"+name, "best", name, false, pointCell(name, bestPoint(source.Mode), valueOf))
+			add("there:"+name, "at the best step", name, false, pointCell(name, atBest(tag, best), valueOf))
+			fallthrough
+		default:
+			add("last:"+name, "last", name, false, pointCell(name, lastPoint, valueOf))
+		}
+	}
+	addSettings(h.varied)
+	add("duration", "", "Duration", true, duration)
+	for _, name := range facts {
+		add("fact:"+name, "logged once", name, s.isSet(name), pointCell(name, lastPoint, valueOf))
+	}
+	addSettings(h.partial)
+	addSettings(h.incidental)
+	return all
+}
+
+// sourcesNamed yields each run's series of a name.
+func (s *Session) sourcesNamed(name string) iter.Seq[*selector.Source] {
+	return func(yield func(*selector.Source) bool) {
+		for _, t := range s.Workspace.Catalog().Trainings {
+			if source := t.Find(name); source != nil && source.Name == name && !yield(source) {
+				return
+			}
+		}
+	}
+}
+
+// isFact reports whether every run that logs a name logs it once.
+func (s *Session) isFact(name string) bool {
+	for source := range s.sourcesNamed(name) {
+		if !source.IsFact() {
+			return false
+		}
+	}
+	return true
+}
+
+// isSet is false for Lightning's hp_metric, which is -1 until the user sets it.
+func (s *Session) isSet(name string) bool {
+	for source := range s.sourcesNamed(name) {
+		if source.Tag != "hp_metric" || source.Curve().Line().Last().Value != -1 {
+			return true
+		}
+	}
+	return false
+}
+
+// pointPicker takes one point from a run's series.
+type pointPicker func(*selector.Training, *selector.Source) (series.Point, bool)
+
+func bestPoint(mode metric.Mode) pointPicker {
+	return func(t *selector.Training, source *selector.Source) (series.Point, bool) { return t.Best(source, mode) }
+}
+
+func lastPoint(t *selector.Training, source *selector.Source) (series.Point, bool) {
+	return t.Line(source).Last(), true
+}
+
+// atBest takes the point at the step where another tag is best, if both count steps alike.
+func atBest(tag string, best pointPicker) pointPicker {
+	return func(t *selector.Training, source *selector.Source) (series.Point, bool) {
+		judge := t.Find(tag)
+		if judge == nil || !t.SharesSteps(judge, source) {
+			return series.Point{}, false
+		}
+		top, found := best(t, judge)
+		point, logged := t.Line(source).AtStep(top.Step)
+		return point, found && logged
+	}
+}
+
+func valueOf(p series.Point) cell { return numberCell(human.Number(p.Value), p.Value) }
+func stepOf(p series.Point) cell  { return numberCell(human.Comma(p.Step), float64(p.Step)) }
+
+// pointCell says so where a run has the tag only under another name.
+func pointCell(tag string, pick pointPicker, show func(series.Point) cell) func(*selector.Training) cell {
+	return func(t *selector.Training) cell {
+		source := t.Find(tag)
+		if source == nil {
+			return cell{}
+		}
+		point, ok := pick(t, source)
+		if !ok {
+			return cell{}
+		}
+		c := show(point)
+		if source.Name != tag {
+			c.text = "(" + source.Name + ") " + c.text
+		}
+		return c
+	}
+}
+
+func duration(t *selector.Training) cell {
+	var first, last float64
+	for _, run := range t.Runs {
+		if start, end := run.Span(); start > 0 {
+			first, last = min(cmp.Or(first, start), start), max(last, end)
+		}
+	}
+	if first == 0 {
+		return cell{}
+	}
+	return numberCell(human.Duration(last-first), last-first)
+}

@@ -1,0 +1,264 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/page/album"
+	"github.com/podium-ml/podium/parser/tfevents"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// FrameQuery asks for a card of the Media tab at the stop nearest to a step. With no step it is at the best checkpoint.
+type FrameQuery struct {
+	Card
+	Step *int64 `json:"step"`
+}
+
+// Frame is one tag's samples at one stop of its slider, with the runs side by side.
+type Frame struct {
+	// Stops are the steps that the slider can take, and At is the index of this one.
+	Stops   []int64 `json:"stops"`
+	At      int     `json:"at"`
+	Reading string  `json:"reading"`
+	// Ticked are the indexes of the stops that have a ticked checkpoint.
+	Ticked []int `json:"ticked"`
+	// Note says how many steps the slider passes over.
+	Note   string  `json:"note"`
+	Stills []Still `json:"stills"`
+}
+
+// Still is what one run logged at one step.
+type Still struct {
+	Run    chart.Name `json:"run"`
+	Colour int        `json:"colour"`
+	Step   string     `json:"step"`
+	// Caution says why it may not be what it is taken for.
+	Caution string              `json:"caution"`
+	Samples []series.FileSample `json:"samples"`
+	// Picks are the checkpoints that it shows best.
+	Picks []Pick `json:"picks"`
+}
+
+// Pick is a checkpoint's check box.
+type Pick struct {
+	ID     string `json:"id"`
+	Path   string `json:"path"`
+	Name   string `json:"name"`
+	Detail string `json:"detail"`
+	Chosen bool   `json:"chosen"`
+}
+
+// shownReel is a reel of a run that is shown.
+type shownReel struct {
+	*album.Reel
+	index, colour int
+	name          chart.Name
+}
+
+// shownReels names a reel by its run, and by its folder too where the run has the tag in several.
+func (s *Session) shownReels() []shownReel {
+	boxes := map[string]RunBox{}
+	for _, box := range s.runBoxes() {
+		boxes[box.ID] = box
+	}
+	var shown []shownReel
+	reels := s.cache().album().Reels
+	for i, reel := range reels {
+		if box := boxes[reel.Run]; box.Shown {
+			if hasSibling(reels, i) {
+				box.Name = box.Name.With(path.Base(reel.Folder))
+			}
+			shown = append(shown, shownReel{reel, i, box.Colour, box.Name})
+		}
+	}
+	return shown
+}
+
+func hasSibling(reels []*album.Reel, i int) bool {
+	return slices.ContainsFunc(reels[max(i-1, 0):min(i+2, len(reels))], func(r *album.Reel) bool {
+		return r != reels[i] && r.Tag == reels[i].Tag && r.Kind == reels[i].Kind && r.Run == reels[i].Run
+	})
+}
+
+// media is the tab with a card for each tag of images, sounds or texts.
+func (s *Session) media() *Gallery {
+	var cards []Card
+	for _, reel := range s.shownReels() {
+		if last := len(cards) - 1; reel.Kind != tfevents.Histogram && (last < 0 || cards[last].Tag != reel.Tag || cards[last].Kind != reel.Kind) {
+			cards = append(cards, Card{Tag: reel.Tag, Kind: reel.Kind})
+		}
+	}
+	// Texts are mostly a run's settings, which nobody comes here for first.
+	slices.SortStableFunc(cards, func(a, b Card) int { return cmp.Compare(kindOrder(a), kindOrder(b)) })
+	g := s.gallery("Media", cards)
+	slices.SortStableFunc(g.Sections, func(a, b Section) int { return cmp.Compare(kindOrder(a.Cards[0]), kindOrder(b.Cards[0])) })
+	if untied := s.cache().album().Untied; untied > 0 {
+		g.Unshown = strings.TrimSpace(fmt.Sprintf("%s Tied to no step, and so not shown: %s.", g.Unshown, human.Count(untied, "media file")))
+	}
+	return &g
+}
+
+func kindOrder(card Card) int {
+	return slices.Index([]string{tfevents.Image, engine.Video, tfevents.Audio, tfevents.Text}, card.Kind)
+}
+
+// pair is a checkpoint and its nearest shot, which is gap steps after it.
+type pair struct {
+	entry *selector.Entry
+	shot  *album.Shot
+	gap   int64
+}
+
+func (p pair) distance() int64 { return max(p.gap, -p.gap) }
+
+// pairing holds the checkpoints of a reel's run: the ticked ones first, and then by rank.
+type pairing []pair
+
+func (s *Session) pairing(reel *album.Reel) pairing {
+	pairings := s.cache().pairings
+	if pairs, known := pairings[reel]; known {
+		return pairs
+	}
+	var ticked, others pairing
+	for _, e := range s.cache().entries()[reel.Training] {
+		if e.Broken || e.Checkpoint == nil && !e.Chosen || !reel.Owns(e) {
+			continue
+		}
+		if shot, gap := reel.Nearest(e); shot != nil && e.Chosen {
+			ticked = append(ticked, pair{e, shot, gap})
+		} else if shot != nil {
+			others = append(others, pair{e, shot, gap})
+		}
+	}
+	pairings[reel] = append(ticked, others...)
+	return pairings[reel]
+}
+
+// shownBy returns the checkpoints nearest to a shot, among those that no other shot is nearer to.
+func (p pairing) shownBy(shot *album.Shot) pairing {
+	var nearest pairing
+	for _, one := range p {
+		switch {
+		case one.shot != shot:
+		case len(nearest) == 0 || one.distance() < nearest[0].distance():
+			nearest = pairing{one}
+		case one.distance() == nearest[0].distance():
+			nearest = append(nearest, one)
+		}
+	}
+	return nearest
+}
+
+// Frame works out one card of the Media tab.
+func (s *Session) Frame(q FrameQuery) *Frame {
+	frame := &Frame{Stops: []int64{}, Ticked: []int{}, Stills: []Still{}}
+	reels := slices.DeleteFunc(s.shownReels(), func(r shownReel) bool { return r.Tag != q.Tag || r.Kind != q.Kind })
+	if len(reels) == 0 || s.Result == nil {
+		return frame
+	}
+	var pairs pairing
+	for _, reel := range reels {
+		pairs = append(pairs, s.pairing(reel.Reel)...)
+	}
+	frame.setStops(reels, pairs, s.Settings.EveryStep)
+	frame.At = frame.nearest(*cmp.Or(q.Step, pairs.best(), &frame.Stops[len(frame.Stops)-1]))
+	step := frame.Stops[frame.At]
+	frame.Reading = reels[0].Unit() + " " + human.Comma(step)
+	for _, reel := range reels {
+		shots := reel.Shots()
+		// A run that has nothing at this step shows its last before it, or else its first.
+		shown := shots[max(reel.Through(step)-1, 0)].Step
+		for i := reel.Through(shown) - 1; i >= 0 && shots[i].Step == shown; i-- {
+			still := stillOf(reel.Reel, &shots[i])
+			still.Run, still.Colour = reel.name, reel.colour
+			for _, pair := range s.pairing(reel.Reel).shownBy(&shots[i]) {
+				still.Picks = append(still.Picks, s.pickOf(pair, reel.Unit()))
+			}
+			frame.Stills = append(frame.Stills, still)
+		}
+	}
+	return frame
+}
+
+// best returns the step of the shot of the best-ranked checkpoint, or nil.
+func (p pairing) best() *int64 {
+	ranked := slices.DeleteFunc(slices.Clone(p), func(one pair) bool { return one.entry.Rank == 0 })
+	if len(ranked) == 0 {
+		return nil
+	}
+	return &slices.MinFunc(ranked, func(a, b pair) int { return cmp.Compare(a.entry.Rank, b.entry.Rank) }).shot.Step
+}
+
+// setStops snaps to the shots of checkpoints, unless that would leave the slider nowhere to go.
+func (f *Frame) setStops(reels []shownReel, pairs pairing, everyStep bool) {
+	var all, snapped []int64
+	for _, reel := range reels {
+		for _, shot := range reel.Shots() {
+			all = append(all, shot.Step)
+		}
+	}
+	for _, pair := range pairs {
+		if pair.entry.Checkpoint != nil {
+			snapped = append(snapped, pair.shot.Step)
+		}
+	}
+	slices.Sort(all)
+	slices.Sort(snapped)
+	if f.Stops, snapped = slices.Compact(all), slices.Compact(snapped); !everyStep && len(snapped) > 1 && len(snapped) < len(f.Stops) {
+		f.Note = fmt.Sprintf("%s of %s steps, those nearest to checkpoints", human.Comma(int64(len(snapped))), human.Comma(int64(len(f.Stops))))
+		f.Stops = snapped
+	}
+	for _, pair := range pairs {
+		if at := f.nearest(pair.shot.Step); pair.entry.Chosen && !slices.Contains(f.Ticked, at) {
+			f.Ticked = append(f.Ticked, at)
+		}
+	}
+}
+
+func (f *Frame) nearest(step int64) int {
+	i, _ := slices.BinarySearch(f.Stops, step)
+	if i == len(f.Stops) || i > 0 && step-f.Stops[i-1] <= f.Stops[i]-step {
+		i--
+	}
+	return i
+}
+
+func stillOf(reel *album.Reel, shot *album.Shot) Still {
+	still := Still{Run: chart.Name{}, Colour: -1, Step: reel.Unit() + " " + human.Comma(shot.Step), Samples: reel.Samples(shot), Picks: []Pick{}}
+	if shot.Abandoned {
+		still.Caution = "abandoned at a restart"
+	} else if reel.Guess {
+		still.Caution = "step is a guess"
+	}
+	return still
+}
+
+func (s *Session) pickOf(p pair, unit string) Pick {
+	e := p.entry
+	pick := Pick{ID: s.Result.ID(e), Path: engine.Label(e), Name: "Step " + human.Comma(*e.Step), Chosen: e.Chosen, Detail: "not ranked"}
+	if e.Checkpoint != nil {
+		pick.Name = path.Base(e.Checkpoint.Path)
+	}
+	if e.Rank > 0 {
+		pick.Detail = fmt.Sprintf("No. %d · %s", e.Rank, human.Number(e.Value))
+	}
+	if p.gap != 0 {
+		pick.Detail += " · saved " + offBy(-p.gap, unit)
+	}
+	return pick
+}
+
+func offBy(gap int64, unit string) string {
+	if gap < 0 {
+		return human.Count(-gap, unit) + " earlier"
+	}
+	return human.Count(gap, unit) + " later"
+}

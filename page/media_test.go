@@ -1,0 +1,132 @@
+package page_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/page"
+)
+
+func picture(tag, content string) []byte { return synth.Image(tag, []byte(content)) }
+
+// contents reads a still, and names its checkpoints.
+func contents(t *testing.T, s *page.Session, still *page.Still) string {
+	t.Helper()
+	if still == nil {
+		return "none"
+	}
+	words := []string{still.Step}
+	for _, sample := range still.Samples {
+		items, err := s.Workspace.Sample(sample)
+		must(t, err)
+		for _, item := range items {
+			words = append(words, string(item.Data))
+		}
+	}
+	for _, pick := range still.Picks {
+		words = append(words, "<"+pick.Name+": "+pick.Detail+">")
+	}
+	return strings.TrimSpace(strings.Join(append(words, still.Caution), " "))
+}
+
+func frameAt(t *testing.T, s *page.Session, tag string, step *int64) string {
+	t.Helper()
+	frame := s.Frame(page.FrameQuery{Card: page.Card{Tag: tag, Kind: "image"}, Step: step})
+	text := fmt.Sprint(frame.Stops)
+	for i := range frame.Stills {
+		text += fmt.Sprintf(" | %s %s", frame.Stills[i].Run, contents(t, s, &frame.Stills[i]))
+	}
+	return text
+}
+
+// illustrated logs a loss and a picture at steps 10, 20, 30 and so on, from a first step.
+func illustrated(log *synth.Events, name string, first int64, losses ...float64) *synth.Events {
+	for i, loss := range losses {
+		step := first + 10*int64(i)
+		log.Scalar("val_loss", step, loss).Summary(step, picture("p", fmt.Sprint(name, step)))
+	}
+	return log
+}
+
+func TestTheSliderSnapsToCheckpointsAndStartsAtTheBest(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{
+		"a": illustrated(synth.NewEvents(1e9), "a", 10, 5, 1, 4, 3), "b": illustrated(synth.NewEvents(2e9), "b", 10, 7, 6, 8),
+	}, "a/step_20.pt", "a/step_40.pt", "b/step_20.pt")
+	same(t, frameAt(t, s, "p", nil), "[20 40] | a step 20 a20 <step_20.pt: No. 1 · 1> | b step 20 b20 <step_20.pt: No. 3 · 6>")
+	same(t, frameAt(t, s, "p", new(int64(33))), "[20 40] | a step 40 a40 <step_40.pt: No. 2 · 3> | b step 30 b30")
+	after(t, s, `{"everyStep": true, "hidden": ["b"]}`)
+	same(t, frameAt(t, s, "p", new(int64(33))), "[10 20 30 40] | a step 30 a30")
+}
+
+func TestACheckpointIsTickedFromItsSample(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{".": illustrated(synth.NewEvents(1e9), "a", 10, 1, 2)}, "step_10.pt", "step_20.pt")
+	after(t, s, `{"top": 1}`)
+	query := page.FrameQuery{Card: page.Card{Tag: "p", Kind: "image"}, Step: new(int64(20))}
+	s.Toggle("pick", s.Frame(query).Stills[0].Picks[0].ID)
+	same(t, fmt.Sprint(after(t, s, `{}`).Ranking.Ranked.Rows[1].Chosen, s.Frame(query).Ticked), "true [0 1]")
+}
+
+func TestAnAbandonedBranchsSampleIsNotACheckpointsOwn(t *testing.T) {
+	resumed := synth.NewEvents(2e9).Curve("val_loss", 20, 10, 3, 1).Scalar("val_loss", 40, 2).Summary(40, picture("p", "new40"))
+	s := dropped(t, map[string]*synth.Events{
+		"events.out.tfevents.1": illustrated(synth.NewEvents(1e9), "old", 10, 9, 8, 7), "events.out.tfevents.2": resumed,
+	}, "step_10.pt", "step_30.pt", "step_40.pt")
+	view := after(t, s, `{"tab": "compare", "top": 1, "everyStep": true}`).Compare
+	same(t, contents(t, s, view.Samples[0].Cells[0]), "step 40 new40 10 steps later")
+	same(t, frameAt(t, s, "p", new(int64(30))), "[10 20 30 40] | run step 30 old30 abandoned at a restart")
+}
+
+func TestEveryItemOfABatchIsShownAlsoFromAFolderWithoutScalars(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{
+		"logs/scalars": synth.NewEvents(1e9).Curve("val_loss", 10, 10, 1, 2),
+		"logs/images":  synth.NewEvents(1e9).Summary(10, picture("p/image/0", "one"), picture("p/image/1", "two")).Summary(10, picture("p/image/2", "three")),
+	}, "step_10.pt", "step_20.pt")
+	row := after(t, s, `{"tab": "compare", "top": 1}`).Compare.Samples[0]
+	same(t, row.Tag+" "+contents(t, s, row.Cells[0]), "p/image step 10 one two three")
+}
+
+func TestARunThatLoggedOnlyPicturesIsNotTakenForItsNeighbour(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{
+		"run1": synth.NewEvents(1e9).Curve("val_loss", 10, 10, 1, 2), "run2": synth.NewEvents(1e9).Summary(10, picture("p", "other")),
+	}, "run1/step_10.pt", "run1/step_20.pt")
+	view := after(t, s, `{"tab": "compare"}`).Compare
+	same(t, fmt.Sprint(view.Samples, view.Notes), "[] [Samples in 1 folder belong to no single run. They are in Media.]")
+	after(t, s, `{"tab": "media"}`)
+	same(t, frameAt(t, s, "p", nil), "[10] | run2 step 10 other")
+}
+
+func TestSamplesNumberedByEpochFollowTheFinalistsEpoch(t *testing.T) {
+	log := synth.NewEvents(1e9)
+	for epoch, loss := range []float64{3, 1, 2, 4} {
+		step := int64(100*epoch + 100)
+		log.Scalar("val/loss", step, loss).Scalar("epoch", step, float64(epoch)).Summary(int64(epoch), picture("by epoch", "")).Summary(step, picture("by step", ""))
+	}
+	samples := after(t, dropped(t, map[string]*synth.Events{".": log}), `{"tab": "compare", "top": 1}`).Compare.Samples
+	same(t, samples[0].Cells[0].Step+", "+samples[1].Cells[0].Step, "epoch 1, step 200")
+}
+
+func TestHistogramsLeaveOutAbandonedStepsAndMarkCheckpoints(t *testing.T) {
+	logged := func(time, centre float64, steps ...int64) *synth.Events {
+		log := synth.NewEvents(time)
+		for _, step := range steps {
+			histogram := synth.Bytes(5, synth.Double(1, centre-1), synth.Double(2, centre+1), synth.Double(6, centre+1), synth.Double(7, 5))
+			log.Scalar("val_loss", step, 1/float64(step)).Summary(step, synth.Bytes(1, synth.Text(1, "w"), histogram))
+		}
+		return log
+	}
+	s := dropped(t, map[string]*synth.Events{"events.out.tfevents.1": logged(1e9, 5, 10, 20, 30), "events.out.tfevents.2": logged(2e9, 7, 20, 30, 40)}, "step_10.pt", "step_40.pt")
+	card := after(t, s, `{"tab": "histograms"}`).Histograms.Sections[0].Cards[0]
+	c := s.Chart(page.ChartQuery{Figure: "distribution", Reel: card.Reel, View: chart.View{Width: 400}})
+	best := c.Markers[len(c.Markers)-1]
+	same(t, fmt.Sprint(c.Points(c.Lines[len(c.Lines)-1]), best.X, best.Y, best.Number, c.Notes), "[10 5 20 7 30 7 40 7] 40 7 1 [Left out: 2 steps abandoned at a restart.]")
+}
+
+func TestWhatIsLoggedAndNotShownIsNamed(t *testing.T) {
+	curve := synth.Bytes(1, synth.Text(1, "pr/cat"), synth.Bytes(8, synth.Varint(1, 7)), synth.Plugin("pr_curves"))
+	log := synth.NewEvents(1).Event(0, synth.Text(4, "graph")).Summary(1, curve).Curve("loss", 1, 1, 2, 1)
+	s := dropped(t, map[string]*synth.Events{".": log}, "projector_config.pbtxt")
+	same(t, after(t, s, `{"tab": "curves"}`).Curves.Unshown, "Logged, but not shown: a graph, embeddings, precision-recall curves (pr/cat).")
+}

@@ -1,0 +1,148 @@
+// What the tabs of cards share: the list of runs, the filter of tags, and sections that make only the cards in view.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { toggle, update } from "../actions";
+import type { Card, Gallery, Settings } from "../protocol";
+import { inFull, Parts } from "./name";
+import { Input, Swatch, useNear } from "./parts";
+import { pixels } from "./plot";
+import { ScrollTable } from "./table";
+
+/** Below this width the sidebar stands above the cards, and starts folded. */
+const roomBeside = matchMedia("(width >= 760px)");
+
+export function GalleryTab(props: {
+  gallery: Gallery;
+  settings: Settings;
+  /** What to say when there is no card. */
+  empty: string;
+  /** For the sidebar, and for the row of the filter. */
+  options?: ComponentChildren;
+  tools?: ComponentChildren;
+  children(cards: Card[]): ComponentChildren;
+}): JSX.Element {
+  const { gallery, settings } = props;
+  const [open, setOpen] = useState(roomBeside.matches);
+  const filtered = settings.tagFilter || settings.runFilter || settings.hidden?.length || gallery.runs.note;
+  return (
+    <div class="curves">
+      <details class="card panel" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>Runs and settings</summary>
+        <aside class="sidebar" aria-label="Runs and settings">
+          {props.options}
+          <RunBoxes runs={gallery.runs} settings={settings} />
+        </aside>
+      </details>
+      <div class="gallery">
+        <div class="fields">
+          <Input
+            class="wide"
+            label="Filter tags"
+            type="search"
+            placeholder="Text or a regular expression"
+            value={settings.tagFilter ?? ""}
+            onInput={(tagFilter) => update({ tagFilter })}
+          />
+          {props.tools}
+        </div>
+        {gallery.unshown && <p class="muted unshown">{gallery.unshown}</p>}
+        {gallery.sections.length === 0 && (
+          <p class="empty">{filtered ? "Nothing passes the filters. Clear them, or tick a run." : props.empty}</p>
+        )}
+        {gallery.sections.map(({ title, cards }, place) => (
+          <details key={`${title} ${place === 0}`} class="section" open>
+            <summary>
+              {title} <span class="muted">{cards.length}</span>
+            </summary>
+            {props.children(cards)}
+          </details>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function RunBoxes({ runs, settings }: { runs: Gallery["runs"]; settings: Settings }): JSX.Element {
+  return (
+    <>
+      <Input
+        label="Filter runs"
+        type="search"
+        value={settings.runFilter ?? ""}
+        onInput={(runFilter) => update({ runFilter })}
+      />
+      {runs.note && <small class="muted">{runs.note}</small>}
+      <ScrollTable
+        label="Runs to show"
+        table="boxes"
+        class="boxes"
+        rows={runs.boxes}
+        rowHeight={28}
+        row={({ id, name, colour, shown }, index) => (
+          <tr key={id} aria-rowindex={index}>
+            <td>
+              <label class="check">
+                <input type="checkbox" aria-label={inFull(name)} checked={shown} onChange={() => toggle("run", id)} />
+                <Swatch colour={colour} />
+                <Parts name={name} />
+              </label>
+            </td>
+          </tr>
+        )}
+      />
+      <button type="button" class="small" onClick={() => toggle("runs")}>
+        {settings.hidden?.length ? "Show all" : "Hide all"}
+      </button>
+    </>
+  );
+}
+
+/** How many cards are made, and unmade, together. It divides by every number of columns. */
+const BLOCK = 12;
+
+export const inBlocks = <T,>(items: T[]): T[][] =>
+  Array.from({ length: Math.ceil(items.length / BLOCK) }, (_, i) => items.slice(i * BLOCK, (i + 1) * BLOCK));
+
+type Draw = (card: Card) => ComponentChildren;
+
+export function ChartGrid({ cards, children }: { cards: Card[]; children: Draw }): JSX.Element {
+  return (
+    <>
+      {inBlocks(cards).map((block, i) => (
+        <Block key={i} cards={block} draw={children} />
+      ))}
+    </>
+  );
+}
+
+function Block({ cards, draw }: { cards: Card[]; draw: Draw }): JSX.Element {
+  const [element, near] = useNear<HTMLDivElement>(900);
+  return (
+    <div ref={element} class="cards" style={{ "--count": cards.length }}>
+      {near && cards.map((card) => <Slot key={`${card.tag} ${card.reel}`} card={card} draw={draw} />)}
+    </div>
+  );
+}
+
+function Slot({ card, draw }: { card: Card; draw: Draw }): JSX.Element {
+  const [element, near] = useNear<HTMLDivElement>();
+  return (
+    <div ref={element} class="card" data-tag={card.tag}>
+      {near && draw(card)}
+    </div>
+  );
+}
+
+/** Makes its children only while they are near the view, and otherwise keeps the height that they had. */
+export function WhileNear(props: { height: number; children(): ComponentChildren }): JSX.Element {
+  const [element, near] = useNear<HTMLDivElement>(600);
+  const [made, setMade] = useState(false);
+  if (near && !made) setMade(true);
+  const height = made ? element.current?.offsetHeight : props.height;
+  return (
+    <div ref={element} style={near ? undefined : pixels({ height })}>
+      {near && props.children()}
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import type { JSX } from "preact";
+import type { Name } from "../protocol";
+
+export const inFull = (name: Name): string => name.map(({ text }) => text).join("");
+
+/** A name that keeps what tells it from its neighbours, where it does not fit. */
+export function Parts({ name }: { name: Name }): JSX.Element {
+  return (
+    <span class="parts" title={inFull(name)}>
+      {name.map(({ text, worth }) => (
+        <span class={["shared", "own", "vital"][worth]}>{text}</span>
+      ))}
+    </span>
+  );
+}
