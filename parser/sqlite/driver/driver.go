@@ -106,12 +106,11 @@ func (c *cache) ReadAt(p []byte, offset int64) (int, error) {
 	start := offset - offset%blockSize
 	block := &c.blocks[offset/blockSize%int64(len(c.blocks))]
 	if block.data == nil || block.start != start {
-		data := append(block.data[:0], make([]byte, min(blockSize, c.file.Size()-start))...)
-		if n, err := c.file.ReadAt(data, start); n < len(data) {
+		block.start, block.data = start, append(block.data[:0], make([]byte, min(blockSize, c.file.Size()-start))...)
+		if n, err := c.file.ReadAt(block.data, start); n < len(block.data) {
 			block.data, c.err = nil, err
 			return 0, err
 		}
-		block.start, block.data = start, data
 	}
 	return copy(p, block.data[offset-start:]), nil
 }
