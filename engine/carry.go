@@ -40,7 +40,7 @@ func (r *Result) PortableLogs() *manifest.Logs {
 		return nil
 	}
 	taken := map[string]bool{}
-	for _, name := range r.w.paths {
+	for _, name := range r.w.read {
 		f := r.w.files[name]
 		if f.logs == nil {
 			continue

@@ -8,44 +8,35 @@ import (
 	"github.com/podium-ml/podium/archive/manifest"
 )
 
-// withoutOwnCopies drops the files that Podium copied or packed earlier, where their originals' folders are here too.
-func (v *view) withoutOwnCopies(paths []string) []string {
-	var packed []string
-	for _, name := range paths {
-		if m := v.files[name].manifest; m != nil && path.Dir(name) != "." && m.WasPacked() {
-			packed = append(packed, name)
-		}
-	}
-	if packed == nil {
-		return paths
-	}
-	dirs := map[string]bool{}
-	for _, name := range paths {
-		for dir := path.Dir(name); !dirs[dir]; dir = path.Dir(dir) {
-			dirs[dir] = true
-		}
-	}
+// dropOwnCopies leaves out the files that Podium copied or packed earlier, where their originals' folders are here too.
+func (v *view) dropOwnCopies() {
 	copies := map[string]bool{}
-	for _, name := range packed {
-		v.markCopies(name, paths, dirs, copies)
+	for _, name := range v.read {
+		if m := v.files[name].manifest; m != nil && path.Dir(name) != "." && m.WasPacked() {
+			v.markCopies(name, copies)
+		}
 	}
-	return slices.DeleteFunc(paths, func(name string) bool { return copies[name] })
+	if len(copies) > 0 {
+		isCopy := func(name string) bool { return copies[name] }
+		v.paths, v.read = slices.DeleteFunc(v.paths, isCopy), slices.DeleteFunc(v.read, isCopy)
+	}
 }
 
-func (v *view) markCopies(listing string, paths []string, dirs, copies map[string]bool) {
+// markCopies marks what lies with the manifest at a path, if the run that it was made from is here.
+func (v *view) markCopies(listing string, copies map[string]bool) {
 	dir, m := path.Dir(listing), v.files[listing].manifest
 	var bases []string
 	for base := dir; base != "."; {
 		base = path.Dir(base)
 		bases = append(bases, base)
 	}
-	for _, prefix := range slices.Sorted(maps.Values(v.prefixes)) {
+	for _, prefix := range slices.Compact(slices.Sorted(maps.Values(v.prefixes))) {
 		bases = append(bases, path.Clean(prefix))
 	}
 	i := slices.IndexFunc(bases, func(base string) bool {
 		return base != dir && slices.ContainsFunc(m.Files(), func(f *manifest.File) bool {
 			original := path.Join(base, f.Path)
-			return v.files[original] != nil || path.Dir(f.Path) != "." && dirs[path.Dir(original)] && path.Dir(original) != dir
+			return v.files[original] != nil || path.Dir(f.Path) != "." && path.Dir(original) != dir && len(v.below(path.Dir(original))) > 0
 		})
 	})
 	if i < 0 {
@@ -55,11 +46,9 @@ func (v *view) markCopies(listing string, paths []string, dirs, copies map[strin
 	for _, f := range m.Files() {
 		copies[path.Join(dir, f.StoredName())] = true
 	}
-	// An earlier copy into the same folder is no longer listed, but still has its original.
-	from, _ := slices.BinarySearch(paths, dir+"/")
-	to, _ := slices.BinarySearch(paths, dir+"0")
-	for _, name := range paths[from:to] {
-		if v.files[path.Join(bases[i], name[len(dir)+1:])] != nil && (v.files[name].logs == nil || v.files[name].format.Traits().InCheckpoint) {
+	// The first release kept only the newest manifest. What it had copied before still has its original.
+	for _, name := range v.below(dir) {
+		if f := v.files[name]; v.files[path.Join(bases[i], name[len(dir)+1:])] != nil && (f.logs == nil || f.format.Traits().InCheckpoint) {
 			copies[name] = true
 		}
 	}

@@ -5,11 +5,13 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"time"
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 	"github.com/podium-ml/podium/weights"
 )
@@ -40,6 +42,8 @@ type file struct {
 	// unready marks a file that is still being written.
 	unready bool
 
+	// weighty says that its name may be that of weights.
+	weighty bool
 	// isLog says that its name may be a log's. Until it has been read, its format is only the likeliest.
 	isLog, read bool
 	format      series.Format
@@ -57,12 +61,15 @@ type file struct {
 func (f *file) recognise(fullName string) {
 	origin, isLog := parser.Recognise(fullName)
 	f.isLog, f.format, f.fullName = isLog && !f.link.toFolder, origin.Format, fullName
+	f.weighty = selector.HoldsWeights(path.Base(fullName))
 }
 
 // hasLog reports whether points were read from the file.
 func (f *file) hasLog() bool {
 	return slices.ContainsFunc(f.logs, func(log *series.Log) bool { return log.Len() > 0 })
 }
+
+func (f *file) hasWeights() bool { return f.weighty && !f.hasLog() }
 
 func (f *file) points() int64 {
 	var total int64

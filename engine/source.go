@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -114,8 +113,6 @@ func (s *source) any(test func(*file) bool) bool {
 	}
 	return false
 }
-
-func (f *file) hasWeights() bool { return !f.hasLog() && selector.HoldsWeights(path.Base(f.name)) }
 
 // clone returns a copy whose files can be changed.
 func (s *source) clone() *source {

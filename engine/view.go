@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,9 +19,9 @@ type view struct {
 	files    map[string]*file
 	// linked holds the files that have been reached through links to folders, by those paths.
 	linked map[string]*file
-	// paths are those of the files that count, sorted.
-	paths []string
-	runs  []*series.Run
+	// paths are those of the files that count, sorted. Those of read have been tried as logs or manifests.
+	paths, read []string
+	runs        []*series.Run
 	// runSources holds the ID of the source that each run came from.
 	runSources map[*series.Run]int
 	notes      []Note
@@ -34,7 +33,11 @@ type view struct {
 }
 
 func (w *Workspace) newView(all []*source) *view {
-	v := &view{prefixes: map[int]string{}, files: map[string]*file{}, linked: map[string]*file{}, runSources: map[*series.Run]int{}, inspector: inspector{w: w}}
+	count := 0
+	for _, s := range all {
+		count += len(s.files)
+	}
+	v := &view{prefixes: map[int]string{}, files: make(map[string]*file, count), linked: map[string]*file{}, runSources: map[*series.Run]int{}, inspector: inspector{w: w}}
 	carried := slices.IndexFunc(all, func(s *source) bool { return s.carried })
 	sources := slices.DeleteFunc(slices.Clone(all), func(s *source) bool { return s.carried })
 	several := slices.ContainsFunc(sources, func(s *source) bool { return s.mount != sources[0].mount })
@@ -56,8 +59,16 @@ func (w *Workspace) newView(all []*source) *view {
 	if carried >= 0 {
 		v.addCarried(all[carried])
 	}
-	v.paths = v.withoutOwnCopies(slices.Sorted(maps.Keys(v.files)))
-	for _, name := range v.paths {
+	v.paths = make([]string, 0, len(v.files))
+	for name, f := range v.files {
+		if v.paths = append(v.paths, name); f.read {
+			v.read = append(v.read, name)
+		}
+	}
+	slices.Sort(v.paths)
+	slices.Sort(v.read)
+	v.dropOwnCopies()
+	for _, name := range v.read {
 		f := v.files[name]
 		if v.notes = append(v.notes, f.notes(name)...); f.manifest != nil {
 			v.manifests = append(v.manifests, name)
@@ -71,7 +82,7 @@ func (w *Workspace) newView(all []*source) *view {
 func (v *view) gatherRuns() {
 	grouped := map[series.Origin][]series.File{}
 	var origins []series.Origin
-	for _, name := range v.paths {
+	for _, name := range v.read {
 		f := v.files[name]
 		for _, log := range f.logs {
 			origin := originOf(name, f.format, log)
