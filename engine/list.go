@@ -25,7 +25,7 @@ const TemporaryPrefix = ".podium-"
 var clutter = strings.Fields(".git .hg .svn .venv .trash .ipynb_checkpoints .DS_Store __MACOSX __pycache__ node_modules site-packages")
 
 func isClutter(base string) bool {
-	return slices.Contains(clutter, base) || strings.HasPrefix(base, "._") || strings.HasPrefix(base, TemporaryPrefix)
+	return slices.Contains(clutter, base) || strings.HasPrefix(base, "._") || strings.HasPrefix(base, TemporaryPrefix) || strings.HasPrefix(base, RecordPrefix)
 }
 
 // Link is the directory entry that a file system gives for a link. Its DirEntry describes what the link leads to.

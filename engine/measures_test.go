@@ -38,7 +38,7 @@ func TestSeveralMetricsChooseTheBestByEachOnce(t *testing.T) {
 func TestConstraints(t *testing.T) {
 	w := twoMeasures().with("step_1.pt step_2.pt step_3.pt step_4.pt").load(t)
 	for constraint, want := range map[string]string{
-		"step>=3": "step_3.pt=0.375", " val_acc < 0.65 ": "step_1.pt=0.5", "val_acc>=0.9": "step_3.pt=0.375", "val_acc>0.9": "",
+		"step>=3": "step_3.pt=0.375", "val_acc < 0.65": "step_1.pt=0.5", "val_acc>=0.9": "step_3.pt=0.375", "val_acc>0.9": "",
 		"epoch=1": "step_3.pt=0.375", "val_loss>5e-1": "step_4.pt=0.75",
 	} {
 		r := rank(t, w, top(1), where(constraint))

@@ -244,9 +244,19 @@ func numbered(name string, n int) string {
 	return fmt.Sprintf("%s (%d)", cmp.Or(name, "files"), n)
 }
 
+// mountFor returns the mount of a folder's namesake if it fits that and no other, or else the first that is free.
 func (a *arrangement) mountFor(added *source) string {
+	taken, fitting := map[string]bool{}, map[string]bool{}
+	for _, s := range a.sources {
+		if taken[s.mount] = true; s.name == added.name && !s.carried && a.fits(added, s.mount) {
+			fitting[s.mount] = true
+		}
+	}
+	if len(fitting) == 1 {
+		return slices.Collect(maps.Keys(fitting))[0]
+	}
 	n := 1
-	for !a.fits(added, numbered(added.name, n)) {
+	for taken[numbered(added.name, n)] {
 		n++
 	}
 	return numbered(added.name, n)

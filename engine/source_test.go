@@ -214,3 +214,10 @@ func TestFilesAreLookedAtOnceAndAnInterruptedLookLeavesNoTrace(t *testing.T) {
 		t.Errorf("the same question opened %d files", opens.Load()-before)
 	}
 }
+
+func TestWeightsThatCouldBeOfEitherNamesakeJoinNeither(t *testing.T) {
+	logs := func(best float64) engine.Folder { return files{"log.csv": csvRun(best)["log.csv"]}.as("exp") }
+	if w := added(t, logs(0.5), logs(0.4), files{}.with("step_2.pt").as("exp")); sourcesOf(w) != "1=exp, 2=exp (2), 3=exp (3)" {
+		t.Errorf("got %s", sourcesOf(w))
+	}
+}

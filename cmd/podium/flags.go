@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -67,13 +68,6 @@ func complete(cmd *cobra.Command, flag string, choices ...string) {
 }
 
 func require(cmd *cobra.Command, flag string) { cobra.CheckErr(cmd.MarkFlagRequired(flag)) }
-
-func needsPath(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return fmt.Errorf("give the folder with the logs and checkpoints; see %q", cmd.CommandPath()+" --help")
-	}
-	return nil
-}
 
 // rank loads the paths and answers the flags.
 func (f *queryFlags) rank(cmd *cobra.Command, c *console, paths []string) (*engine.Workspace, *engine.Result, error) {
@@ -177,7 +171,22 @@ func loadBy(ctx context.Context, c *console, paths []string, pattern string) (*e
 		return nil, err
 	}
 	defer c.endProgress()
-	return workspace, workspace.Add(ctx, folders...)
+	if err := workspace.Add(ctx, folders...); err != nil {
+		return nil, err
+	}
+	if len(folders) > 1 {
+		c.explainNames(workspace)
+	}
+	return workspace, nil
+}
+
+// explainNames says which path is meant wherever a folder goes by another name than its own.
+func (c *console) explainNames(workspace *engine.Workspace) {
+	for _, source := range workspace.Sources() {
+		if given := disk.Given(source.Folders[0]); filepath.Base(given) != source.Name {
+			c.notef("%s stands for %s.", source.Name, given)
+		}
+	}
 }
 
 func readLimited(name string, limit int64) ([]byte, error) {

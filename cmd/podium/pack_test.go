@@ -130,3 +130,17 @@ func TestAPrintedLogShowsALineAndTakesAPattern(t *testing.T) {
 	out, _ := podium(t, exitDone, "scalars", dir, "--pattern", `epoch (?P<step>\d) \S+ (?P<wibble>\S+)`)
 	holds(t, out, "wibble,2,0.25")
 }
+
+func TestPairsOfFoldersWithTheSameNamesAreNotMixedUp(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "alice", "logs/log.csv", []byte("step,val_loss\n1,2\n2,3\n"))
+	write(t, "bob", "logs/log.csv", []byte("step,val_loss\n1,4\n2,1\n"))
+	for _, name := range strings.Fields("alice/ckpt/step_1.pt alice/ckpt/step_2.pt bob/ckpt/step_1.pt bob/ckpt/step_2.pt") {
+		write(t, ".", name, []byte(name))
+	}
+	members, notes := packed(t, "alice/logs", "bob/logs", "bob/ckpt", "alice/ckpt", "--top", "1")
+	holds(t, members["b/ckpt/step_2.pt"]+notes, "bob/ckpt/step_2.pt", "b/ckpt stands for bob/ckpt.")
+	if strings.Contains(members["manifest.json"], "bob") {
+		t.Errorf("got %s", members["manifest.json"])
+	}
+}

@@ -47,13 +47,34 @@ func Folders(paths []string) ([]engine.Folder, error) {
 		return slices.ContainsFunc(all, func(outer *tree) bool { return outer != t && outer.whole && inside(t.dir, outer.dir) })
 	})
 	folders := make([]engine.Folder, len(trees))
-	for i, t := range trees {
-		// The folders above stay out of the name, since it goes into what is handed over.
-		if folders[i].FS = t; t.whole || len(trees) > 1 {
-			folders[i].Name = strings.Trim(filepath.Base(t.dir), `/\`)
+	for i, name := range namesOf(trees) {
+		if folders[i].FS = trees[i]; trees[i].whole || len(trees) > 1 {
+			folders[i].Name = name
 		}
 	}
 	return folders, nil
+}
+
+// namesOf leaves out the folders above, since names go into what is handed over. Where several pairs such as
+// logs and weights could be mixed up, a letter stands for each parent.
+func namesOf(trees []*tree) []string {
+	names := make([]string, len(trees))
+	for i, t := range trees {
+		names[i] = strings.Trim(filepath.Base(t.dir), `/\`)
+	}
+	if len(trees) <= 2 || len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names) {
+		return names
+	}
+	const alphabet = "abcdefghijklmnopqrstuvwxyz"
+	letters := map[string]string{}
+	for i, t := range trees {
+		parent := filepath.Dir(t.dir)
+		if n := len(letters); letters[parent] == "" {
+			letters[parent] = strings.Repeat("z", n/len(alphabet)) + alphabet[n%len(alphabet):][:1]
+		}
+		names[i] = letters[parent] + "/" + names[i]
+	}
+	return names
 }
 
 // Path returns where a file or folder of a workspace lies on disk, beginning as the user typed it. One inside an archive lies nowhere.
@@ -64,6 +85,14 @@ func Path(w *engine.Workspace, name string) (string, bool) {
 		return "", false
 	}
 	return filepath.Join(t.given, filepath.FromSlash(inner)), true
+}
+
+// Given returns the path, as the user typed it, of a file system that Folders made.
+func Given(folder fs.FS) string {
+	if t, ok := folder.(*tree); ok {
+		return filepath.Clean(t.given)
+	}
+	return ""
 }
 
 func inside(name, dir string) bool {
