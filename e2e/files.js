@@ -43,7 +43,7 @@ function checksum(data) {
 
 const varint = (n) => (n < 128 ? [n] : [(n & 127) | 128, ...varint(n >>> 7)]);
 
-function field(number, ...parts) {
+export function field(number, ...parts) {
   const content = Buffer.concat(parts.map((part) => Buffer.from(part)));
   return Buffer.concat([Buffer.from([(number << 3) | 2, ...varint(content.length)]), content]);
 }
@@ -56,7 +56,7 @@ function eventAt(seconds, step, tag, ...content) {
   return Buffer.concat([length, checksum(length), payload, checksum(payload)]);
 }
 
-const event = (step, tag, ...content) => eventAt(1.7e9 + step, step, tag, ...content);
+export const event = (step, tag, ...content) => eventAt(1.7e9 + step, step, tag, ...content);
 
 export const scalar = (step, tag, value, seconds = 1.7e9 + step) =>
   eventAt(seconds, step, tag, [21], new Float32Array([value]).buffer);

@@ -112,8 +112,7 @@ func TestHistogramsLeaveOutAbandonedStepsAndMarkCheckpoints(t *testing.T) {
 	logged := func(time, centre float64, steps ...int64) *synth.Events {
 		log := synth.NewEvents(time)
 		for _, step := range steps {
-			histogram := synth.Bytes(5, synth.Double(1, centre-1), synth.Double(2, centre+1), synth.Double(6, centre+1), synth.Double(7, 5))
-			log.Scalar("val_loss", step, 1/float64(step)).Summary(step, synth.Bytes(1, synth.Text(1, "w"), histogram))
+			log.Scalar("val_loss", step, 1/float64(step)).Summary(step, synth.Histogram("w", centre-1, centre+1, 5))
 		}
 		return log
 	}

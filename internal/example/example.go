@@ -34,6 +34,7 @@ func Files() map[string][]byte {
 			}
 			loss := fit + 0.13 + (0.1+0.2*float64(run))*progress*progress*progress + 0.008*random.NormFloat64()
 			events.Scalar("val/loss", step, loss).Scalar("val/accuracy", step, 1-loss/2.6+0.003*random.NormFloat64())
+			events.Summary(step, synth.Bell("weights/head", 0.04*progress, 0.02+40*rate*math.Sqrt(progress), 40))
 			if step%saveEvery == 0 {
 				events.Summary(step, synth.Image("val/reconstruction", noisyPicture(random, loss-0.25)))
 				files[fmt.Sprintf("%scheckpoints/step_%d.safetensors", folder, step)] = synth.Safetensors("F32", 4, floatBytes(random, 64))

@@ -4,9 +4,9 @@ import { add, complain } from "../actions";
 import { fromFiles } from "../sources";
 import { PALETTE_SIZE } from "./paint";
 
-export function Swatch({ colour, dashed }: { colour: number; dashed?: boolean }): JSX.Element | null {
+export function Swatch({ colour }: { colour: number }): JSX.Element | null {
   if (colour < 0) return null;
-  return <span class={dashed ? "swatch dashed" : "swatch"} style={{ color: `var(--run-${colour % PALETTE_SIZE})` }} />;
+  return <span class="swatch" style={{ color: `var(--run-${colour % PALETTE_SIZE})` }} />;
 }
 
 /** Text that is shortened in the middle where it does not fit. */
