@@ -17,8 +17,8 @@ const WALSuffix = "-wal"
 // maxCopy bounds the copy that is made of a database which is being written.
 const maxCopy = 1 << 30
 
-// A copy takes milliseconds, so a few tries find a gap between two commits.
-const copyAttempts, copyPause = 8, 15 * time.Millisecond
+// A copy into memory that is at hand takes milliseconds, so some try finds a gap between two commits.
+const copyAttempts, copyPause = 60, 3 * time.Millisecond
 
 var (
 	errBusy     = errors.New("it kept changing while it was read; try again, or when the training has ended")
@@ -40,16 +40,17 @@ func readSteadily(file *io.SectionReader, files fs.FS, name string) ([]*series.L
 			return logs, err
 		}
 	}
-	for attempt := range copyAttempts {
-		time.Sleep(time.Duration(attempt) * copyPause)
+	var copied snapshot
+	for range copyAttempts {
 		before := stateOf(files, name)
 		if before.size+before.walSize > maxCopy {
 			return nil, errTooLarge
 		}
 		// A browser refuses to read a file that has changed, so any failure may be due to a commit.
-		if logs, err := readCopy(files, name, before); err == nil || !errors.Is(err, errBusy) && stateOf(files, name) == before {
+		if logs, err := copied.read(files, name, before); err == nil || !errors.Is(err, errBusy) && stateOf(files, name) == before {
 			return logs, err
 		}
+		time.Sleep(copyPause)
 	}
 	return nil, errBusy
 }
@@ -80,12 +81,15 @@ func peek(files fs.FS, name string, length int) (head string, size int64) {
 	return string(data), size
 }
 
-// readCopy copies the log last, so that it covers any page that was moved from it into the database meanwhile.
-func readCopy(files fs.FS, name string, before state) ([]*series.Log, error) {
-	db, err := fs.ReadFile(files, name)
-	var wal []byte
+// snapshot is a copy of a database and its log. Its memory serves the next try.
+type snapshot struct{ db, wal bytes.Buffer }
+
+// read copies the log last, so that it covers any page that was moved from it into the database meanwhile.
+func (s *snapshot) read(files fs.FS, name string, before state) ([]*series.Log, error) {
+	s.wal.Reset()
+	err := copyInto(&s.db, files, name, before.size)
 	if err == nil && before.walSize > 0 {
-		wal, err = fs.ReadFile(files, name+WALSuffix)
+		err = copyInto(&s.wal, files, name+WALSuffix, before.walSize)
 	}
 	switch after := stateOf(files, name); {
 	case err != nil:
@@ -93,5 +97,18 @@ func readCopy(files fs.FS, name string, before state) ([]*series.Log, error) {
 	case after.walHeader != before.walHeader, before.walSize == 0 && after != before:
 		return nil, errBusy
 	}
-	return read(newView(sectionOf(db), sectionOf(wal)), files, name)
+	return read(newView(sectionOf(s.db.Bytes()), sectionOf(s.wal.Bytes())), files, name)
+}
+
+func copyInto(to *bytes.Buffer, files fs.FS, name string, size int64) error {
+	file, err := files.Open(name)
+	if err != nil {
+		return err
+	}
+	if to.Reset(); int64(to.Cap()) < size+bytes.MinRead {
+		// It has room to grow a little without being moved.
+		to.Grow(int(size+size/16) + bytes.MinRead)
+	}
+	_, err = to.ReadFrom(file)
+	return errors.Join(err, file.Close())
 }
