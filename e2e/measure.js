@@ -178,7 +178,7 @@ const jobs = {
     figures.metric = await redraw(() => tab.fill("Metric", "lm loss"));
     figures.smoothing = await redraw(() => tab.fill("Smoothing", 0.99));
     const { x, y, width } = await page.evaluate(() =>
-      document.querySelector(".u-over").getBoundingClientRect().toJSON(),
+      document.querySelector(".plot-area").getBoundingClientRect().toJSON(),
     );
     await page.mouse.move(x + 0.05 * width, y + 50);
     await page.mouse.down();

@@ -23,6 +23,10 @@ const (
 	maxKey = 512
 	// maxKeys is more than anyone has scores. A larger dictionary is a vocabulary or the like.
 	maxKeys = 10_000
+	// maxArrays and maxArray bound the work on arrays, whose bytes a pickle may hold many times over.
+	maxArrays, maxArray = 1000, 1 << 17
+	// embeddedCost is how many values a tensor counts for where it is a pickle within the pickle.
+	embeddedCost = 16
 )
 
 // resumeWords name what is kept in order to resume. Its counters and numbers are not the checkpoint's.
@@ -31,8 +35,8 @@ var resumeWords = metric.SetOf(`optimizer optimizers optimiser optimisers optim 
 
 type pickleReader struct {
 	// file holds the tensors. It is nil for a plain pickle.
-	file   *torch.File
-	values int
+	file           *torch.File
+	values, arrays int
 }
 
 func treeOfPickle(root pickle.Value, file *torch.File) any {
@@ -65,19 +69,32 @@ func (r *pickleReader) tree(v pickle.Value, depth int) any {
 	case pickle.Dict:
 		return r.dict(v, depth)
 	case pickle.Object:
-		if numbers, ok := v.Array(maxValues - r.values); ok {
-			r.values += len(numbers)
-			return numbers
-		}
-		if v.State().Kind() == pickle.Dict && !torch.IsModule(v) {
-			return r.dict(v.State(), depth)
-		}
+		return r.object(v, depth)
+	}
+	return nil
+}
+
+func (r *pickleReader) object(v pickle.Value, depth int) any {
+	if v.State().Kind() == pickle.Dict && !torch.IsModule(v) {
+		return r.dict(v.State(), depth)
+	}
+	if r.file != nil && v.IsTensor() || r.arrays == maxArrays {
+		return nil
+	}
+	r.arrays++
+	if numbers, ok := v.Array(maxArray); ok {
+		r.values += len(numbers)
+		return numbers
 	}
 	return nil
 }
 
 func (r *pickleReader) number(v pickle.Value) (float64, bool) {
-	if r.file == nil || !v.IsTensor() {
+	if !v.IsTensor() {
+		return v.Number()
+	}
+	if r.file == nil {
+		r.values += embeddedCost
 		return v.Number()
 	}
 	if t, ok := v.Tensor(); ok {
@@ -90,7 +107,7 @@ func (r *pickleReader) list(v pickle.Value, depth int) any {
 	numbers := make([]float64, 0, v.Len())
 	for _, item := range v.Items() {
 		number, ok := r.number(item)
-		if !ok {
+		if !ok || r.values > maxValues {
 			break
 		}
 		numbers = append(numbers, number)

@@ -12,6 +12,9 @@ import (
 	"github.com/podium-ml/podium/weights/torch"
 )
 
+// maxModels is more than any ensemble has, and bounds the work of matching them between files.
+const maxModels = 1000
+
 // tensor is a view of a storage. In a safetensors file each has a storage of its own.
 type tensor struct {
 	name string
@@ -119,6 +122,8 @@ func openTorch(file File) (*checkpoint, error) {
 		return nil, errors.New("it is TorchScript, which does not tell weights from other tensors; save the model's state_dict()")
 	case contents.Partial:
 		return nil, errors.New("it holds tensors that are sparse, quantized or distributed, or is nested past the limit")
+	case len(contents.Models) > maxModels:
+		return nil, fmt.Errorf("it holds more than %d models", maxModels)
 	case len(contents.Models) == 0:
 		return nil, errors.New("it holds no state dict and no module")
 	}

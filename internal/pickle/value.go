@@ -161,14 +161,16 @@ func (v Value) key() string {
 	if text, ok := v.Text(); ok {
 		return text
 	}
+	if _, name := v.Class(); v.Kind() == Class {
+		return name
+	}
+	if v.IsTensor() {
+		return ""
+	}
 	if number, ok := v.Number(); ok && number == math.Trunc(number) {
 		return strconv.FormatInt(int64(number), 10)
 	}
-	if v.Kind() != Class {
-		return ""
-	}
-	_, name := v.Class()
-	return name
+	return ""
 }
 
 // Field returns what a Dict holds under a key.

@@ -83,8 +83,7 @@ func IsResumeState(v pickle.Value) bool {
 
 // IsModule reports whether v is a whole torch.nn.Module.
 func IsModule(v pickle.Value) bool {
-	const mostAttributes = 1 << 10
-	return v.State().Len() < mostAttributes && v.State().Field("_modules").Kind() == pickle.Dict
+	return v.State().Field("_modules").Kind() == pickle.Dict
 }
 
 // IsStateDict reports whether v is a dictionary of mostly tensors, with weights among them.
@@ -196,13 +195,16 @@ func looksLikeWeights(t Tensor) bool {
 // module appends what the module's state_dict method would return.
 func (s *search) module(tensors []Tensor, prefix string, v pickle.Value, depth int) []Tensor {
 	state := v.State()
+	if !s.spend(state.Len(), depth) {
+		return tensors
+	}
 	parameters, buffers, modules := state.Field("_parameters"), state.Field("_buffers"), state.Field("_modules")
 	// Below protocol 4 a set is a call on a list.
 	unsaved := state.Field("_non_persistent_buffers_set")
 	if unsaved.Kind() == pickle.Object {
 		unsaved = unsaved.Args().Index(0)
 	}
-	if !s.spend(state.Len()+parameters.Len()+buffers.Len()*(1+unsaved.Len())+modules.Len(), depth) {
+	if !s.spend(parameters.Len()+buffers.Len()*(1+unsaved.Len())+modules.Len(), depth) {
 		return tensors
 	}
 	for name, parameter := range parameters.Fields() {
@@ -216,7 +218,7 @@ func (s *search) module(tensors []Tensor, prefix string, v pickle.Value, depth i
 	for name, child := range modules.Fields() {
 		if len(prefix)+len(name) > maxName {
 			s.Partial = true
-		} else if IsModule(child) {
+		} else {
 			tensors = s.module(tensors, prefix+name+".", child, depth+1)
 		}
 	}
