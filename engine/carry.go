@@ -118,6 +118,9 @@ func carryLog(log *series.Log, whole map[string]bool, abridged []string) manifes
 	}
 	for i, column := range log.Columns {
 		points := column.Points()
+		if points.Len() == 0 {
+			continue
+		}
 		s := manifest.Series{
 			Tag: column.Tag, Goal: string(log.Goals[column.Tag]), Undeclared: column.Kind == series.Other,
 			Abridged: !whole[column.Tag] && points.Len() > 2 || slices.Contains(abridged, column.Tag),

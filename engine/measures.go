@@ -133,7 +133,7 @@ func reason(name string, place int) string {
 func (r *Result) notesFrom(other *selector.Ranking) {
 	for _, note := range other.Notes {
 		if !slices.Contains(r.Notes, note) {
-			r.notef("%s", note)
+			r.notef("By %s: %s", other.Metric, note)
 		}
 	}
 }

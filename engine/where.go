@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -65,9 +64,25 @@ func (r *Result) constrain(constraints []constraint) {
 			failed = append(failed, e)
 		}
 	}
-	if r.Entries, r.Unscored = kept, append(failed, r.Unscored...); len(kept) == 0 {
-		r.Problem = fmt.Sprintf("Nothing meets %s.", strings.Join(r.Query.Where, " and "))
+	switch leader := &r.Entries[0]; {
+	case len(kept) == 0:
+		r.Problem, r.Notes = fmt.Sprintf("Nothing meets %s.%s", strings.Join(r.Query.Where, " and "), r.spans(constraints)), nil
+	case Label(&kept[0]) != Label(leader):
+		r.Notes = slices.Insert(slices.Clone(r.Notes), 0, fmt.Sprintf("Without the constraints %s would lead, and any remark on the leader is about that.", Label(leader)))
 	}
+	r.Entries, r.Unscored = kept, append(failed, r.Unscored...)
+}
+
+// spans says, in a sentence for each constraint, which values the entries do have.
+func (r *Result) spans(constraints []constraint) string {
+	var text strings.Builder
+	for _, c := range constraints {
+		values := slices.DeleteFunc(convertAll(r.Entries, func(e selector.Entry) float64 { return r.quantity(&e, c.tag) }), math.IsNaN)
+		if len(values) > 0 {
+			fmt.Fprintf(&text, " %s goes from %.6g to %.6g.", c.tag, slices.Min(values), slices.Max(values))
+		}
+	}
+	return text.String()
 }
 
 // unmet says which constraint an entry fails, or is "".
@@ -77,7 +92,7 @@ func (r *Result) unmet(e *selector.Entry, constraints []constraint) string {
 		case math.IsNaN(value):
 			return fmt.Sprintf("it has no %s to test %s by", c.tag, c.text)
 		case !c.metBy(value):
-			return fmt.Sprintf("it does not meet %s, with %s", c.text, human.Number(value))
+			return "it does not meet " + c.text
 		}
 	}
 	return ""

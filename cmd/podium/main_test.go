@@ -111,7 +111,7 @@ func TestExitCodes(t *testing.T) {
 		{exitUsage, "a constraint is a tag", []string{"rank", dir, "--where", "val_loss<"}},
 		{exitUsage, "once for each --metric", []string{"rank", dir, "--metric", "a", "--metric", "b", "--mode", "max"}},
 		{exitUsage, "only zip can write", []string{"copy", dir, "-o", "-"}},
-		{exitNothing, "Nothing meets val_loss<0.5", []string{"rank", dir, "--where", "val_loss<0.5"}},
+		{exitNothing, "Nothing meets val_loss<0.5. val_loss goes from 1 to 2.", []string{"rank", dir, "--where", "val_loss<0.5"}},
 		{exitNothing, "No log has the metric nope", []string{"rank", dir, "--where", "nope<0.5"}},
 		{exitUsage, "not a Podium manifest", []string{"rank", dir, "--manifest", filepath.Join(dir, "step_1.pt")}},
 	} {
