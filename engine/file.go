@@ -138,8 +138,6 @@ func (f *file) open() (*Opened, error) {
 // Release closes a file that was only read, which cannot lose anything.
 func (o *Opened) Release() { _ = o.Handle.Close() }
 
-func (o *Opened) release() { o.Release() }
-
 // Modified returns the time of the file's last change.
 func (o *Opened) Modified() time.Time { return o.stamp.modified }
 

@@ -77,6 +77,3 @@ func (v *view) stableID(label string) string {
 	}
 	return label
 }
-
-// ID is the former name of Label.
-func ID(e *selector.Entry) string { return Label(e) }

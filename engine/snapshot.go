@@ -83,7 +83,7 @@ func Restore(ctx context.Context, config Config, stored *io.SectionReader) (*Wor
 	w, checksum := New(config), crc32.NewIEEE()
 	job := w.NewJob("Opening the saved workspace", stored.Size())
 	body := io.NewSectionReader(&watched{ctx: ctx, file: stored, job: job, end: stored.Size()}, 0, max(0, stored.Size()-crc32.Size))
-	in := bufio.NewReaderSize(io.TeeReader(body, checksum), chunkSize)
+	in := bufio.NewReaderSize(io.TeeReader(body, checksum), int(min(body.Size(), chunkSize)))
 	header, err := readHeader(in, body.Size())
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)

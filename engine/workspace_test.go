@@ -212,7 +212,10 @@ func describeAll(t *testing.T, w *engine.Workspace) string {
 	text := fmt.Sprint(chosen(r), m.Checkpoints[0].Files, m.Hyperparameters, w.Notes(), exported(t, w, true), exported(t, w, false))
 	for _, training := range w.Catalog().Trainings {
 		for _, run := range training.Runs {
-			text += fmt.Sprint(run.Name(), run.Samples, run.Goals, run.StepsAreEpochs, run.State != nil && *run.State.Best == 2)
+			for _, sample := range run.Samples {
+				text += fmt.Sprint(sample.Path, sample.Tag, sample.Kind, sample.Step, sample.Offset)
+			}
+			text += fmt.Sprint(run.Name(), run.Goals, run.StepsAreEpochs, run.State != nil && *run.State.Best == 2)
 		}
 	}
 	return text
@@ -228,7 +231,9 @@ func TestSnapshotsOfThisAndEveryEarlierFormatOpenWhole(t *testing.T) {
 	}
 	first, err := os.ReadFile("../testdata/stored/snapshot-1.bin")
 	must(t, err)
-	for _, data := range [][]byte{current.Bytes(), first} {
+	second, err := os.ReadFile("../testdata/stored/snapshot-2.bin")
+	must(t, err)
+	for _, data := range [][]byte{current.Bytes(), first, second} {
 		restored, err := restore(t, data)
 		must(t, err)
 		// A note is stored as it was worded then.
