@@ -12,8 +12,8 @@ var layers = []string{
 	"series weights internal/unpack internal/example",
 	"parser selector archive/manifest golden",
 	"engine chart",
-	"archive average",
-	"page internal/disk prune",
+	"archive average prune",
+	"page internal/disk",
 	"wasm cmd/podium build docs",
 }
 

@@ -159,11 +159,7 @@ func orHere(paths []string) []string {
 	return paths
 }
 
-func load(ctx context.Context, c *console, paths []string) (*engine.Workspace, error) {
-	return loadBy(ctx, c, paths, "")
-}
-
-// loadBy is load with a pattern for printed logs.
+// loadBy reads the paths, and printed logs by a pattern if there is one.
 func loadBy(ctx context.Context, c *console, paths []string, pattern string) (*engine.Workspace, error) {
 	workspace := engine.New(engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Progress: c.progress})
 	folders, err := disk.Folders(orHere(paths))

@@ -1,4 +1,4 @@
-// Package human formats numbers for people. The usual library for this links math/big, which the page has no room for.
+// Package human formats numbers for people.
 package human
 
 import (
