@@ -76,6 +76,7 @@ var readers = []reader{
 	{series.History, historyRun, named(history.Parse)},
 	{series.Table, runPerFile(table.Match), named(table.Parse)},
 	{series.Printed, runPerFile(printed.Match), named(printed.Parse)},
+	{series.Printed, runPerFile(printed.MatchNotebook), named(printed.ParseNotebook)},
 }
 
 func runPerFolder(match func(string) bool) func(string) (string, string, bool) {

@@ -221,6 +221,10 @@ func FuzzPrinted(f *testing.F) {
 	fuzz(f, "nohup.out", prefixed("Epoch 1 loss 0.5\nEpoch 2 "), seedsFor(f, ".log", ".out")...)
 }
 
+func FuzzNotebook(f *testing.F) {
+	fuzz(f, "a.ipynb", prefixed(`{"cells": [{"outputs": [{"text": `), seedsFor(f, ".ipynb")...)
+}
+
 func FuzzHistory(f *testing.F) {
 	fuzz(f, "loss_history.txt", prefixed(`{"val_loss": [`), seedsFor(f, ".json", ".txt")...)
 }

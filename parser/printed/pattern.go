@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 
 	"github.com/podium-ml/podium/parser/internal/rows"
@@ -24,8 +25,10 @@ const splitGroup = "split"
 // gives the split, and each other named group gives a value under that name.
 func NewPattern(expression string) (*Pattern, error) {
 	compiled, err := regexp.Compile(expression)
-	if err != nil {
-		return nil, fmt.Errorf("the pattern is not a regular expression: %w", err)
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, fmt.Errorf("the pattern is not a regular expression: %s in %s", fault.Code, fault.Expr)
+	} else if err != nil {
+		return nil, err
 	}
 	if !slices.ContainsFunc(compiled.SubexpNames(), func(name string) bool {
 		_, counts := counterGroups[name]
