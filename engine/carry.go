@@ -22,19 +22,22 @@ const (
 	mostCarried = 1_000_000
 	// Other tags than the metric's help the join, as with values in names. The short ones go whole, up to mostExtra points in all.
 	shortSeries, mostExtra = 1000, 20_000
-
-	openMode, openScore = "mode", "score"
 )
+
+// openSettings returns, by their names in a manifest, the settings on which checkpoints have a say unless the user chose.
+func (q *Query) openSettings() map[string]*string {
+	return map[string]*string{"metric": &q.Metric, "mode": (*string)(&q.Mode), "score": (*string)(&q.Score)}
+}
 
 // PortableLogs returns what the join needs of the logs, without the user's text. It is nil if that would be too much.
 func (r *Result) PortableLogs() *manifest.Logs {
 	logs := &manifest.Logs{Folder: manifest.WithoutHosts(r.w.folder), ByHand: r.byHand || r.Query.listsCheckpoints()}
-	if r.Query.Mode == "" {
-		logs.Open = append(logs.Open, openMode)
+	for name, value := range r.Query.openSettings() {
+		if *value == "" {
+			logs.Open = append(logs.Open, name)
+		}
 	}
-	if r.Query.Score == "" {
-		logs.Open = append(logs.Open, openScore)
-	}
+	slices.Sort(logs.Open)
 	whole, points := r.tagsToCarry()
 	if points > mostCarried {
 		return nil

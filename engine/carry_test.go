@@ -116,6 +116,14 @@ func TestATagThatWasCarriedInPartIsNotRankedBy(t *testing.T) {
 	expect(t, rank(t, w, func(q *engine.Query) { q.Metric = "train_loss" }), "", "carries too little of train_loss")
 }
 
+func TestAMetricThatNobodyNamedIsLeftToTheCheckpoints(t *testing.T) {
+	logs := files{eventFile: events().Curve("val_loss", 1, 1, 1, 2, 3).Curve("val_wer", 1, 1, 0.3125, 0.125, 0.25).Data}.load(t)
+	for name, want := range map[string]string{"": "step=2-val_wer=0.1250.ckpt=0.125", "val_loss": "step=1-val_wer=0.3125.ckpt=1"} {
+		w := files{}.with("step=1-val_wer=0.3125.ckpt step=2-val_wer=0.1250.ckpt step=3-val_wer=0.2500.ckpt").load(t)
+		expect(t, rank(t, w, carry(t, w, manifestText(t, rank(t, logs, top(1), func(q *engine.Query) { q.Metric = name })))), want)
+	}
+}
+
 func TestAManifestKeepsCorrectionsAndSettings(t *testing.T) {
 	for _, change := range []func(*engine.Query){
 		func(q *engine.Query) { q.Offset = new(int64(10)) },

@@ -20,6 +20,14 @@ type otherRanking struct {
 // rankByAll ranks by the first metric, applies the constraints, and chooses the best by each metric.
 func (r *Result) rankByAll() {
 	r.Ranking = r.w.catalog.Rank(r.options)
+	if m := r.Query.Manifest; m != nil && r.Query.Metric == "" && r.Metric != m.Metric {
+		if _, abridged := r.abridgedMetric(); abridged || len(r.Entries) == 0 {
+			r.options.Metric = m.Metric
+			r.Ranking = r.w.catalog.Rank(r.options)
+		} else {
+			r.notef("With the checkpoints at hand the metric is %s. The manifest had %s, from the logs alone.", r.Metric, m.Metric)
+		}
+	}
 	if name, found := r.abridgedMetric(); found {
 		r.Entries, r.Problem = nil, fmt.Sprintf("The manifest carries too little of %s to rank by it. Add the logs themselves.", name)
 		return

@@ -107,11 +107,10 @@ func (q *Query) Restore(m *manifest.Manifest) {
 	q.Manifest, q.Picks = new(*m), nil
 	if m.Logs != nil {
 		q.Manifest.Logs = &manifest.Logs{ByHand: m.Logs.ByHand}
-		if slices.Contains(m.Logs.Open, openMode) {
-			q.Mode = ""
-		}
-		if slices.Contains(m.Logs.Open, openScore) {
-			q.Score = ""
+		for name, value := range q.openSettings() {
+			if slices.Contains(m.Logs.Open, name) && !m.Logs.ByHand {
+				*value = ""
+			}
 		}
 	}
 }

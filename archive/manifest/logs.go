@@ -11,7 +11,7 @@ import (
 type Logs struct {
 	// Folder is the name of the folder that the paths are relative to, if there is one.
 	Folder string `json:"folder,omitempty"`
-	// Open lists the settings that nobody chose, so that the checkpoints may have their say: "mode" and "score".
+	// Open lists the settings that nobody chose, so that the checkpoints may have their say: "metric", "mode" and "score".
 	Open []string `json:"open,omitempty"`
 	// ByHand says that the steps were ticked, so that those are meant rather than the top.
 	ByHand bool      `json:"by_hand,omitempty"`
