@@ -5,7 +5,7 @@ import "github.com/podium-ml/podium/chart"
 // ChartQuery is the view's part of a chart's description.
 type ChartQuery struct {
 	chart.View
-	// Figure is "distribution", "ridges", "scatter" or "parallel", or "" for the curves of Tag.
+	// Figure is "distribution", "ridges", "scatter", "parallel" or "tradeoff", or "" for the curves of Tag.
 	Figure string `json:"figure"`
 	Tag    string `json:"tag"`
 	// Marked asks for the ranking's chart, with the checkpoints on it.
@@ -21,6 +21,8 @@ type ChartQuery struct {
 func (s *Session) figure(q ChartQuery) chart.Figure {
 	switch {
 	case s.Result == nil:
+	case q.Figure == "tradeoff":
+		return s.tradeOff()
 	case q.Figure == "scatter":
 		return chart.Scatter{Sweep: s.sweep(), Name: s.against(), LogY: s.Settings.LogY}
 	case q.Figure == "parallel":

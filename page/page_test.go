@@ -74,7 +74,7 @@ func TestAnotherMetricResetsItsDirectionAndTheTicks(t *testing.T) {
 func TestSmoothingMovesTheRankingOnlyUnderItsRule(t *testing.T) {
 	s := open(t)
 	for _, c := range [][2]string{{`{"weights": {"val/loss": 0.9}}`, "step_2.pt"}, {`{"score": "smoothed"}`, "step_3.pt"}, {`{"weights": {"val/loss": 0}}`, "step_2.pt"}} {
-		if got := after(t, s, c[0]).Ranking.Ranked.Rows[0].Name; got != c[1] {
+		if got := after(t, s, c[0]).Ranking.Ranked.Rows[0].Name.String(); got != c[1] {
 			t.Errorf("after %s the best is %s", c[0], got)
 		}
 	}

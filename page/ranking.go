@@ -8,19 +8,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
 
 // Ranking is the first tab.
 type Ranking struct {
-	Metric      string   `json:"metric"`
-	Metrics     []string `json:"metrics"`
-	Mode        string   `json:"mode"`
-	ModeGuessed bool     `json:"modeGuessed"`
-	Score       string   `json:"score"`
-	Runs        []string `json:"runs"`
-	HasCurve    bool     `json:"hasCurve"`
+	Metric      string    `json:"metric"`
+	Metrics     []string  `json:"metrics"`
+	Mode        string    `json:"mode"`
+	ModeGuessed bool      `json:"modeGuessed"`
+	Score       string    `json:"score"`
+	Measures    []Measure `json:"measures"`
+	// Versus is the one of those that is plotted against Metric, or "".
+	Versus   string   `json:"versus"`
+	Runs     []string `json:"runs"`
+	HasCurve bool     `json:"hasCurve"`
 	// HasGroups says that ranking together would make a difference.
 	HasGroups bool   `json:"hasGroups"`
 	StepsOnly bool   `json:"stepsOnly"`
@@ -33,9 +37,10 @@ type Ranking struct {
 	Join    Join        `json:"join"`
 	Notes   []string    `json:"notes"`
 
-	Selection string `json:"selection"`
-	CanPack   bool   `json:"canPack"`
-	Models    Models `json:"models"`
+	Selection string   `json:"selection"`
+	CanPack   bool     `json:"canPack"`
+	Pruning   *Pruning `json:"pruning"`
+	Models    Models   `json:"models"`
 }
 
 // Missing is a checkpoint that a manifest lists and that is not here. It stops the zip until it is unticked.
@@ -48,15 +53,19 @@ type Missing struct {
 type Row struct {
 	ID   string `json:"id"`
 	Path string `json:"path"`
-	// Folder and Name are what is shown. The folder is the part that may be shortened.
-	Folder string `json:"folder"`
-	Name   string `json:"name"`
-	Rank   int    `json:"rank"`
-	Colour int    `json:"colour"`
-	Step   string `json:"step"`
-	Value  string `json:"value"`
-	Size   string `json:"size"`
-	Chosen bool   `json:"chosen"`
+	// Folder and Name are what is shown.
+	Folder chart.Name `json:"folder"`
+	Name   chart.Name `json:"name"`
+	Rank   int        `json:"rank"`
+	Colour int        `json:"colour"`
+	Step   string     `json:"step"`
+	Value  string     `json:"value"`
+	// Values are those of the further metrics.
+	Values []string `json:"values"`
+	// Unbeaten says that no other is better by both of the plotted metrics.
+	Unbeaten bool   `json:"unbeaten"`
+	Size     string `json:"size"`
+	Chosen   bool   `json:"chosen"`
 	// Broken says that it cannot be ticked.
 	Broken bool `json:"broken"`
 	// Detail is a plain remark; Caution is one that should catch the eye.
@@ -71,7 +80,7 @@ func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
 		StepsOnly: r.StepsOnly, Problem: r.Problem, Metrics: s.metricChoices(), Runs: []string{},
 		HasCurve:  s.hasCurve(),
 		HasGroups: r.Query.Together || len(r.Entries) > 0 && r.Entries[0].Group != r.Entries[len(r.Entries)-1].Group,
-		Reading:   s.reading(), Missing: []Missing{}, Models: s.models(), Join: s.join(),
+		Reading:   s.reading(), Missing: []Missing{}, Models: s.models(), Pruning: s.pruning, Measures: s.measures(), Versus: s.versus(), Join: s.join(),
 		Notes: append([]string{}, r.AllNotes()...),
 	}
 	if s.mayLackLinked() {
@@ -145,25 +154,24 @@ func (s *Session) rows(ctx context.Context, table string, entries []*selector.En
 	if err := s.Result.Measure(ctx, inView); err != nil {
 		return rows, err
 	}
-	colours := s.colours()
-	for _, e := range inView {
-		rows.Rows = append(rows.Rows, s.row(e, colours))
+	colours, unbeaten := s.colours(), s.unbeaten()
+	folders, names := namesOf(inView, folderOf), namesOf(inView, nameOf)
+	for i, e := range inView {
+		row := s.row(e, colours)
+		row.Folder, row.Name = folders[i], names[i]
+		row.Values, row.Unbeaten = s.values(e), unbeaten[e]
+		rows.Rows = append(rows.Rows, row)
 	}
 	return rows, nil
 }
 
 func (s *Session) row(e *selector.Entry, colours map[string]int) Row {
-	row := Row{ID: s.Result.ID(e), Rank: e.Rank, Chosen: e.Chosen, Broken: e.Broken, Colour: -1}
-	details, cautions := []string{e.Group, e.Reason}, slices.Clone(e.Flags)
+	row := Row{ID: s.Result.ID(e), Rank: e.Rank, Chosen: e.Chosen, Broken: e.Broken, Colour: s.colourOf(e, colours), Values: []string{}}
+	details, cautions := append(s.Result.Reasons(e), e.Group, e.Reason), slices.Clone(e.Flags)
 	if e.Checkpoint != nil {
 		row.Path = e.Checkpoint.Path
-		row.Folder, row.Name = path.Split(row.Path)
-	} else if row.Name = cmp.Or(e.Name, fmt.Sprintf("Step %d", *e.Step)); len(s.Result.Trainings) > 1 && e.Group == "" {
+	} else if len(s.Result.Trainings) > 1 && e.Group == "" {
 		details = append(details, e.Training.Name)
-	}
-	if e.Training != nil && len(s.Workspace.Catalog().Trainings) > 1 {
-		parts := e.Training.Parts()
-		row.Colour = colours[parts[len(parts)-1].Name]
 	}
 	if e.Step != nil {
 		row.Step = human.Comma(*e.Step)
@@ -190,12 +198,35 @@ func (s *Session) row(e *selector.Entry, colours map[string]int) Row {
 	return row
 }
 
+func folderOf(e *selector.Entry) string {
+	if e.Checkpoint == nil {
+		return ""
+	}
+	folder, _ := path.Split(e.Checkpoint.Path)
+	return folder
+}
+
+func nameOf(e *selector.Entry) string {
+	if e.Checkpoint == nil {
+		return cmp.Or(e.Name, fmt.Sprintf("Step %d", *e.Step))
+	}
+	return path.Base(e.Checkpoint.Path)
+}
+
+// colourOf is -1 where there are no runs to tell apart.
+func (s *Session) colourOf(e *selector.Entry, colours map[string]int) int {
+	if e.Training == nil || len(s.Workspace.Catalog().Trainings) < 2 {
+		return -1
+	}
+	parts := e.Training.Parts()
+	return colours[parts[len(parts)-1].Name]
+}
+
 // twinNames leaves out the folder of twins that lie beside the checkpoint.
 func twinNames(e *selector.Entry) []string {
-	folder, _ := path.Split(e.Checkpoint.Path)
 	names := make([]string, len(e.Twins))
 	for i, twin := range e.Twins {
-		names[i] = strings.TrimPrefix(twin, folder)
+		names[i] = strings.TrimPrefix(twin, folderOf(e))
 	}
 	return names
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
 )
 
 const (
@@ -90,8 +91,8 @@ func (s *Session) about() string {
 	if len(s.Result.Entries) == 0 {
 		return s.summary()
 	}
-	best := s.row(&s.Result.Entries[0], nil)
-	return fmt.Sprintf("%s · best %s, %s %s", s.summary(), best.Name, s.Result.Metric, best.Value)
+	best := &s.Result.Entries[0]
+	return fmt.Sprintf("%s · best %s, %s %s", s.summary(), nameOf(best), s.Result.Metric, human.Number(best.Value))
 }
 
 // moveRecord finds the record for a new set of sources. A folder that is dropped again gets its ticks back,

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/podium-ml/podium/engine"
@@ -40,6 +41,8 @@ type Session struct {
 	asked   string
 	check   check
 	verdict *golden.Verdict
+	// pruning is about Result, and nil until it is asked for.
+	pruning *Pruning
 	// windows holds the first row in view of each table.
 	windows map[string]int
 	// revision changes whenever charts may look different.
@@ -90,6 +93,11 @@ func (s *Session) Update(patch []byte) error {
 		next.Picks, next.Manifest = nil, nil
 		clear(s.windows)
 	}
+	// A column or a constraint leaves the ticks by hand alone, and only takes over from a manifest's choice.
+	if !slices.Equal(next.Also, before.Also) || !slices.Equal(next.Where, before.Where) || !maps.Equal(next.Modes, before.Modes) {
+		next.Manifest = nil
+	}
+	next.keepMeasures(func(name string) bool { return name != next.Metric })
 	// A correction stays with the names that it was made on, although others may lead afterwards.
 	if corrects(next.Override) && !corrects(before.Override) {
 		next.Family = cmp.Or(next.Family, s.family())
@@ -143,7 +151,7 @@ func (s *Session) rank(ctx context.Context) error {
 	}
 	result, err := s.Workspace.Rank(ctx, query)
 	if err == nil {
-		s.Result, s.asked = result, asked
+		s.Result, s.asked, s.pruning = result, asked, nil
 	}
 	return err
 }

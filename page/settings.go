@@ -22,7 +22,9 @@ type Settings struct {
 	// Workspace names the saved workspace that a reload brings back.
 	Workspace string `json:"workspace,omitempty"`
 	Tab       string `json:"tab,omitempty"`
-	Theme     string `json:"theme,omitempty"`
+	// Versus is the further metric that is plotted against the first.
+	Versus string `json:"versus,omitempty"`
+	Theme  string `json:"theme,omitempty"`
 }
 
 func defaultSettings() Settings { return Settings{Query: engine.NewQuery()} }

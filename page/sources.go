@@ -179,6 +179,7 @@ func (s *Session) forgetWhatIsGone() {
 	if !s.hasMetric(s.Settings.Metric) {
 		s.Settings.Metric = ""
 	}
+	s.Settings.keepMeasures(s.hasMetric)
 	kept := s.Workspace.RunsBelow(s.Settings.Runs)
 	if !slices.ContainsFunc(trainings, func(t *selector.Training) bool { return slices.ContainsFunc(t.Runs, kept) }) {
 		s.Settings.Runs = nil

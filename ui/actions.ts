@@ -105,6 +105,8 @@ export const add = (sources: Source[]): Promise<void> => withProgress("Reading",
 export const openExample = (): Promise<void> => withProgress("Reading", async () => send([await fetchExample()], true));
 export const setPattern = (pattern: string): Promise<void> =>
   withProgress("Reading", async () => show(await engine.call("pattern", { pattern })));
+export const planPruning = (): Promise<void> =>
+  withProgress("Measuring", async () => show(await engine.call("prune", null)));
 export const remove = (id: number): Promise<void> => ask("remove", { id });
 
 /** A browser may grant one folder for each click. Those that it has granted are connected, and the button stays for the rest. */

@@ -1,12 +1,17 @@
 // The messages between the view and the Go worker. The shapes mirror the page and chart packages.
 
-import type { Tab, ViewMethods, ViewSettings, Views, ViewTable, ViewToggle } from "./views";
+import type { Name, Tab, ViewMethods, ViewSettings, Views, ViewTable, ViewToggle } from "./views";
 
 export type * from "./views";
 
 export interface Settings extends ViewSettings {
   metric?: string;
   mode?: string;
+  columns?: string[];
+  also?: string[];
+  modes?: Record<string, string>;
+  where?: string[];
+  versus?: string;
   score?: string;
   smoothing: number;
   top: number;
@@ -72,12 +77,14 @@ export interface Rows<T> {
 export interface Row {
   id: string;
   path: string;
-  folder: string;
-  name: string;
+  folder: Name | null;
+  name: Name;
   rank: number;
   colour: number;
   step: string;
   value: string;
+  values: string[];
+  unbeaten: boolean;
   size: string;
   chosen: boolean;
   broken: boolean;
@@ -108,12 +115,20 @@ export interface Models {
   extension: string;
 }
 
+export interface Pruning {
+  text: string;
+  command: string;
+  advice: string;
+}
+
 export interface Ranking {
   metric: string;
   metrics: string[];
   mode: string;
   modeGuessed: boolean;
   score: string;
+  measures: { metric: string; mode: string; chooses: boolean }[];
+  versus: string;
   runs: string[];
   hasCurve: boolean;
   hasGroups: boolean;
@@ -128,6 +143,7 @@ export interface Ranking {
   selection: string;
   canPack: boolean;
   models: Models;
+  pruning: Pruning | null;
 }
 
 export interface Recent {
@@ -155,6 +171,7 @@ export interface Methods extends ViewMethods {
   add: [{ sources: { id: number; name: string; live: boolean }[]; example: boolean }, Screen, Handles];
   remove: [{ id: number }, Screen, Handles];
   pattern: [{ pattern: string }, Screen, Handles];
+  prune: [null, Screen, Handles];
   open: [{ id: string }, Screen, Handles];
   close: [null, Screen, Handles];
   recent: [null, Recent[], undefined];

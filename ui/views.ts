@@ -135,7 +135,7 @@ export interface Comparison {
 /** Which chart it is. */
 export interface Subject {
   tag: string;
-  figure?: "distribution" | "ridges" | "scatter" | "parallel";
+  figure?: "distribution" | "ridges" | "scatter" | "parallel" | "tradeoff";
   /** Puts the checkpoints on the curve. */
   marked?: boolean;
   reel?: number;

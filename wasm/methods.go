@@ -23,6 +23,7 @@ func (w *worker) methods() map[string]method {
 		"open":     w.long(typed(w, w.open)),
 		"remove":   w.long(typed(w, w.remove)),
 		"pattern":  w.long(typed(w, w.pattern)),
+		"prune":    w.long(typed(w, w.prune)),
 		"close":    typed(w, w.close),
 		"recent":   typed(w, w.recent),
 		"forget":   typed(w, w.forget),
@@ -95,6 +96,10 @@ func (w *worker) remove(ctx context.Context, params struct{ ID int }, _ js.Value
 
 func (w *worker) pattern(ctx context.Context, params struct{ Pattern string }, _ js.Value) (reply, error) {
 	return w.screenAfter(ctx, w.session.SetPattern(ctx, params.Pattern))
+}
+
+func (w *worker) prune(ctx context.Context, _ none, _ js.Value) (reply, error) {
+	return w.screenAfter(ctx, w.session.PlanPruning(ctx))
 }
 
 func (w *worker) close(ctx context.Context, _ none, _ js.Value) (reply, error) {

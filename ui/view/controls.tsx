@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { update } from "../actions";
 import type { Ranking, Settings } from "../protocol";
+import { Chips, MoreMeasures } from "./measures";
 import { Check, Input, Select } from "./parts";
 
 interface Props {
@@ -58,6 +59,8 @@ export function Question({ ranking, settings }: Props): JSX.Element {
       {ranking.hasGroups && (
         <Check label="Rank groups together" checked={settings.together} onChange={(together) => update({ together })} />
       )}
+      <MoreMeasures ranking={ranking} settings={settings} />
+      <Chips ranking={ranking} settings={settings} />
     </div>
   );
 }

@@ -91,17 +91,31 @@ export function Entry(props: {
   action: string;
   value: string;
   placeholder: string;
+  /** The text goes back to the value whenever this changes. */
+  sent?: number;
   onSubmit(value: string): void;
 }): JSX.Element {
+  const id = useId();
   const [text, setText] = useState(props.value);
-  useLayoutEffect(() => setText(props.value), [props.value]);
+  useLayoutEffect(() => setText(props.value), [props.value, props.sent]);
   const submit = (event: Event): void => {
     event.preventDefault();
     props.onSubmit(text);
   };
   return (
-    <form class="fields entry" onSubmit={submit}>
-      <Input class="wide" label={props.label} placeholder={props.placeholder} value={text} onInput={setText} />
+    <form class="entry" onSubmit={submit}>
+      <div class="field">
+        <label for={id}>{props.label}</label>
+        <input
+          id={id}
+          type="text"
+          spellcheck={false}
+          autocapitalize="off"
+          placeholder={props.placeholder}
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+      </div>
       <button type="submit">{props.action}</button>
     </form>
   );

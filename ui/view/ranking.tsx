@@ -6,8 +6,11 @@ import { ChartView } from "./chart";
 import { Question } from "./controls";
 import { HandOver } from "./handover";
 import { Join, NameTemplate } from "./join";
-import { Check, Menu, Middle, Picker, Swatch } from "./parts";
+import { TradeOff } from "./measures";
+import { inFull, Parts } from "./name";
+import { Check, Menu, Picker, Swatch } from "./parts";
 import { Printed } from "./printed";
+import { FreeSpace } from "./prune";
 import { Scales } from "./scales";
 import { ScrollTable } from "./table";
 
@@ -62,7 +65,7 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
       )}
       <div class="columns">
         <div class="stack">
-          <section class="card flush">
+          <section class="card flush" style={{ "--further": ranking.measures.length }}>
             <div class="card-head">
               <div>
                 <h2>{ranking.stepsOnly && ranking.ranked.total > 0 ? "Best steps" : "Best checkpoints"}</h2>
@@ -77,11 +80,12 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
                 class="checkpoints"
                 rows={ranking.ranked}
                 rowHeight={ROW_HEIGHT}
-                head={<Head name={ranking.stepsOnly ? "Name to look for" : "Checkpoint"} ranked />}
+                head={<Head name={ranking.stepsOnly ? "Name to look for" : "Checkpoint"} ranking={ranking} />}
                 row={row}
               />
             )}
           </section>
+          {ranking.versus && <TradeOff ranking={ranking} highlight={highlight} onHighlight={setHighlight} />}
           {ready && ranking.others.total > 0 && (
             <section class="card flush">
               <div class="card-head">
@@ -108,16 +112,21 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
   );
 }
 
-function Head({ name, ranked }: { name: string; ranked?: boolean }): JSX.Element {
+function Head({ name, ranking }: { name: string; ranking?: Ranking }): JSX.Element {
   return (
     <>
       <th class="tick">
         <span class="unseen">Include</span>
       </th>
-      {ranked && <th class="rank">Rank</th>}
+      {ranking && <th class="rank">Rank</th>}
       <th>{name}</th>
       <th class="number step">Step</th>
-      {ranked && <th class="number value">Value</th>}
+      {ranking &&
+        [ranking, ...ranking.measures].map(({ metric }) => (
+          <th key={metric} class="number value" title={metric}>
+            {ranking.measures.length > 0 ? metric : "Value"}
+          </th>
+        ))}
       <th class="number size">Size</th>
     </>
   );
@@ -125,7 +134,8 @@ function Head({ name, ranked }: { name: string; ranked?: boolean }): JSX.Element
 
 function CheckpointRow(props: { row: Row; index: number; lit: boolean; onHighlight(id: string): void }): JSX.Element {
   const { row, onHighlight } = props;
-  const remarks = [row.caution, row.detail].filter(Boolean).join(" · ");
+  const detail = [row.unbeaten && "unbeaten", row.detail].filter(Boolean).join(" · ");
+  const remarks = [row.caution, detail].filter(Boolean).join(" · ");
   return (
     <tr
       data-path={row.path || undefined}
@@ -139,7 +149,7 @@ function CheckpointRow(props: { row: Row; index: number; lit: boolean; onHighlig
       <td class="tick">
         <input
           type="checkbox"
-          aria-label={`Include ${row.path || row.name}`}
+          aria-label={`Include ${row.path || inFull(row.name)}`}
           checked={row.chosen}
           disabled={row.broken}
           onChange={() => toggle("pick", row.id)}
@@ -153,29 +163,32 @@ function CheckpointRow(props: { row: Row; index: number; lit: boolean; onHighlig
       <td>
         <span class="named">
           <Swatch colour={row.colour} />
-          <Path row={row} />
+          <span class="path">
+            {row.folder && (
+              <span class="folder">
+                <Parts name={row.folder} />
+              </span>
+            )}
+            <Parts name={row.name} />
+          </span>
         </span>
         {remarks && (
           <small title={remarks}>
             {row.caution && <em>{row.caution}</em>}
-            {row.caution && row.detail && " · "}
-            {row.detail}
+            {row.caution && detail && " · "}
+            {detail}
           </small>
         )}
       </td>
       <td class="number step">{row.step}</td>
-      {row.rank > 0 && <td class="number value">{row.value}</td>}
+      {row.rank > 0 &&
+        [row.value, ...row.values].map((value, column) => (
+          <td key={column} class="number value">
+            {value || "–"}
+          </td>
+        ))}
       <td class="number size">{row.size || "–"}</td>
     </tr>
-  );
-}
-
-export function Path({ row }: { row: Row }): JSX.Element {
-  return (
-    <span class="path" title={row.folder + row.name}>
-      <span class="folder">{row.folder}</span>
-      <Middle text={row.name} tail={12} />
-    </span>
   );
 }
 
@@ -206,6 +219,7 @@ function Remarks({ ranking, settings }: { ranking: Ranking; settings: Settings }
           </ul>
         </section>
       )}
+      {ranking.canPack && <FreeSpace pruning={ranking.pruning} />}
     </aside>
   );
 }

@@ -1,0 +1,63 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/podium-ml/podium/archive/manifest"
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/prune"
+)
+
+// Pruning says what podium prune would free. The page itself deletes nothing.
+type Pruning struct {
+	Text string `json:"text"`
+	// Command is "" where there is nothing to delete. Advice says how to run it.
+	Command string `json:"command"`
+	Advice  string `json:"advice"`
+}
+
+// PlanPruning works out what could be deleted beside the ticked checkpoints. It looks at every file, so it waits to be asked.
+func (s *Session) PlanPruning(ctx context.Context) error {
+	if !s.Workspace.Connected() {
+		return engine.ErrDisconnected
+	}
+	plan, err := prune.New(ctx, s.Result, prune.Options{})
+	switch refusal, refused := errors.AsType[*prune.Refusal](err); {
+	case refused:
+		s.pruning = &Pruning{Text: refusal.Reason}
+	case err != nil:
+		return err
+	case len(plan.Delete) == 0:
+		s.pruning = &Pruning{Text: "No checkpoint can go: the ticked, the newest and the unscored all stay."}
+	default:
+		s.pruning = &Pruning{
+			Text:    fmt.Sprintf("Deleting %s would free %s, and keep %d.", human.Count(len(plan.Delete), "checkpoint"), human.Bytes(plan.Bytes), len(plan.Keep)),
+			Command: s.pruneCommand(),
+			Advice:  "Run it in the folder above what you dropped. It lists what would go, which is less if links lead to some; add --delete to delete.",
+		}
+		if s.chosenByHand() {
+			s.pruning.Advice = "Download the manifest first, since it holds your ticks. " + s.pruning.Advice
+		}
+	}
+	return nil
+}
+
+func (s *Session) chosenByHand() bool { return len(s.Settings.Picks) > 0 || s.Settings.Manifest != nil }
+
+// pruneCommand asks the command-line tool the question that the page has answered.
+func (s *Session) pruneCommand() string {
+	words := human.Command{"podium", "prune"}
+	for _, source := range s.sources {
+		// The logs that a manifest carries lie in no folder.
+		if len(source.Folders) > 0 {
+			words = append(words, "./"+source.Name)
+		}
+	}
+	if s.chosenByHand() {
+		return append(words, "--manifest", manifest.Name).String()
+	}
+	return append(words, s.Result.QuestionFlags()...).String()
+}
