@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
 	"github.com/podium-ml/podium/selector"
 )
@@ -104,7 +105,7 @@ func TestWeightsOnlySaysWhatRemainsInside(t *testing.T) {
 }
 
 func TestARivalIsGivenAsFlags(t *testing.T) {
-	got := flagsFor(selector.Override{Unit: selector.Epoch, Offset: new(int64(0)), Scale: 0.5, Family: "it's e*.pt"})
+	got := engine.CorrectionFlags(selector.Override{Unit: selector.Epoch, Offset: new(int64(0)), Scale: 0.5, Family: "it's e*.pt"}).String()
 	if want := `--unit epoch --scale 0.5 --offset 0 --family 'it'\''s e*.pt'`; got != want {
 		t.Errorf("got %s", got)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -12,7 +11,6 @@ import (
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -39,7 +37,7 @@ func (c *console) explain(result *engine.Result) {
 	for _, tie := range result.Ties {
 		said = append(said, tie.Sentence)
 		if tie.Rival != nil {
-			said = append(said, fmt.Sprintf("For the reading by which %s wins, add: %s", tie.Rival.Winner, flagsFor(tie.Rival.Override)))
+			said = append(said, fmt.Sprintf("For the reading by which %s wins, add: %s", tie.Rival.Winner, engine.CorrectionFlags(tie.Rival.Override)))
 		}
 	}
 	for _, sentence := range slices.Compact(said) {
@@ -67,36 +65,6 @@ func (c *console) showExcerpt(result *engine.Result) {
 	shown := excerpts[max(0, slices.IndexFunc(excerpts, func(e series.Excerpt) bool { return strings.Contains(e.Read, source.Tag) }))]
 	c.notef("%s, line %d: %s", source.Run.Name(), shown.Line, shown.Text)
 	c.notef("  was read as %s. If that is wrong, give a --pattern.", shown.Read)
-}
-
-// flagsFor returns the flags that make a correction.
-func flagsFor(o selector.Override) string {
-	var flags []string
-	add := func(name string, value any, isSet bool) {
-		if isSet {
-			flags = append(flags, "--"+name+" "+shellWord(fmt.Sprint(value)))
-		}
-	}
-	add("number", o.Number, o.Number != 0)
-	add("unit", o.Unit, o.Unit != "")
-	add("scale", o.Scale, o.Scale != 0)
-	if o.Offset != nil {
-		add("offset", *o.Offset, true)
-	}
-	add("template", o.Template, o.Template != "")
-	add("log", o.Log, o.Log != "")
-	add("family", o.Family, o.Family != "")
-	return strings.Join(flags, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./=-]+$`)
-
-// shellWord quotes text for a POSIX shell, where it needs that.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 func (c *console) table(result *engine.Result, m *manifest.Manifest) string {
