@@ -44,11 +44,11 @@ func (c *Chart) fitY(view View, log, keepOutliers bool) {
 		}
 	}
 	c.Y = shown.scale(marginOfY, sameValue, log)
+	c.markOutliers()
 	if !view.Whole && !keepOutliers {
 		c.focus(shown)
 	}
 	c.Y.tickUp(view.height(), c.Y.numbers(0))
-	c.markOutliers()
 	// A circle at the edge would claim a value that the checkpoint does not have.
 	for i := range c.Markers {
 		if m := &c.Markers[i]; m.Y > c.Y.Range[1] {
@@ -151,10 +151,9 @@ func (c *Chart) addOutlier(x float64, style Style, colour int) {
 }
 
 // markOutliers marks the farthest point of each excursion, and at most one of a kind in each hundredth of the width.
-// A chart that is cut to its best checkpoints says so as a whole.
 func (c *Chart) markOutliers() {
 	for _, line := range c.Lines {
-		if !c.Focused && line.Style != Golden && line.Style != Spread {
+		if line.Style != Golden && line.Style != Spread {
 			c.markExcursions(line, Above, 1, c.Y.Range[1])
 			c.markExcursions(line, Below, -1, c.Y.Range[0])
 		}
