@@ -35,7 +35,7 @@ func (r *Result) explainEmpty() {
 
 func (r *Result) metricsOnOffer() string {
 	const most = 8
-	names := append(convertAll(selector.Metrics(r.Trainings), func(s *selector.Source) string { return s.Name }), r.w.catalog.NameMetrics()...)
+	names := convertAll(selector.Metrics(r.Trainings), func(s *selector.Source) string { return s.Name })
 	return strings.Join(names[:min(len(names), most)], ", ")
 }
 
