@@ -75,6 +75,31 @@ describe("handing over", () => {
     assert.deepEqual(await contentOf(), mine);
   });
 
+  it("keeps the documents of an earlier save, and says in words that a file is in a folder's way", async () => {
+    const tab = await ranked(folderOf({ ...runOf([2, 1]), "more/last.pt": "w" }), (page) =>
+      page.evaluateOnNewDocument(() =>
+        Object.assign(window, { showDirectoryPicker: () => navigator.storage.getDirectory() }),
+      ),
+    );
+    const save = () => tab.answered("copy", () => tab.click("More", "Save to folder"));
+    const manifest = () =>
+      tab.page.evaluate(async () =>
+        (await (await (await showDirectoryPicker()).getFileHandle("manifest.json")).getFile()).text(),
+      );
+    await save();
+    const first = await manifest();
+    await tab.answered("toggle", () => tab.click("Include step_1.pt"));
+    await save();
+    await tab.says(/Copied/);
+    assert.equal(await manifest(), first);
+    await tab.page.evaluate(
+      async () => void (await (await showDirectoryPicker()).getFileHandle("more", { create: true })),
+    );
+    await tab.answered("toggle", () => tab.click("Include more/last.pt"));
+    await save();
+    await tab.says(/^more\/last\.pt: a folder has the name of a file/, "[role=alert]");
+  });
+
   it("exports everything, or what is filtered, as the CLI does", async () => {
     const tab = await ranked(corpus("lightning-sweep"));
     await tab.click("Curves");

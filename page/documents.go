@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/archive/manifest"
@@ -19,6 +20,13 @@ type looseFiles struct {
 }
 
 func (l looseFiles) ReadDir(string) ([]fs.DirEntry, error) { return l.entries, nil }
+
+func isFolder(source engine.Source) bool {
+	return slices.ContainsFunc(source.Folders, func(folder fs.FS) bool {
+		_, loose := folder.(looseFiles)
+		return !loose
+	})
+}
 
 // documents is what a drop holds of Podium's own business.
 type documents struct {

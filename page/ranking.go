@@ -111,6 +111,9 @@ const hiddenLinks = "The browser hides symbolic links, and all that lies behind 
 // mayLackLinked looks for what a hidden link leaves: no log, no checkpoint, or one that is not whole. A page is never told of the link itself.
 func (s *Session) mayLackLinked() bool {
 	r := s.Result
+	if !slices.ContainsFunc(s.sources, isFolder) {
+		return false
+	}
 	return r.StepsOnly || len(r.Entries) == 0 || len(r.Missing) > 0 || slices.ContainsFunc(r.All(), func(e *selector.Entry) bool { return e.Broken })
 }
 

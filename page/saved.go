@@ -41,6 +41,11 @@ type kept struct {
 
 func (s *Session) keeps() bool { return s.Library != nil && s.Settings.Workspace != "" }
 
+// crossedTheLimit reports whether the workspace has grown too large for its record, or small enough to get one.
+func (s *Session) crossedTheLimit() bool {
+	return !s.Empty() && s.keeps() == (s.Workspace.Weight() > maxSavedPoints)
+}
+
 func (s *Session) hasNewData() bool {
 	return !s.kept.current || s.kept.revision != s.Workspace.Revision()
 }

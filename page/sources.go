@@ -164,7 +164,7 @@ func (s *Session) sourcesChanged(ctx context.Context, before []int) {
 	}
 	maps.DeleteFunc(handles, func(_ int, handle Handle) bool { return handle == nil })
 	s.handles, s.kept.current = handles, false
-	if now := s.sourceIDs(); !slices.Equal(now, before) || s.Workspace.Weight() > maxSavedPoints {
+	if now := s.sourceIDs(); !slices.Equal(now, before) || s.crossedTheLimit() {
 		s.moveRecord(ctx, slices.DeleteFunc(now, func(id int) bool { return slices.Contains(before, id) }))
 	}
 	s.forgetWhatIsGone()
@@ -207,6 +207,9 @@ func (s *Session) Refresh(ctx context.Context) bool {
 	}
 	if changed {
 		s.dataChanged()
+	}
+	if changed && s.crossedTheLimit() {
+		s.moveRecord(ctx, nil)
 	}
 	return changed
 }

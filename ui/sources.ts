@@ -29,11 +29,14 @@ async function* readEntries(folder: FileSystemDirectoryEntry): AsyncIterable<Fil
   }
 }
 
+/** Only Chromium, which alone has this function, looks at the disk each time that a dropped entry is asked for its file. */
+const entriesAreLive = "webkitRequestFileSystem" in window;
+
 function fromEntries(name: string, top: () => AsyncIterable<FileSystemEntry[]> | FileSystemEntry[][]): Source {
   const known = new Map<string, FileSystemEntry>();
   return {
     name,
-    live: true,
+    live: entriesAreLive,
     async list(path) {
       const names: string[] = [];
       const batches = path === "." ? top() : readEntries(found(known.get(path)) as FileSystemDirectoryEntry);

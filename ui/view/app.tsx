@@ -63,7 +63,9 @@ function Header({ screen }: { screen?: Screen }): JSX.Element {
                 aria-pressed={screen.following}
                 disabled={!canFollow}
                 title={
-                  canFollow ? "Pick up new points and checkpoints as they are written" : "Drop the folder to follow it"
+                  canFollow
+                    ? "Pick up new points and checkpoints as they are written"
+                    : "Following needs a dropped folder, and a browser such as Chromium"
                 }
                 onClick={() => follow(!screen.following)}
               >

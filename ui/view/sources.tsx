@@ -44,7 +44,10 @@ export function Connection({ screen }: { screen: Screen }): JSX.Element {
               Reconnect folder
             </button>
           ) : (
-            <Picker folder>Choose the folder again</Picker>
+            <div class="buttons">
+              <Picker folder>Choose the folder again</Picker>
+              <Picker>Choose files</Picker>
+            </div>
           )}
         </div>
       )}
