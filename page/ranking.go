@@ -122,7 +122,7 @@ func (s *Session) hasCurve() bool {
 }
 
 func (s *Session) metricChoices() []string {
-	names := append([]string{}, s.Workspace.Catalog().NameMetrics()...)
+	names := []string{}
 	for _, source := range s.metrics[:min(len(s.metrics), mostChoices)] {
 		if !slices.Contains(names, source.Name) {
 			names = append(names, source.Name)

@@ -187,9 +187,7 @@ func (s *Session) forgetWhatIsGone() {
 }
 
 func (s *Session) hasMetric(name string) bool {
-	catalog := s.Workspace.Catalog()
-	return slices.Contains(catalog.NameMetrics(), name) ||
-		slices.ContainsFunc(catalog.Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
+	return slices.ContainsFunc(s.Workspace.Catalog().Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
 }
 
 // Follow starts or stops following the sources as they change.
