@@ -32,7 +32,7 @@ func ParseNotebook(_ string, file *io.SectionReader) ([]*series.Log, error) {
 	for _, cell := range pyjson.Parse(notebook).Field("cells").Members() {
 		number++
 		output := outputOf(cell)
-		logs, err := Parse("cell.log", io.NewSectionReader(strings.NewReader(output), 0, int64(len(output))))
+		logs, err := Parse("cell.out", io.NewSectionReader(strings.NewReader(output), 0, int64(len(output))))
 		if err != nil && !errors.Is(err, text.ErrNotALog) {
 			return nil, err
 		}
