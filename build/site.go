@@ -108,13 +108,10 @@ func buildWasm(program string) ([]byte, error) {
 		return nil, err
 	}
 	wasm, err := os.ReadFile(out)
-	if err == nil {
-		wasm, err = tune.Jumps(wasm)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return tune.Segments(wasm)
+	return tune.Module(wasm)
 }
 
 // buildWorker puts Go's own JavaScript support, from the toolchain that built the module, before the worker.

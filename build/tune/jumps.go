@@ -1,11 +1,8 @@
 package tune
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
-// Jumps turns each jump into a direct branch.
+// shortenJumps turns each jump into a direct branch.
 //
 // So that a goroutine can resume in mid-function, Go lays a function out as stretches of code behind a table:
 //
@@ -13,37 +10,6 @@ import (
 //
 // Every jump, even that of an if, puts its place in local 0 and goes back through the table. Here the stretches
 // keep their order, but a jump forward leaves a block, and a jump back continues a loop of its own.
-func Jumps(wasm []byte) ([]byte, error) {
-	return rewriteSection(wasm, codeSection, func(section []byte) ([]byte, error) {
-		count, rest := cutNumber(section)
-		out := appendNumber(nil, count)
-		for range count {
-			var body []byte
-			body, rest = cutSized(rest)
-			locals, code := cutLocals(body)
-			instructions, err := decode(code)
-			if err != nil {
-				return nil, err
-			}
-			body = bytes.Clone(locals)
-			for _, i := range shortenJumps(instructions) {
-				body = append(body, i...)
-			}
-			out = appendSized(out, body)
-		}
-		return out, nil
-	})
-}
-
-func cutLocals(body []byte) (locals, code []byte) {
-	groups, code := cutNumber(body)
-	for range groups {
-		_, code = cutNumber(code)
-		code = code[1:]
-	}
-	return body[:len(body)-len(code)], code
-}
-
 func shortenJumps(code []instruction) []instruction {
 	f, ok := takeApart(code)
 	if !ok {

@@ -8,22 +8,56 @@ import (
 
 const codeSection, dataSection = 10, 11
 
-// rewriteSection returns the module with one section's contents replaced.
-func rewriteSection(wasm []byte, section byte, rewrite func([]byte) ([]byte, error)) ([]byte, error) {
+// Module returns a module tuned.
+func Module(wasm []byte) ([]byte, error) {
 	const preamble = 8
 	out := bytes.Clone(wasm[:preamble])
 	for rest := wasm[preamble:]; len(rest) > 0; {
 		id := rest[0]
-		var body []byte
-		if body, rest = cutSized(rest[1:]); id == section {
-			var err error
-			if body, err = rewrite(body); err != nil {
-				return nil, err
-			}
+		var section []byte
+		var err error
+		switch section, rest = cutSized(rest[1:]); id {
+		case codeSection:
+			section, err = rewriteFunctions(section)
+		case dataSection:
+			section = joinSegments(section)
 		}
-		out = appendSized(append(out, id), body)
+		if err != nil {
+			return nil, err
+		}
+		out = appendSized(append(out, id), section)
 	}
 	return out, nil
+}
+
+func rewriteFunctions(section []byte) ([]byte, error) {
+	count, rest := cutNumber(section)
+	out := appendNumber(nil, count)
+	for range count {
+		var body []byte
+		body, rest = cutSized(rest)
+		locals, encoded := cutLocals(body)
+		code, err := decode(encoded)
+		if err != nil {
+			return nil, err
+		}
+		locals, code = shareReturnBase(locals, foldStackOffsets(returnToUnwind(shortenJumps(code))))
+		body = bytes.Clone(locals)
+		for _, i := range code {
+			body = append(body, i...)
+		}
+		out = appendSized(out, body)
+	}
+	return out, nil
+}
+
+func cutLocals(body []byte) (locals, code []byte) {
+	groups, code := cutNumber(body)
+	for range groups {
+		_, code = cutNumber(code)
+		code = code[1:]
+	}
+	return body[:len(body)-len(code)], code
 }
 
 // cutNumber takes an LEB128 number off the front. A signed one gets the right length, and a value of no use.

@@ -89,9 +89,9 @@ func (w *writer) writeTable(r region, parts []region) {
 		w.add(constant(from), instruction{opI32Eq}, newInstruction(opBrIf, 0), newInstruction(opLocalGet, 0), constant(from), instruction{opI32Sub})
 	}
 	operands := []int{to - from - 1}
+	depth := 0
 	for _, stretch := range w.table[from:to] {
-		// With fewer ways into a stretch, the browser's compiler keeps more in registers.
-		depth := 0
+		// With fewer ways into a stretch, the browser's compiler keeps more in registers. Unused places repeat the last.
 		if w.entered(r, stretch) {
 			depth = slices.IndexFunc(parts, func(part region) bool { return part.holds(stretch) })
 		}

@@ -1,4 +1,4 @@
-// The run command runs a module as the page would have it, with its jumps tuned. It serves as go test's -exec.
+// The run command runs a module as the page would have it, tuned. It serves as go test's -exec.
 //
 // usage: run GO_JS_WASM_EXEC MODULE [ARGUMENT…]
 package main
@@ -21,7 +21,7 @@ func main() {
 func run(runner, module string, args []string) error {
 	wasm, err := os.ReadFile(module)
 	if err == nil {
-		wasm, err = tune.Jumps(wasm)
+		wasm, err = tune.Module(wasm)
 	}
 	tuned := module + ".tuned"
 	if err == nil {
