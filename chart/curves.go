@@ -192,6 +192,9 @@ func (p *plan) setX(c *Chart, view View, pins []pin) {
 }
 
 func (c *Chart) addStrand(s *strand, width int) {
+	if s.Style == Behind {
+		width /= 2
+	}
 	overlay := s.Look
 	overlay.Style = Overlay
 	if len(s.own) > 1 {

@@ -41,7 +41,7 @@ func TestOnlyTheHistogramsInViewAreReadAndTheChartSaysSo(t *testing.T) {
 	f := chart.Distribution{Histograms: drifting(10_000, &read)}
 	f.Checkpoints = []chart.Marker{{X: 1, Number: 1}}
 	c := f.Draw(view)
-	expect(t, fmt.Sprint(c.Notes, len(read), read[:2], read[len(read)-1]), "[48 of 10,000 steps are drawn.] 48 [0 1] 9999")
+	expect(t, fmt.Sprint(c.Notes, len(read), read[:2], read[len(read)-1]), "[32 of 10,000 steps are drawn.] 32 [0 1] 9999")
 	zoomed := view
 	read, zoomed.Zoom = nil, &[2]float64{500, 503}
 	expect(t, fmt.Sprint(f.Draw(zoomed).Notes, read), "[] [500 501 502 503]")

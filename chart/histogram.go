@@ -27,6 +27,15 @@ type slice struct {
 	series.Histogram
 }
 
+// budget is how many histograms a chart reads. Each takes a browser a millisecond, so only an enlarged chart gets many.
+func budget(view View) int {
+	const card, enlarged, tall = 32, 96, 400
+	if view.Height > tall {
+		return enlarged
+	}
+	return card
+}
+
 // read takes at most some histograms from a range of steps: those of the best checkpoints, and others evenly spaced.
 func (f Histograms) read(c *Chart, steps extent, most int) []slice {
 	c.Notes = append(c.Notes, f.Notes...)
@@ -99,13 +108,11 @@ type Distribution struct{ Histograms }
 
 // Draw works out the chart.
 func (f Distribution) Draw(view View) *Chart {
-	// Reading one histogram takes a browser about a millisecond.
-	const most = 48
 	c := newChart("by " + f.Unit)
 	c.setX(f.allSteps(), view, false)
 	c.X.tickAcross(view.width(), Step.ladder(c.X))
 	inView := extent{c.X.Range[0], c.X.Range[1]}
-	read := f.read(c, inView, most)
+	read := f.read(c, inView, budget(view))
 	if len(read) == 1 {
 		// A lone histogram would have bands without width.
 		inView = extent{c.X.at(0.45), c.X.at(0.55)}
@@ -155,17 +162,13 @@ func (f Distribution) Probe(_ View, x, _ float64) Tooltip {
 // Ridges is the figure of histograms one behind the other, the latest in front. Its x is the value, and its y minus the step.
 type Ridges struct{ Histograms }
 
-const (
-	// bins is TensorBoard's number. They are the same for every step, so that heights compare.
-	bins = 30
-	// More ridges than mostRidges hide each other.
-	mostRidges = 32
-)
+// bins is TensorBoard's number. They are the same for every step, so that heights compare.
+const bins = 30
 
 // layout returns a chart with its x set, the histograms, and the range of values that the bins divide.
 func (f Ridges) layout(view View) (*Chart, []slice, Scale) {
 	c := newChart("by value and " + f.Unit)
-	read, values := f.read(c, f.allSteps(), mostRidges), noExtent()
+	read, values := f.read(c, f.allSteps(), budget(view)*3/4), noExtent()
 	for _, s := range read {
 		values.include(s.Quantile(0))
 		values.include(s.Quantile(1))

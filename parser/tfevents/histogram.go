@@ -41,7 +41,7 @@ func ReadHistogram(file *io.SectionReader, sample series.Sample) (series.Histogr
 // and the outer ones may be the largest float, so the ends are the least and the greatest value.
 func messageBuckets(message []byte) series.Histogram {
 	limits, counts := floats(message, histogramLimits, 8), floats(message, histogramCounts, 8)
-	var buckets series.Histogram
+	buckets := make(series.Histogram, 0, len(counts))
 	for i, count := range counts[:min(len(counts), len(limits))] {
 		if !(count <= 0) {
 			buckets = append(buckets, series.Bucket{Low: limits[max(i-1, 0)], High: limits[i], Count: count})
