@@ -6,6 +6,7 @@ import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSyn
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { exposeMemory, launch, root, serve } from "./harness.js";
+import { viewerJobs } from "./measure-viewer.js";
 
 const [job, given, best] = process.argv.slice(2);
 const folder = resolve(given);
@@ -142,6 +143,7 @@ const weights = files.filter((name) => name.endsWith(".safetensors"));
 const weightBytes = weights.reduce((sum, name) => sum + statSync(name).size, 0);
 
 const jobs = {
+  ...viewerJobs({ tab, figures, load, redraw, wasmMemory }),
   async load() {
     await load();
     await sleep(100);

@@ -80,6 +80,7 @@ func Run(s Setup) error {
 		}},
 		{"average", averageColumns, s.average, []input{torchModels("light", "Three files of 1 MB", 64), torchModels("heavy", "Three files of 1 GB", 2000)}},
 		{"commands", commandColumns, s.commands, []input{small, manyRuns}},
+		{"viewer", viewerColumns, s.viewer, viewerInputs},
 		{"scale", []string{"Input", "Page", "Bytes a point", "Longest task", "CLI"}, s.scale, []input{
 			events("50m", "50M points", eventRun{steps: 5_000_000, tags: 10}),
 			sweep("2000", "2,000 runs, 40M points, 40,000 checkpoints", 2000, 2000),

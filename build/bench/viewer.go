@@ -1,0 +1,77 @@
+package bench
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+
+	"github.com/podium-ml/podium/internal/synth"
+)
+
+var viewerColumns = []string{"Input", "Action", "Answer", "Memory grows by"}
+
+// viewerActions says what each input's job in e2e/measure-viewer.js does.
+var viewerActions = map[string]string{
+	"media":      "A step of the slider",
+	"histograms": "A card that has not been read",
+	"sweep":      "Another metric",
+}
+
+var viewerInputs = []input{
+	{"media", "4 runs with 100 pictures of 512 × 512, 315 MB", 0, pictureRuns},
+	{"histograms", "24 tags of 1,000 histograms of 300 buckets, 117 MB", 0, histogramRun},
+	manyRuns,
+}
+
+func (s Setup) viewer(in input, dir, best string) error {
+	m, err := rounds(3, s.page(in.name, dir, best))
+	if err == nil {
+		printRow(in.title, viewerActions[in.name], m["answer"], fmt.Sprintf("%.0f MB", m["growth"]/1e6))
+	}
+	return err
+}
+
+// illustrated writes a run that logs some values at each of its steps, and saves evenly among them.
+func (g *generator) illustrated(folder string, steps int, values func(step int) [][]byte) {
+	first := g.best == ""
+	g.text(folder+"events.out.tfevents.1790000000.bench", func(out *bufio.Writer) {
+		log := synth.NewEvents(1.79e9)
+		for step := 1; step <= steps; step++ {
+			for _, value := range values(step) {
+				log.Summary(int64(step), value)
+			}
+			if every := steps / saves; step%every == 0 {
+				log.Scalar("val/loss", int64(step), validation(step/every, first))
+				g.checkpoint(folder, step/every, int64(step))
+			}
+			_, _ = out.Write(log.Data) // Flush reports it.
+			log.Data = log.Data[:0]
+		}
+	})
+}
+
+func pictureRuns(g *generator) {
+	noise := image.NewRGBA(image.Rect(0, 0, 512, 512))
+	for i := range noise.Pix {
+		if noise.Pix[i] = byte(g.random.Uint32()); i%4 == 3 {
+			noise.Pix[i] = 255
+		}
+	}
+	var picture bytes.Buffer
+	g.err = errors.Join(g.err, png.Encode(&picture, noise))
+	for run := range 4 {
+		g.illustrated(fmt.Sprintf("version_%d/", run), 100, func(int) [][]byte { return [][]byte{synth.Image("samples", picture.Bytes())} })
+	}
+}
+
+func histogramRun(g *generator) {
+	g.illustrated("", 1000, func(step int) (values [][]byte) {
+		for layer := range 24 {
+			values = append(values, synth.Bell(fmt.Sprintf("weights/layer_%d", layer), 0, g.noisy(float64(step)/1000)+0.2, 300))
+		}
+		return values
+	})
+}
