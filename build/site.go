@@ -28,6 +28,18 @@ const (
 
 var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
 
+// perPointPackages run for each byte or point. To inline in all others too would add 0.27 MB, which the budget lacks.
+var perPointPackages = strings.Fields(`runtime internal/... math/... bytes strings unicode/utf8 encoding/binary hash/crc32
+	google.golang.org/... github.com/x448/... github.com/klauspost/... ./internal/... ./series ./parser/... ./chart ./average/mean`)
+
+func inlineOnly(packages []string) []string {
+	flags := []string{"-gcflags=all=-l"}
+	for _, pattern := range packages {
+		flags = append(flags, "-gcflags="+pattern+"=")
+	}
+	return flags
+}
+
 // site maps the names of files to their contents.
 type site map[string][]byte
 
@@ -71,7 +83,7 @@ func writeFile(name string, content []byte) error {
 }
 
 func (s site) build() error {
-	wasm, wasmErr := buildWasm("./wasm")
+	wasm, wasmErr := buildWasm("./wasm", inlineOnly(perPointPackages)...)
 	sqlite, sqliteErr := buildWasm("./wasm/sqlite")
 	worker, workerErr := buildWorker()
 	pump, pumpErr := bundle("ui/worker/pump.ts", nil)
@@ -102,9 +114,10 @@ func (s site) build() error {
 }
 
 // buildWasm compiles a program for the page. Go's own tables of functions and lines stay in, for the stack of a crash.
-func buildWasm(program string) ([]byte, error) {
+func buildWasm(program string, flags ...string) ([]byte, error) {
 	out := filepath.Join(cacheDir, path.Base(program)+".wasm")
-	if err := run(wasmEnv, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, program); err != nil {
+	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out}, flags, []string{program})
+	if err := run(wasmEnv, "go", args...); err != nil {
 		return nil, err
 	}
 	wasm, err := os.ReadFile(out)
