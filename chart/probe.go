@@ -14,6 +14,9 @@ import (
 // mostReadings is how many rows of a tooltip fit in a small window.
 const mostReadings = 12
 
+// asides are the lines whose readings follow those of the runs themselves.
+var asides = []Style{Overlay, Abandoned}
+
 // The cells of a reading. A column that is empty in every row is left out.
 const (
 	smoothedCell = iota
@@ -55,7 +58,7 @@ func (f Curves) Probe(_ View, x, y float64) Tooltip {
 		if mode == metric.Min {
 			a.value, b.value = -a.value, -b.value
 		}
-		return cmp.Or(cmp.Compare(slices.Index(drawingOrder, b.Style), slices.Index(drawingOrder, a.Style)), cmp.Compare(b.value, a.value))
+		return cmp.Or(cmp.Compare(slices.Index(asides, a.Style), slices.Index(asides, b.Style)), cmp.Compare(b.value, a.value))
 	})
 	nearest := slices.MaxFunc(readings, func(a, b reading) int { return cmp.Compare(-math.Abs(a.value-y), -math.Abs(b.value-y)) })
 	shown := readings[:min(len(readings), mostReadings)]

@@ -149,7 +149,7 @@ func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) 
 
 func (s *Session) addSamples(view *Comparison, finalists []*selector.Entry) {
 	reels := s.cache().album().Reels
-	rows, stray := map[string][]*Still{}, map[string]bool{}
+	rows, kinds, stray := map[string][]*Still{}, map[string]string{}, map[string]bool{}
 	for n, reel := range reels {
 		if reel.Kind == tfevents.Histogram {
 			continue
@@ -171,14 +171,18 @@ func (s *Session) addSamples(view *Comparison, finalists []*selector.Entry) {
 					still.Caution = strings.TrimSuffix(offBy(gap, reel.Unit())+" · "+still.Caution, " · ")
 				}
 				if rows[tag] == nil {
-					rows[tag] = make([]*Still, len(finalists))
+					rows[tag], kinds[tag] = make([]*Still, len(finalists)), reel.Kind
 				}
 				rows[tag][i] = &still
 			}
 		}
 	}
-	for _, tag := range naturalKeys(rows) {
-		view.Samples = append(view.Samples, SampleRow{tag, rows[tag]})
+	for _, kind := range sampleKinds {
+		for _, tag := range naturalKeys(rows) {
+			if kinds[tag] == kind {
+				view.Samples = append(view.Samples, SampleRow{tag, rows[tag]})
+			}
+		}
 	}
 	if len(stray) > 0 && len(finalists) > 0 {
 		view.Notes = append(view.Notes, "Samples in "+human.Count(len(stray), "folder")+" belong to no single run. They are in Media.")

@@ -19,7 +19,8 @@ import (
 // FrameQuery asks for a card of the Media tab at the stop nearest to a step. With no step it is at the best checkpoint.
 type FrameQuery struct {
 	Card
-	Step *int64 `json:"step"`
+	// Steps holds the sliders' position by unit, since a step says nothing of an epoch.
+	Steps map[string]int64 `json:"steps"`
 }
 
 // Frame is one tag's samples at one stop of its slider, with the runs side by side.
@@ -27,6 +28,7 @@ type Frame struct {
 	// Stops are the steps that the slider can take, and At is the index of this one.
 	Stops   []int64 `json:"stops"`
 	At      int     `json:"at"`
+	Unit    string  `json:"unit"`
 	Reading string  `json:"reading"`
 	// Ticked are the indexes of the stops that have a ticked checkpoint.
 	Ticked []int `json:"ticked"`
@@ -96,7 +98,6 @@ func (s *Session) media() *Gallery {
 			cards = append(cards, Card{Tag: reel.Tag, Kind: reel.Kind})
 		}
 	}
-	// Texts are mostly a run's settings, which nobody comes here for first.
 	slices.SortStableFunc(cards, func(a, b Card) int { return cmp.Compare(kindOrder(a), kindOrder(b)) })
 	g := s.gallery("Media", cards)
 	slices.SortStableFunc(g.Sections, func(a, b Section) int { return cmp.Compare(kindOrder(a.Cards[0]), kindOrder(b.Cards[0])) })
@@ -106,9 +107,10 @@ func (s *Session) media() *Gallery {
 	return &g
 }
 
-func kindOrder(card Card) int {
-	return slices.Index([]string{tfevents.Image, engine.Video, tfevents.Audio, tfevents.Text}, card.Kind)
-}
+// sampleKinds are in the order of their cards. Texts are mostly a run's settings, which nobody looks for first.
+var sampleKinds = []string{tfevents.Image, engine.Video, tfevents.Audio, tfevents.Text}
+
+func kindOrder(card Card) int { return slices.Index(sampleKinds, card.Kind) }
 
 // pair is a checkpoint and its nearest shot, which is gap steps after it.
 type pair struct {
@@ -169,9 +171,14 @@ func (s *Session) Frame(q FrameQuery) *Frame {
 		pairs = append(pairs, s.pairing(reel.Reel)...)
 	}
 	frame.setStops(reels, pairs, s.Settings.EveryStep)
-	frame.At = frame.nearest(*cmp.Or(q.Step, pairs.best(), &frame.Stops[len(frame.Stops)-1]))
-	step := frame.Stops[frame.At]
-	frame.Reading = reels[0].Unit() + " " + human.Comma(step)
+	frame.Unit = reels[0].Unit()
+	step, moved := q.Steps[frame.Unit]
+	if !moved {
+		step = *cmp.Or(pairs.best(), &frame.Stops[len(frame.Stops)-1])
+	}
+	frame.At = frame.nearest(step)
+	step = frame.Stops[frame.At]
+	frame.Reading = frame.Unit + " " + human.Comma(step)
 	for _, reel := range reels {
 		shots := reel.Shots()
 		// A run that has nothing at this step shows its last before it, or else its first.

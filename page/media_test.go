@@ -32,9 +32,11 @@ func contents(t *testing.T, s *page.Session, still *page.Still) string {
 	return strings.TrimSpace(strings.Join(append(words, still.Caution), " "))
 }
 
-func frameAt(t *testing.T, s *page.Session, tag string, step *int64) string {
+func at(step int64) map[string]int64 { return map[string]int64{"step": step} }
+
+func frameAt(t *testing.T, s *page.Session, tag string, steps map[string]int64) string {
 	t.Helper()
-	frame := s.Frame(page.FrameQuery{Card: page.Card{Tag: tag, Kind: "image"}, Step: step})
+	frame := s.Frame(page.FrameQuery{Card: page.Card{Tag: tag, Kind: "image"}, Steps: steps})
 	text := fmt.Sprint(frame.Stops)
 	for i := range frame.Stills {
 		text += fmt.Sprintf(" | %s %s", frame.Stills[i].Run, contents(t, s, &frame.Stills[i]))
@@ -56,15 +58,15 @@ func TestTheSliderSnapsToCheckpointsAndStartsAtTheBest(t *testing.T) {
 		"a": illustrated(synth.NewEvents(1e9), "a", 10, 5, 1, 4, 3), "b": illustrated(synth.NewEvents(2e9), "b", 10, 7, 6, 8),
 	}, "a/step_20.pt", "a/step_40.pt", "b/step_20.pt")
 	same(t, frameAt(t, s, "p", nil), "[20 40] | a step 20 a20 <step_20.pt: No. 1 · 1> | b step 20 b20 <step_20.pt: No. 3 · 6>")
-	same(t, frameAt(t, s, "p", new(int64(33))), "[20 40] | a step 40 a40 <step_40.pt: No. 2 · 3> | b step 30 b30")
+	same(t, frameAt(t, s, "p", at(33)), "[20 40] | a step 40 a40 <step_40.pt: No. 2 · 3> | b step 30 b30")
 	after(t, s, `{"everyStep": true, "hidden": ["b"]}`)
-	same(t, frameAt(t, s, "p", new(int64(33))), "[10 20 30 40] | a step 30 a30")
+	same(t, frameAt(t, s, "p", at(33)), "[10 20 30 40] | a step 30 a30")
 }
 
 func TestACheckpointIsTickedFromItsSample(t *testing.T) {
 	s := dropped(t, map[string]*synth.Events{".": illustrated(synth.NewEvents(1e9), "a", 10, 1, 2)}, "step_10.pt", "step_20.pt")
 	after(t, s, `{"top": 1}`)
-	query := page.FrameQuery{Card: page.Card{Tag: "p", Kind: "image"}, Step: new(int64(20))}
+	query := page.FrameQuery{Card: page.Card{Tag: "p", Kind: "image"}, Steps: at(20)}
 	s.Toggle("pick", s.Frame(query).Stills[0].Picks[0].ID)
 	same(t, fmt.Sprint(after(t, s, `{}`).Ranking.Ranked.Rows[1].Chosen, s.Frame(query).Ticked), "true [0 1]")
 }
@@ -76,7 +78,7 @@ func TestAnAbandonedBranchsSampleIsNotACheckpointsOwn(t *testing.T) {
 	}, "step_10.pt", "step_30.pt", "step_40.pt")
 	view := after(t, s, `{"tab": "compare", "top": 1, "everyStep": true}`).Compare
 	same(t, contents(t, s, view.Samples[0].Cells[0]), "step 40 new40 10 steps later")
-	same(t, frameAt(t, s, "p", new(int64(30))), "[10 20 30 40] | run step 30 old30 abandoned at a restart")
+	same(t, frameAt(t, s, "p", at(30)), "[10 20 30 40] | run step 30 old30 abandoned at a restart")
 }
 
 func TestEveryItemOfABatchIsShownAlsoFromAFolderWithoutScalars(t *testing.T) {

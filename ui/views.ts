@@ -49,7 +49,7 @@ export interface Views {
 export interface ViewMethods {
   chart: [ChartQuery, Chart, ArrayBuffer];
   probe: [ChartQuery & { x: number; y: number }, Tooltip, undefined];
-  frame: [Card & { step?: number }, Frame, undefined];
+  frame: [Card & { steps: Record<string, number> }, Frame, undefined];
   sample: [Sample, null, Blob[]];
   export: [{ json: boolean; filtered: boolean }, Delivery, Blob];
 }
@@ -119,6 +119,7 @@ export interface Still {
 export interface Frame {
   stops: number[];
   at: number;
+  unit: string;
   reading: string;
   ticked: number[];
   note: string;

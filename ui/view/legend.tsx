@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Key, Look, Tooltip } from "../protocol";
 import { Parts } from "./name";
 import { colourOf, signOf } from "./paint";
-import { clamp } from "./plot";
+import { clamp, pixels } from "./plot";
 
 function Sign({ look }: { look: Look }): JSX.Element | null {
   const { path, outline, opacity } = signOf(look);
@@ -56,7 +56,7 @@ export function Legend(props: { keys: Key[]; width: number; onLight(owner?: numb
 
 const GAP = 14;
 
-/** Floats beside the cursor, or under the chart where there is no room for that, and always within the window. */
+/** Floats beside the cursor, or clear of the chart if it is long or has no room there, and always within the window. */
 export function Readings(props: { tooltip: Tooltip; title: string; area: Element | null; left: number }): JSX.Element {
   const { tooltip, title } = props;
   const box = useRef<HTMLDivElement>(null);
@@ -68,9 +68,12 @@ export function Readings(props: { tooltip: Tooltip; title: string; area: Element
     const { clientWidth, clientHeight } = document.documentElement;
     const x = area.left + props.left;
     const beside = [x + GAP, x - GAP - width].find((left) => left >= 0 && left + width <= clientWidth);
-    const under = area.bottom + GAP + height <= clientHeight ? area.bottom + GAP : area.top - GAP - height;
-    box.current.style.left = `${beside ?? clamp(x - width / 2, 0, clientWidth - width)}px`;
-    box.current.style.top = `${Math.max(0, Math.min(beside === undefined ? under : area.top, clientHeight - height))}px`;
+    const clear = [area.bottom + 2 * GAP, area.top - GAP - height].find(
+      (top) => top >= 0 && top + height <= clientHeight,
+    );
+    const top = (beside === undefined || height > area.height * 0.8 ? clear : undefined) ?? area.top;
+    const left = beside ?? clamp(x - width / 2, 0, clientWidth - width);
+    Object.assign(box.current.style, pixels({ left, top: clamp(top, 0, clientHeight - height) }));
   });
   return (
     <div ref={box} class="tooltip" role="status" popover="manual">

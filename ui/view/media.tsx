@@ -14,12 +14,13 @@ const CARD = 340;
 
 /** The sliders move together, so that all prompts show one checkpoint. */
 interface Position {
-  step?: number;
-  onStep(step: number): void;
+  steps: Record<string, number>;
+  onStep(unit: string, step: number): void;
 }
 
 export function MediaTab({ gallery, settings }: { gallery: Gallery; settings: Settings }): JSX.Element {
-  const [step, onStep] = useState<number>();
+  const [steps, setSteps] = useState({});
+  const onStep = (unit: string, step: number): void => setSteps({ ...steps, [unit]: step });
   const tools = (
     <Check
       label="Snap to checkpoints"
@@ -40,7 +41,7 @@ export function MediaTab({ gallery, settings }: { gallery: Gallery; settings: Se
             {() => (
               <div class="reels">
                 {block.map((card) => (
-                  <Reel key={`${card.tag} ${card.kind}`} card={card} step={step} onStep={onStep} />
+                  <Reel key={`${card.tag} ${card.kind}`} card={card} steps={steps} onStep={onStep} />
                 ))}
               </div>
             )}
@@ -51,12 +52,12 @@ export function MediaTab({ gallery, settings }: { gallery: Gallery; settings: Se
   );
 }
 
-function Reel({ card, step, onStep }: { card: Card } & Position): JSX.Element {
+function Reel({ card, steps, onStep }: { card: Card } & Position): JSX.Element {
   const [frame, setFrame] = useState<Frame>();
   const whenFree = useLatest();
   useLayoutEffect(
-    () => whenFree(async () => setFrame((await engine.call("frame", { ...card, step })).value)),
-    [step, state.screen?.revision],
+    () => whenFree(async () => setFrame((await engine.call("frame", { ...card, steps })).value)),
+    [steps, state.screen?.revision],
   );
   const slider = frame && frame.stops.length > 1 && <Slider tag={card.tag} frame={frame} onStep={onStep} />;
   const items = frame?.stills.reduce((count, still) => count + still.samples.length, 0);
@@ -73,7 +74,7 @@ function Reel({ card, step, onStep }: { card: Card } & Position): JSX.Element {
   );
 }
 
-function Slider({ tag, frame, onStep }: { tag: string; frame: Frame } & Position): JSX.Element {
+function Slider({ tag, frame, onStep }: { tag: string; frame: Frame } & Pick<Position, "onStep">): JSX.Element {
   const { stops, at, reading, ticked, note } = frame;
   const [marks, input] = [useId(), useRef<HTMLInputElement>(null)];
   // Go's answers must not pull back a thumb that the user is moving.
@@ -90,7 +91,7 @@ function Slider({ tag, frame, onStep }: { tag: string; frame: Frame } & Position
         list={marks}
         aria-label={`Step of ${tag}`}
         aria-valuetext={reading}
-        onInput={(event) => onStep(stops[event.currentTarget.valueAsNumber] ?? 0)}
+        onInput={(event) => onStep(frame.unit, stops[event.currentTarget.valueAsNumber] ?? 0)}
       />
       <datalist id={marks}>
         {ticked.map((stop) => (

@@ -19,7 +19,7 @@ interface Props {
 /** Every item of a batch. */
 export function Batch({ still, ...props }: { still: Still } & Props): JSX.Element {
   return (
-    <div class="batch">
+    <div class="batch" style={{ "--items": still.samples.length }}>
       {still.samples.map((sample, i) => (
         <Record key={i} sample={sample} {...props} />
       ))}
