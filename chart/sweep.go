@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 
@@ -218,7 +219,7 @@ func (f Parallel) Draw(view View) *Chart {
 	for i, name := range names {
 		dimensions[i] = newDimension(trials, name)
 		dimensions[i].tickUp(2*view.height(), dimensions[i].ladder())
-		addRail(name, dimensions[i].Scale)
+		addRail(lastSegment(name, names), dimensions[i].Scale)
 	}
 	addRail(f.Metric, results)
 	for i, trial := range trials {
@@ -241,4 +242,12 @@ func (f Parallel) Probe(view View, x, y float64) Tooltip {
 		from, to := points[2*left+1], points[2*right+1]
 		return math.Abs(from + (x-float64(left))*(to-from) - y)
 	})
+}
+
+// lastSegment shortens a nested name such as training/learning_rate, unless another ends the same way.
+func lastSegment(name string, names []string) string {
+	if slices.ContainsFunc(names, func(other string) bool { return other != name && path.Base(other) == path.Base(name) }) {
+		return name
+	}
+	return path.Base(name)
 }

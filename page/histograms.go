@@ -6,6 +6,7 @@ import (
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/page/album"
 	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/series"
 )
@@ -37,30 +38,15 @@ func (s *Session) histogramFigure(index int) chart.Histograms {
 			figure.Colour = box.Colour
 		}
 	}
-	shots := reel.Shots()
-	var kept []int
-	repeated := false
-	for i, shot := range shots {
-		if !shot.Abandoned {
-			kept, figure.Steps, repeated = append(kept, i), append(figure.Steps, shot.Step), repeated || shot.Len() > 1
-		}
-	}
-	switch left := len(shots) - len(kept); {
-	case len(kept) == 0:
-		for i, shot := range shots {
-			kept, figure.Steps = append(kept, i), append(figure.Steps, shot.Step)
-		}
-		figure.Notes = append(figure.Notes, "All of these were abandoned at a restart.")
-	case left > 0:
-		figure.Notes = append(figure.Notes, "Left out: "+human.Count(left, "step")+" abandoned at a restart.")
-	}
-	if repeated {
-		figure.Notes = append(figure.Notes, "Of several histograms at one step, the last is drawn.")
+	shots, notes := standing(reel.Shots())
+	figure.Notes = notes
+	for _, shot := range shots {
+		figure.Steps = append(figure.Steps, shot.Step)
 	}
 	figure.Read = func(indexes []int) ([]series.Histogram, error) {
 		samples := make([]series.FileSample, len(indexes))
 		for n, i := range indexes {
-			all := reel.Samples(&shots[kept[i]])
+			all := reel.Samples(shots[i])
 			samples[n] = all[len(all)-1]
 		}
 		return s.readHistograms(samples)
@@ -71,6 +57,32 @@ func (s *Session) histogramFigure(index int) chart.Histograms {
 		figure.Checkpoints = append(figure.Checkpoints, marker)
 	}
 	return figure
+}
+
+// standing returns one shot for each step of the weights that the run ended with, and says what that leaves out.
+func standing(all []album.Shot) (shots []*album.Shot, notes []string) {
+	someKept := slices.ContainsFunc(all, func(shot album.Shot) bool { return !shot.Abandoned })
+	abandoned, repeated := 0, false
+	for i := range all {
+		shot := &all[i]
+		switch last := len(shots) - 1; {
+		case shot.Abandoned && someKept:
+			abandoned++
+		case last >= 0 && shots[last].Step == shot.Step:
+			shots[last], repeated = shot, true
+		default:
+			shots, repeated = append(shots, shot), repeated || shot.Len() > 1
+		}
+	}
+	if !someKept {
+		notes = append(notes, "All of these were abandoned at a restart.")
+	} else if abandoned > 0 {
+		notes = append(notes, "Left out: "+human.Count(abandoned, "step")+" abandoned at a restart.")
+	}
+	if repeated {
+		notes = append(notes, "Of several histograms at one step, the last is drawn.")
+	}
+	return shots, notes
 }
 
 func (s *Session) readHistograms(samples []series.FileSample) ([]series.Histogram, error) {

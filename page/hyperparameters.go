@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -14,7 +15,7 @@ type hyperparameters struct {
 	of map[*selector.Training]map[string]string
 	// values holds the distinct values of each, in order.
 	values map[string][]string
-	// varied take several values, partial are missing from some runs, and incidental only tell repeats apart.
+	// varied take several values, and the most telling come first; partial are missing from some runs, and incidental only tell repeats apart.
 	varied, partial, incidental, shared []string
 }
 
@@ -28,8 +29,10 @@ func compareHyperparameters(trainings []*selector.Training) *hyperparameters {
 			h.values[name] = append(h.values[name], value)
 		}
 	}
+	setIn := map[string]int{}
 	for _, name := range naturalKeys(h.values) {
 		runs := len(h.values[name])
+		setIn[name] = runs
 		slices.Sort(h.values[name])
 		values := slices.Compact(h.values[name])
 		slices.SortStableFunc(values, compareValues)
@@ -44,6 +47,10 @@ func compareHyperparameters(trainings []*selector.Training) *hyperparameters {
 		}
 		*list = append(*list, name)
 	}
+	// What all runs set, and to many values, is what was swept.
+	slices.SortStableFunc(h.varied, func(a, b string) int {
+		return cmp.Or(cmp.Compare(setIn[b], setIn[a]), cmp.Compare(len(h.values[b]), len(h.values[a])))
+	})
 	return h
 }
 

@@ -187,7 +187,10 @@ func (s *Session) Frame(q FrameQuery) *Frame {
 			still := stillOf(reel.Reel, &shots[i])
 			still.Run, still.Colour = reel.name, reel.colour
 			for _, pair := range s.pairing(reel.Reel).shownBy(&shots[i]) {
-				still.Picks = append(still.Picks, s.pickOf(pair, reel.Unit()))
+				// What is logged only once, such as the settings, shows no checkpoint of another step.
+				if pair.entry.Checkpoint != nil && (pair.gap == 0 || shots[0].Step < shots[len(shots)-1].Step) {
+					still.Picks = append(still.Picks, s.pickOf(pair, reel.Unit()))
+				}
 			}
 			frame.Stills = append(frame.Stills, still)
 		}
@@ -201,7 +204,9 @@ func (p pairing) best() *int64 {
 	if len(ranked) == 0 {
 		return nil
 	}
-	return &slices.MinFunc(ranked, func(a, b pair) int { return cmp.Compare(a.entry.Rank, b.entry.Rank) }).shot.Step
+	return &slices.MinFunc(ranked, func(a, b pair) int {
+		return cmp.Or(cmp.Compare(a.entry.Rank, b.entry.Rank), cmp.Compare(a.distance(), b.distance()))
+	}).shot.Step
 }
 
 // setStops snaps to the shots of checkpoints, unless that would leave the slider nowhere to go.
@@ -250,10 +255,7 @@ func stillOf(reel *album.Reel, shot *album.Shot) Still {
 
 func (s *Session) pickOf(p pair, unit string) Pick {
 	e := p.entry
-	pick := Pick{ID: s.Result.ID(e), Path: engine.Label(e), Name: "Step " + human.Comma(*e.Step), Chosen: e.Chosen, Detail: "not ranked"}
-	if e.Checkpoint != nil {
-		pick.Name = path.Base(e.Checkpoint.Path)
-	}
+	pick := Pick{ID: s.Result.ID(e), Path: engine.Label(e), Name: path.Base(e.Checkpoint.Path), Chosen: e.Chosen, Detail: "not ranked"}
 	if e.Rank > 0 {
 		pick.Detail = fmt.Sprintf("No. %d · %s", e.Rank, human.Number(e.Value))
 	}

@@ -131,3 +131,11 @@ func TestWhatIsLoggedAndNotShownIsNamed(t *testing.T) {
 	s := dropped(t, map[string]*synth.Events{".": log}, "projector_config.pbtxt")
 	same(t, after(t, s, `{"tab": "curves"}`).Curves.Unshown, "Logged, but not shown: a graph, embeddings, precision-recall curves (pr/cat).")
 }
+
+func TestARestartsFirstSampleAtStepZeroAbandonsNothing(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{
+		"events.out.tfevents.1": illustrated(synth.NewEvents(1e9), "old", 10, 1, 2),
+		"events.out.tfevents.2": illustrated(synth.NewEvents(2e9).Summary(0, picture("p", "check")), "new", 30, 3),
+	}, "step_10.pt", "step_30.pt")
+	same(t, contents(t, s, after(t, s, `{"tab": "compare"}`).Compare.Samples[0].Cells[0]), "step 10 old10")
+}

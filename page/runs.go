@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -104,14 +103,10 @@ func (s *Session) sortRuns(table *RunTable, runs []chart.Run) {
 
 // plottedHyperparameters returns those that vary and are in the table.
 func (s *Session) plottedHyperparameters() []string {
-	h := s.cache().hyperparameters()
-	names := slices.DeleteFunc(slices.Clone(h.varied), func(name string) bool {
+	return slices.DeleteFunc(slices.Clone(s.cache().hyperparameters().varied), func(name string) bool {
 		shown, chosen := s.Settings.RunColumns[settingKey+name]
 		return chosen && !shown
 	})
-	// What takes more values was swept; what takes two was mostly switched once.
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(len(h.values[b]), len(h.values[a])) })
-	return names
 }
 
 // against returns the hyperparameter for the scatter, or "" if none differs.

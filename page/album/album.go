@@ -81,8 +81,8 @@ func (a *Album) addReel(tag, kind, folder string, t *selector.Training) *Reel {
 	return reel
 }
 
-// batchItem is how TensorFlow 1 tags the items of a batch.
-var batchItem = regexp.MustCompile(`(/image|/audio)/\d+$`)
+// writersEnding is what TensorFlow 1 adds to the tag of each item of a batch, and PyTorch to that of a text.
+var writersEnding = regexp.MustCompile(`(/image|/audio)/\d+$|/text_summary$`)
 
 func (a *Album) addLogged(run *series.Run, t *selector.Training) {
 	type key struct{ tag, kind string }
@@ -91,7 +91,7 @@ func (a *Album) addLogged(run *series.Run, t *selector.Training) {
 		sample := &run.Samples[i]
 		reel := latest[sample.Tag]
 		if tfevents.Readable(sample.Kind) && (reel == nil || reel.Kind != sample.Kind) {
-			k := key{batchItem.ReplaceAllString(sample.Tag, "$1"), sample.Kind}
+			k := key{writersEnding.ReplaceAllString(sample.Tag, "$1"), sample.Kind}
 			if reels[k] == nil {
 				reels[k] = a.addReel(k.tag, k.kind, run.Dir, t)
 			}

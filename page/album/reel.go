@@ -79,7 +79,11 @@ func (r *Reel) Shots() []Shot {
 		}
 		lowest = min(lowest, sample.Step)
 		at := r.history.placeOf(sample.Time, sample.Step, r.byEpoch)
-		logged[i] = Shot{sample.Step, sample.Step >= later || !r.history.leadsTo(at, r.history.current()), r.samples[i : i+1 : i+1], at}
+		logged[i] = Shot{sample.Step, sample.Step >= later, r.samples[i : i+1 : i+1], at}
+		// The scalars know better, since a restart may well log a first sample at step 0.
+		if r.history.Curve != nil && sample.Time > 0 {
+			logged[i].Abandoned = !r.history.leadsTo(at, r.history.Current)
+		}
 	}
 	slices.SortStableFunc(logged, func(a, b Shot) int { return cmp.Compare(a.Step, b.Step) })
 	r.shots = logged[:1]
