@@ -24,6 +24,14 @@ func (m Mode) Better(a, b float64) bool {
 	return a < b
 }
 
+// Opposite returns the other direction.
+func (m Mode) Opposite() Mode {
+	if m == Max {
+		return Min
+	}
+	return Max
+}
+
 // Split is the data that a metric was measured on. A lower one is a better judge of a model.
 type Split int
 
@@ -42,14 +50,20 @@ func (s Split) HeldOut() bool { return s < Unstated }
 type Meaning struct {
 	Split Split
 	Mode  Mode
-	Loss  bool
+	// Mixed says that its words point both ways, so that Mode is only the likelier one.
+	Mixed bool
+	// Negated says that Mode was turned round by a word such as "neg".
+	Negated bool
+	Loss    bool
 	// Decoy marks bookkeeping, such as a learning rate or a run time.
 	Decoy bool
 	// PerEpoch marks a value that is already averaged over an epoch.
 	PerEpoch bool
 	// Reward marks the return of reinforcement learning; Part marks one term of an objective, such as a value loss.
 	Reward, Part bool
-	// Quantity is the tag without its split and punctuation: "loss" for both eval/loss and val_loss.
+	// EMA marks a measure of the weights' moving average.
+	EMA bool
+	// Quantity is the tag without its split and punctuation: "loss" for eval/loss, val_loss and history/val_losses.
 	Quantity string
 }
 
@@ -57,16 +71,36 @@ type Meaning struct {
 func Describe(tag string) Meaning {
 	all := Words(tag)
 	meaning := Meaning{Split: SplitOf(all)}
+	if at := slices.Index(all, "vs"); at > 0 && at+1 < len(all) && IsSplitWord(all[at-1]) && IsSplitWord(all[at+1]) {
+		// The title of a chart with a line for each split.
+		meaning.Split, all = Unstated, slices.Delete(all, at, at+1)
+	}
 	words := slices.DeleteFunc(all, IsSplitWord)
-	if len(words) > 1 && slices.Contains(words, "epoch") {
-		meaning.PerEpoch = true
-		words = slices.DeleteFunc(words, func(word string) bool { return word == "epoch" })
+	words, meaning.PerEpoch = without(words, epochWords)
+	words, meaning.EMA = without(words, emaWords)
+	words, _ = without(words, fillerWords)
+	for i, word := range words {
+		words[i] = spelling(word)
 	}
 	meaning.Quantity = strings.Join(words, " ")
-	meaning.Mode, meaning.Loss = direction(words)
+	meaning.Mode, meaning.Loss, meaning.Mixed = direction(tag, words)
+	if len(words) > 1 && negationWords[words[0]] && (meaning.Mode == Min || likelihoodWords.hasAny(words)) {
+		meaning.Mode, meaning.Negated = meaning.Mode.Opposite(), meaning.Mode == Min
+	}
+	if meaning.Split == Unstated && evaluationWords.hasAny(words) && !meaning.Loss {
+		meaning.Split = Validation
+	}
 	meaning.Reward, meaning.Part = rewardWords.hasAny(words) && !meaning.Loss, partWords.hasAny(words)
 	meaning.Decoy = isDecoy(tag, words, meaning.Mode)
 	return meaning
+}
+
+// without takes a set's words out, unless they are all that there is.
+func without(words []string, set WordSet) (rest []string, found bool) {
+	if !set.AnyExact(words) || !slices.ContainsFunc(words, func(word string) bool { return !set[word] }) {
+		return words, false
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return set[word] }), true
 }
 
 // SplitOf returns the best judge among the splits that the words name.
@@ -86,24 +120,43 @@ func IsSplitWord(word string) bool {
 	return ok
 }
 
-func direction(words []string) (mode Mode, loss bool) {
-	// Order matters: dice_loss is a loss, top1_error an error, and fid_score a distance.
+// direction goes by the last word that has one, since that is the noun: top1_error, error_detection_f1.
+func direction(tag string, words []string) (mode Mode, loss, mixed bool) {
+	own := Words(tag[strings.LastIndex(tag, "/")+1:])
+	if len(words) > 0 && accuracyWords.has(words[len(words)-1]) {
+		return Max, false, false
+	}
+	if slices.ContainsFunc(words, isLossWord) {
+		// People file all kinds of things under Loss/.
+		return Min, true, !slices.ContainsFunc(own, isLossWord) && lastDirection(own) == Max
+	}
+	// A section's name, as in val/ade/mIoU, counts only if the tag's own name says nothing.
+	if lastDirection(own) != "" {
+		words = own
+	}
+	if mode = lastDirection(words); mode == "" && vagueWords.hasAny(words) {
+		return Max, false, false
+	}
+	return mode, false, mode != "" && slices.ContainsFunc(words, func(word string) bool { return directionOf(word) == mode.Opposite() })
+}
+
+func lastDirection(words []string) Mode {
+	for _, word := range slices.Backward(words) {
+		if mode := directionOf(spelling(word)); mode != "" {
+			return mode
+		}
+	}
+	return ""
+}
+
+func directionOf(word string) Mode {
 	switch {
-	case len(words) > 0 && accuracyWords.has(words[len(words)-1]):
-		mode = Max
-	case slices.ContainsFunc(words, isLossWord):
-		mode, loss = Min, true
-	case lowerWords.hasAny(words):
-		mode = Min
-	case higherWords.hasAny(words) || accuracyWords.hasAny(words):
-		mode = Max
-	default:
-		return "", false
+	case lowerWords.has(word):
+		return Min
+	case higherWords.has(word), accuracyWords.has(word):
+		return Max
 	}
-	if slices.Contains(words, "neg") || slices.Contains(words, "negative") {
-		mode = map[Mode]Mode{Min: Max, Max: Min}[mode]
-	}
-	return mode, loss
+	return ""
 }
 
 func isLossWord(word string) bool {
@@ -116,6 +169,20 @@ func isDecoy(tag string, words []string, mode Mode) bool {
 	}
 	// A section such as "time/" makes all its tags bookkeeping, but "per_step/" does not.
 	own := Words(tag[strings.LastIndex(tag, "/")+1:])
-	return decoyWords.hasAny(words) || settingWords.has(words[len(words)-1]) ||
+	otherAxis := len(words) > 2 && words[len(words)-2] == "vs" && axisWords[words[len(words)-1]]
+	return otherAxis || decoyWords.hasAny(words) || settingWords.has(words[len(words)-1]) ||
 		mode == "" && (bookkeepingWords.hasAny(own) || bookkeepingWords.has(words[0]))
+}
+
+// Meanings remembers what tags mean, since the runs of a sweep share them.
+type Meanings map[string]Meaning
+
+// Of is Describe.
+func (known Meanings) Of(tag string) Meaning {
+	meaning, ok := known[tag]
+	if !ok {
+		meaning = Describe(tag)
+		known[tag] = meaning
+	}
+	return meaning
 }

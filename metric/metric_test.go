@@ -9,8 +9,8 @@ import (
 
 func TestDirectionComesFromWords(t *testing.T) {
 	for mode, tags := range map[metric.Mode]string{
-		metric.Min: "val_loss,Loss/val,valLoss,valloss,dice_loss,loss/ssim,top1_error,fid_score,eval/wer,val_rmse,lm loss validation ppl,neg_log_likelihood,验证损失,MSELoss",
-		metric.Max: "val_acc,acc@5,eval_top1,metrics/mAP50-95(B),mIoU,eval/rougeL,bbox/AP,eval/f1,val_r2,rollout/ep_rew_mean,neg_val_loss,Loss/accuracy,PSNR,ndcg@10",
+		metric.Min: "val_loss,Loss/val,valLoss,valloss,dice_loss,loss/ssim,top1_error,fid_score,eval/wer,val_rmse,lm loss validation ppl,neg_log_likelihood,验证损失,MSELoss,val/cross_entropy,val_loss_neg,val_rmses",
+		metric.Max: "val_acc,acc@5,eval_top1,metrics/mAP50-95(B),mIoU,eval/rougeL,bbox/AP,eval/f1,val_r2,rollout/ep_rew_mean,neg_val_loss,Loss/accuracy,PSNR,ndcg@10,val_f1_negative,val_recall_neg,val/ade/mIoU,test_accracy,val_accuracies",
 		"":         "wibble,lr,epoch",
 	} {
 		for tag := range strings.SplitSeq(tags, ",") {
@@ -35,8 +35,24 @@ func TestBookkeepingIsADecoy(t *testing.T) {
 }
 
 func TestSpellingsOfOneQuantityAgree(t *testing.T) {
-	for _, tag := range []string{"eval/loss", "eval_loss", "Loss/val", "validation/epoch_loss", "EvalLoss"} {
+	for _, tag := range []string{"eval/loss", "eval_loss", "Loss/val", "validation/epoch_loss", "EvalLoss", "history/val_losses"} {
 		if m := metric.Describe(tag); m.Quantity != "loss" || m.Split != metric.Validation {
+			t.Errorf("%s: got %+v", tag, m)
+		}
+	}
+}
+
+func TestWordsThatDisagreeAreMarked(t *testing.T) {
+	for tag, mixed := range map[string]bool{"val_error_detection_f1": true, "Loss/psnr": true, "val/ade/mIoU": false, "top1_error": false, "dice_loss": false} {
+		if got := metric.Describe(tag).Mixed; got != mixed {
+			t.Errorf("%s: mixed is %v", tag, got)
+		}
+	}
+}
+
+func TestSplits(t *testing.T) {
+	for tag, split := range map[string]metric.Split{"FID": metric.Validation, "Training vs. Validation Loss": metric.Unstated, "val_ema/loss": metric.Validation} {
+		if m := metric.Describe(tag); m.Split != split || m.Decoy {
 			t.Errorf("%s: got %+v", tag, m)
 		}
 	}

@@ -29,13 +29,32 @@ func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(
 // appendWord also parts words that were written as one, such as "valloss".
 func appendWord(words []string, word string) []string {
 	word = strings.ToLower(word)
-	for _, prefix := range []string{"train", "valid", "val", "eval", "test", "训练", "验证", "测试"} {
+	if last := len(words) - 1; last >= 0 && words[last] == "cross" && word == "entropy" {
+		return append(words[:last], "crossentropy")
+	}
+	for _, prefix := range gluedSplits {
 		rest, ok := strings.CutPrefix(word, prefix)
 		if ok && (lossWords.has(rest) || accuracyWords.has(rest) || lowerWords.has(rest) || higherWords.has(rest)) {
 			return append(words, prefix, rest)
 		}
 	}
 	return append(words, word)
+}
+
+var gluedSplits = strings.Fields("train valid val eval test 训练集 验证集 测试集 训练 验证 测试")
+
+// spelling returns one form for the words that people write in several.
+func spelling(word string) string {
+	switch {
+	case word == "acc", word == "accs", word == "accu", strings.HasPrefix(word, "acc") && (strings.HasSuffix(word, "cy") || strings.HasSuffix(word, "cies")):
+		return "accuracy"
+	case word == "losses":
+		return "loss"
+	}
+	if one, plural := strings.CutSuffix(word, "s"); plural && len(one) > 1 && (directionOf(one) != "" || one == "score") && directionOf(word) == "" {
+		return one
+	}
+	return word
 }
 
 // WordSet is a set of lower-case words.
@@ -67,9 +86,9 @@ var splitWords = map[string]Split{
 	"val": Validation, "valid": Validation, "validation": Validation, "validate": Validation,
 	"eval": Validation, "evaluation": Validation, "evaluate": Validation, "dev": Validation,
 	"holdout": Validation, "heldout": Validation, "validacion": Validation, "validación": Validation,
-	"validierung": Validation, "验证": Validation,
-	"test": Test, "testing": Test, "prueba": Test, "测试": Test,
-	"train": Training, "training": Training, "trn": Training, "entrenamiento": Training, "训练": Training,
+	"validierung": Validation, "验证": Validation, "验证集": Validation, "vali": Validation,
+	"test": Test, "testing": Test, "prueba": Test, "测试": Test, "测试集": Test,
+	"train": Training, "training": Training, "trn": Training, "entrenamiento": Training, "训练": Training, "训练集": Training,
 }
 
 var (
@@ -81,18 +100,30 @@ var (
 	lowerWords = SetOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
 		wer cer ter der eer mer ppl perplexity bpc bpb bpd bpw fid kid fvd fad lpips niqe brisque dists
 		distance dist divergence kl kld ce bce l1 l2 huber hinge brier ece crps epe ade fde minade minfde mpjpe
-		rmsd chamfer hausdorff hd regret mcd absrel deviance residual fpr fnr misclassification`)
+		rmsd chamfer hausdorff hd regret mcd absrel deviance residual fpr fnr misclassification mel`)
 	higherWords = SetOf(`f1 fbeta fscore precision recall prec sensitivity specificity auc auroc auprc aupr aucroc
 		roc ap map ar iou miou dice dsc jaccard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
-		rouge rougel rougelsum meteor cider chrf em match reward rewards rew return returns score success win
-		winrate top r2 pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
-		hit hits hr likelihood loglik elbo fitness pck pq elo similarity pass aacc macc mdice`)
+		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns success win
+		winrate hmean r2 pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
+		hit hits hr likelihood loglik elbo fitness pck pq elo similarity aacc macc mdice`)
+	// vagueWords go up, unless another word says otherwise: fid_score, top1_error.
+	vagueWords = SetOf("score top match pass")
+
+	negationWords   = SetOf("neg negative")
+	likelihoodWords = SetOf("likelihood loglik elbo")
+	// evaluationWords name measures that are never taken on a training batch.
+	evaluationWords = SetOf("fid kid fvd fad")
+	epochWords      = SetOf("epoch")
+	emaWords        = SetOf("ema")
+	// fillerWords say where a value is kept, not what it is.
+	fillerWords = SetOf("metrics history hist list stats")
+	axisWords   = SetOf("samples iterations tokens")
 
 	rewardWords = SetOf("reward rewards rew return returns")
-	partWords   = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux")
+	partWords   = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux min max")
 
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
-	decoyWords = SetOf("vs hp hparam hparams lr runtime best")
+	decoyWords = SetOf("hp hparam hparams lr runtime best")
 	// settingWords end the name of a setting or a spread: loss_scale, reward_std.
 	settingWords     = SetOf("scale std var weight coef coeff lambda time count threshold")
 	bookkeepingWords = SetOf(`learning rate second seconds sec time elapsed duration eta fps throughput speed

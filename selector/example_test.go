@@ -20,5 +20,5 @@ func ExampleCatalog_Rank() {
 	fmt.Println(ranking.Ties[0].Sentence)
 	// Output:
 	// w-02.h5 0.3
-	// w-03.h5 is logged step 2: the epoch in its name − 1, going by the convention of Keras.
+	// w-02.h5 is step 1 of the log (its epoch − 1): that is how Keras names its files.
 }

@@ -38,8 +38,8 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 		{name: "names from 1, log from 0", curves: perEpoch, steps: numbered("model_%d.pt", 1, 1, 10, plus(-1))},
 		{name: "names from 0, log from 1", curves: []curve{logged("runs", "val_loss", 1, 1, 10)}, steps: numbered("epoch%d.pt", 0, 1, 9, plus(1))},
 		{name: "every fifth, and the last is the end", curves: perEpoch, steps: numbered("e%d.pt", 5, 5, 10, plus(-1))},
-		{name: "a toss-up is a guess", curves: perEpoch, steps: steps{"e3.pt": 3, "e6.pt": 6}, guess: true},
-		{name: "saved on each improvement", curves: []curve{values("runs", "val_loss", 0, 1, 5, 4, 6, 3, 7, 2, 8, 9)}, steps: steps{"m1.pt": 0, "m2.pt": 1, "m4.pt": 3, "m6.pt": 5}, guess: true},
+		{name: "a toss-up is a guess", curves: perEpoch, steps: steps{"e3.pt": 3, "e7.pt": 7}, guess: true},
+		{name: "saved on each improvement", curves: []curve{values("runs", "val_loss", 0, 1, 5, 4, 6, 3, 7, 2, 8, 9)}, steps: steps{"m1.pt": 0, "m2.pt": 1, "m4.pt": 3, "m6.pt": 5}},
 		{name: "another language", curves: perEpoch, steps: numbered("模型_第%d轮.pth", 0, 1, 9, plus(0))},
 		{name: "an unknown word", curves: perEpoch, steps: numbered("unet3d_256_kierros%d.pth", 0, 1, 9, plus(0))},
 		{name: "a setting that looks like an epoch", curves: perEpoch, steps: numbered("ep100_bs32_%d.pt", 0, 1, 9, plus(0))},
@@ -58,26 +58,26 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 		},
 		{name: "an epoch tag", curves: []curve{logged("runs", "val_loss", 99, 100, 999), epochTag("runs", 100, 10)}, steps: numbered("epoch_%d.pt", 1, 1, 10, func(n int64) int64 { return 100*n - 1 })},
 		{name: "saves between evaluations", curves: byStep, steps: steps{"step_1500.pt": 1500}, unscored: "step_750.pt step_2250.pt"},
-		{name: "no save at an evaluation", curves: byStep, unscored: "step_490.pt step_980.pt step_1470.pt"},
+		{name: "no save at an evaluation", curves: byStep, steps: steps{"step_490.pt": 490, "step_980.pt": 980}, guess: true},
 		{name: "values settle the offset", curves: []curve{values("runs", "val/acc", 0, 1, .51, .62, .73, .84, .85, .83)}, want: "val/acc max", steps: steps{"m_2_acc62.00.pt": 1, "m_4_acc84.00.pt": 3}},
 		{name: "values alone", want: "val_loss min", steps: steps{"m_epoch3_val_loss_0.41.pt": 3, "m_epoch4_val_loss_0.39.pt": 4}},
-		{name: "models that are only named alike", curves: []curve{logged("logs/resnet18", "val_loss", 0, 1, 99), logged("logs/resnet50", "val_loss", 0, 1, 99)}, unscored: "resnet18.pt resnet50.pt"},
+		{name: "one model for each log", curves: []curve{logged("logs/resnet18", "val_loss", 0, 1, 99), logged("logs/resnet50", "val_loss", 0, 1, 99)}, steps: steps{"resnet18.pt": 99, "resnet50.pt": 99}, guess: true},
 		{name: "optimizers and discriminators", curves: perEpoch, steps: numbered("generator_%d.pt", 0, 1, 9, plus(0)), aliases: "optimizer_3.pt discriminator_3.pt"},
 		{name: "a best copy of a numbered file", curves: perEpoch, steps: numbered("epoch_%d.pt", 0, 1, 9, plus(0)), aliases: "best_epoch_9.pt"},
 		{name: "folders", curves: perEpoch, steps: steps{"out/epoch_0": 0, "out/epoch_9": 9}, files: "out/epoch_0/encoder.pt out/epoch_0/decoder.pt out/epoch_9/encoder.pt"},
-		{name: "results are not checkpoints", curves: perEpoch, steps: steps{"model_0.pkl": 0}, files: "predictions_0.pkl samples_3.npz preds_4.pt"},
+		{name: "results are not checkpoints", curves: perEpoch, steps: steps{"model_0.pkl": 0, "model_9.pkl": 9}, files: "predictions_0.pkl samples_3.npz preds_4.pt"},
 		{
 			name: "the user's correction", curves: perEpoch, options: selector.Options{Override: selector.Override{Number: 1, Offset: new(int64(-1))}},
 			steps: steps{"m_3_900.pt": 2, "m_4_1200.pt": 3},
 		},
-		{name: "the user's unit", curves: byStep, options: selector.Options{Override: selector.Override{Unit: selector.Step}}, unscored: "m_1.pt m_2.pt m_3.pt"},
+		{name: "the user's unit", curves: byStep, options: selector.Options{Override: selector.Override{Unit: selector.Step}}, steps: steps{"m_1.pt": 1, "m_2.pt": 2, "m_3.pt": 3}, guess: true},
 		{name: "the user's template", curves: byStep, options: selector.Options{Override: selector.Override{Template: "m_{step}_*.pt"}}, steps: steps{"m_500_7.pt": 500, "m_1000_3.pt": 1000}},
 	})
 }
 
 func TestEachFamilyFindsItsOwnLog(t *testing.T) {
 	flat := func(dir string, value float64) curve {
-		return curve{dir, "val_loss", 0, 1, 3, func(step int64) float64 { return value + float64(step)/100 }}
+		return curve{dir, "val_loss", 0, 1, 3, func(step int64) float64 { return 1 + value + float64(step)/100 }}
 	}
 	for _, c := range []struct {
 		name  string
@@ -102,7 +102,7 @@ func TestEachFamilyFindsItsOwnLog(t *testing.T) {
 			for i, dir := range c.logs {
 				s.curves = append(s.curves, flat(dir, float64(i)))
 				for path, step := range numbered(c.files[i], 0, 1, 3, plus(0)) {
-					s.steps[path], want[path] = step, float64(i)+float64(step)/100
+					s.steps[path], want[path] = step, 1+float64(i)+float64(step)/100
 				}
 			}
 			s.check(t)
@@ -116,11 +116,12 @@ func TestEachFamilyFindsItsOwnLog(t *testing.T) {
 }
 
 func TestSeveralLogsForOneFolderOfCheckpoints(t *testing.T) {
-	twice := []curve{logged("runs/first", "val_loss", 0, 1, 9), logged("runs/second", "val_loss", 0, 1, 9)}
+	twice := []curve{logged("runs/first", "val_loss", 0, 1, 9), {"runs/second", "val_loss", 0, 1, 9, func(step int64) float64 { return wobble(step + 20) }}}
 	checkAll(t, []scenario{
 		{name: "resumed in a new folder", curves: []curve{logged("runs/Jan01", "val_loss", 0, 1, 5), logged("runs/Jan02", "val_loss", 5, 1, 9)}, steps: numbered("ckpt/e%d.pt", 0, 1, 9, plus(0))},
 		{name: "trained twice", curves: twice, steps: numbered("ckpt/e%d.pt", 0, 1, 9, plus(0)), guess: true},
-		{name: "settled by keeping one run", curves: twice, options: selector.Options{Runs: []string{"runs/first"}}, steps: numbered("ckpt/e%d.pt", 0, 1, 9, plus(0))},
+		{name: "keeping one run settles nothing", curves: twice, options: selector.Options{Runs: []string{"runs/first"}}, steps: numbered("ckpt/e%d.pt", 0, 1, 9, plus(0)), guess: true},
+		{name: "settled by naming the log", curves: twice, options: selector.Options{Override: selector.Override{Log: "runs/first"}}, steps: numbered("ckpt/e%d.pt", 0, 1, 9, plus(0))},
 		{name: "two of each, and no clue", curves: twice, unscored: "ckpt/x/e0.pt ckpt/x/e9.pt ckpt/y/e0.pt ckpt/y/e9.pt"},
 		{
 			name: "a sweep settles a toss-up", curves: []curve{logged("a", "val_loss", 0, 1, 9), logged("b", "val_loss", 0, 1, 9)},
@@ -210,7 +211,7 @@ func TestLogsAloneGiveStepsAndNames(t *testing.T) {
 	for want, s := range map[string]scenario{
 		"19 epoch=1-step=20.ckpt": {curves: []curve{values(".", "val_loss", 9, 10, 3, 1, 2), values(".", "hp_metric", 0, 1, -1), epochTag(".", 10, 3)}},
 		"1 *02*":                  {curves: []curve{values("validation", "epoch_loss", 0, 1, 3, 1, 2)}},
-		"200 anna_e*_s200.pth":    {curves: []curve{values("logs/anna", "loss/g/total", 0, 200, 3, 1, 2)}},
+		"200 ":                    {curves: []curve{values("logs/anna", "loss/g/total", 0, 200, 3, 1, 2)}},
 		"500 anna_e*_s500.pth":    {curves: []curve{values("logs/anna", "loss/g/total", 0, 100, 9, 0, 9, 2, 2, 2)}, files: "logs/anna/G_250.pth logs/anna/G_500.pth"},
 		"20 exp_00020.pt":         {curves: []curve{values("exp", "val_loss", 10, 10, 3, 1, 2)}, options: selector.Options{Override: selector.Override{Template: "{model}_{step:05d}.pt"}}},
 	} {

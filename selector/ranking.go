@@ -1,6 +1,9 @@
 package selector
 
-import "github.com/podium-ml/podium/metric"
+import (
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/training"
+)
 
 // Options is a question. Its zero value asks for the defaults, and for all checkpoints.
 type Options struct {
@@ -22,6 +25,22 @@ type Options struct {
 	Override
 }
 
+// Override is the user's correction of how names are tied to steps. Its zero value changes nothing.
+type Override struct {
+	// Number is which number in the name to use, from 1.
+	Number int    `json:"number,omitempty"`
+	Unit   Unit   `json:"unit,omitempty"`
+	Offset *int64 `json:"offset,omitempty"`
+	// Scale multiplies the number, as 0.5 does where two optimizers each count a step.
+	Scale float64 `json:"scale,omitempty"`
+	// Log is the name of the training that the files are from.
+	Log string `json:"log,omitempty"`
+	// Family is the Explanation.Family that the correction is for. If empty, it is for the names that lead without it.
+	Family string `json:"family,omitempty"`
+	// Template is a name pattern such as {model}_s{step}.pth.
+	Template string `json:"template,omitempty"`
+}
+
 // Ranking is the answer.
 type Ranking struct {
 	// Metric is "" where there is nothing to rank by.
@@ -34,9 +53,9 @@ type Ranking struct {
 	Entries   []Entry
 	StepsOnly bool
 	Unscored  []Entry
-	// Aliases are files such as last.ckpt, and resume state. They take no rank.
+	// Aliases take no rank: twins of ranked files, resume state, and files such as last.ckpt that nothing places.
 	Aliases []Entry
-	// Ties say how names were tied to steps.
+	// Ties say where checkpoints lie and why, the winner first.
 	Ties  []Explanation
 	Notes []string
 	// Unsaved is a step that beats every checkpoint but has no file, or nil.
@@ -55,7 +74,7 @@ type Entry struct {
 	// Rank counts from 1 within Group.
 	Rank  int
 	Group string
-	// Training and Source are nil, and Step may be, where the value comes from the name alone.
+	// Training and Source may be nil, and Step too, where the value is only what the checkpoint holds.
 	Training *Training
 	Source   *Source
 	Step     *int64
@@ -77,11 +96,13 @@ type Entry struct {
 	Flags  []string
 	Reason string
 
-	// start counts the times that its log had started again from the beginning.
-	start int
+	// origin is equal for checkpoints that descend from one start.
+	origin origin
+	// at is the point that scored it. Its branch is -1 where there is none.
+	at training.Occurrence
 }
 
-// Explanation says how one pattern of names was tied to steps.
+// Explanation says where one checkpoint of a family lies, and on which evidence.
 type Explanation struct {
 	Sentence string `json:"sentence"`
 	Sure     bool   `json:"sure"`

@@ -1,58 +1,160 @@
 package selector
 
 import (
+	"cmp"
+	"math"
+	"path"
 	"slices"
-	"strings"
 
-	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/explain"
+	"github.com/podium-ml/podium/selector/internal/tie"
+	"github.com/podium-ml/podium/selector/internal/trainer"
 )
 
-// The words are hints only. In a language that is not listed, the number that varies is the counter.
-var (
-	stepWords = metric.SetOf(`step steps s iter iters iteration iterations it itr update updates timestep timesteps globalstep gs
-		schritt paso etape étape шаг 步 ステップ 스텝`)
-	epochWords = metric.SetOf(`epoch epochs e ep epo eps epoche epochen epoca época epoque époque эпоха 轮 轮次 エポック 에폭 에포크`)
-	// saveWords stand before a counter without saying what it counts.
-	saveWords = metric.SetOf(`checkpoint checkpoints ckpt ckpts ckp chkpt chk cp model models weights weight net network
-		snapshot snap save saved saves state dict params param at global`)
-	// settingWords stand before a number that sets one training of a sweep apart.
-	settingWords = metric.SetOf(`seed run trial version exp experiment lr wd bs batchsize dropout job id rep repeat try attempt`)
-	foldWords    = metric.SetOf(`fold folds cv kfold split`)
-	// identityWords stand before a number that is part of a model's name.
-	identityWords = metric.SetOf(`v resnet resnext vgg densenet efficientnet b yolo yolov gpt llama qwen mobilenet mobilenetv inception
-		vit swin convnext unet wrn regnet fp bf int stage phase layer layers rank part shard x sd`)
-	aliasWords = metric.SetOf(`best last latest final`)
-	stateWords = metric.SetOf(`optimizer optimizers optim opt scheduler scaler rng sampler replay buffer discriminator disc netd
-		backup recovery`)
-	// folderWords name a kind of folder, not an experiment.
-	folderWords = metric.SetOf(`log logs logdir tb tensorboard tensorboards tfevents events runs output outputs out result results
-		summary summaries lightning logger wandb offline mlruns artifacts assets experiments work dir dirs vis data
-		metrics history csv tsv json jsonl txt progress tf trained trainer files inner`)
-)
-
-// nameWords splits text into words and numbers, so that fold1 and Fold_01 read the same, but 0.1 and 0.01 do not.
-func nameWords(text string) []string {
-	var words []string
-	for {
-		start := strings.IndexAny(text, "0123456789")
-		if start < 0 {
-			return append(words, metric.Words(text)...)
-		}
-		end := endOfNumber(text, start)
-		number := strings.TrimLeft(text[start:end], "0")
-		if !digitAt(number, 0) {
-			number = "0" + number
-		}
-		words, text = append(append(words, metric.Words(text[:start])...), number), text[end:]
+// ranking puts a table into words.
+func (t *table) ranking() Ranking {
+	ranking := Ranking{Metric: t.name, Mode: t.mode, ModeGuessed: t.guessed, Score: t.rule, StepsOnly: t.stepsOnly, Trainings: t.trainings()}
+	ranking.Notes, ranking.Unsaved = t.notes(ranking.Trainings)
+	ranking.Ties = t.explanations()
+	ranking.Entries = make([]Entry, len(t.ranked))
+	for i, r := range t.ranked {
+		ranking.Entries[i] = r.entry()
 	}
+	others := slices.DeleteFunc(slices.Clone(t.rows), func(r *row) bool { return r.reason == nil && !r.Broken })
+	slices.SortStableFunc(others, func(a, b *row) int {
+		return cmp.Or(int(a.family.Role-b.family.Role), NaturalCompare(a.Checkpoint.Path, b.Checkpoint.Path))
+	})
+	for _, r := range others {
+		if r.aside {
+			ranking.Aliases = append(ranking.Aliases, r.entry())
+		} else {
+			ranking.Unscored = append(ranking.Unscored, r.entry())
+		}
+	}
+	return ranking
 }
 
-func isGenericWord(word string) bool {
-	return saveWords[word] || folderWords[word] || aliasWords[word] || metric.IsSplitWord(word) ||
-		len(word) > 2 && (stepWords[word] || epochWords[word])
+func (r *row) entry() Entry {
+	e, reason := r.Entry, r.reason
+	if r.Broken && reason != explain.StillWritten {
+		reason = explain.Broken{Account: r.account()}
+	}
+	if reason != nil {
+		e.Reason, e.Value, e.Raw, e.Points = reason.Words(), 0, nil, 0
+		if r.presumed() || r.aside && !r.family.Counts() && r.decision == nil {
+			e.Step = nil
+		}
+		return e
+	}
+	for _, caution := range r.cautions {
+		e.Flags = append(e.Flags, caution.Words())
+	}
+	return e
 }
 
-// distinctWords are those of text that could name an experiment or a model.
-func distinctWords(text string) []string { return slices.DeleteFunc(nameWords(text), isGenericWord) }
+// explanations says where the winner lies, and then one file of each other pattern of names.
+func (t *table) explanations() []Explanation {
+	const most = 4
+	var all []Explanation
+	type kind struct {
+		skeleton string
+		guess    bool
+	}
+	told := map[kind]bool{}
+	tell := func(r *row) {
+		if r.family == nil || r.decision == nil && r.held == nil || len(all) == most {
+			return
+		}
+		if k := (kind{r.family.First().Skeleton, r.Guess}); !told[k] && (r.Chosen || r.family.Counts() && !told[kind{k.skeleton, !k.guess}]) {
+			told[k], all = true, append(all, t.explanation(r, len(all) == 0))
+		}
+	}
+	for _, r := range t.ranked {
+		tell(r)
+	}
+	for _, r := range slices.Backward(t.rows) {
+		if len(all) == 0 && !r.aside && r.Step != nil {
+			tell(r)
+		}
+	}
+	return all
+}
 
-func isDigits(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
+func (t *table) explanation(r *row, leads bool) Explanation {
+	a, several := r.account(), len(t.logs) > 1
+	e := Explanation{Sure: !r.Guess, Family: r.family.ID()}
+	for i := range a.Name.Numbers {
+		e.Numbers = append(e.Numbers, a.Name.Text(i))
+	}
+	if r.held != nil {
+		e.Sentence = explain.Held(a, r.held)
+	} else {
+		e.Sentence = explain.Placed(r.decision, r.member, several)
+	}
+	switch {
+	case len(r.rivals) > 0:
+		other, own := r.rivals[0], r.decision.Places[r.member]
+		winner := t.winnerUnder(r, other)
+		earlier := other.hypothesis == r.decision.Best && other.hypothesis.Axis.LogOf(other.place.Branch, own.Step) == other.hypothesis.Axis.LogOf(own.Branch, own.Step)
+		e.Sentence, e.Sure = e.Sentence+explain.Rival(other.hypothesis.Axis, other.place, several, earlier, r.Checkpoint.Path, winner), false
+		if override, ok := t.adopting(r, other); ok && winner != "" {
+			e.Rival = &Rival{Winner: winner, Override: override}
+		}
+	case r.doubt != tie.NoDoubt:
+		e.Sentence, e.Sure = e.Sentence+explain.Doubt(r.doubt), false
+	case r.open != nil:
+		e.Sentence += explain.Flagged(r.open)
+	case r.challenger != nil:
+		e.Sentence += explain.Challenged(path.Base(r.challenger.Checkpoint.Path), leads)
+	}
+	return e
+}
+
+// winnerUnder returns the checkpoint that would lead its group if a row's family lay where a rival puts it, or "".
+func (t *table) winnerUnder(of *row, reading rival) string {
+	sameReading := func(other rival) bool {
+		return other.hypothesis == reading.hypothesis && (reading.hypothesis != of.decision.Best || other.place.Branch == reading.place.Branch)
+	}
+	var winner *row
+	for _, r := range t.rows {
+		if r.aside || r.Broken || r.family.Group != of.family.Group && !t.Together {
+			continue
+		}
+		candidate := *r
+		if i := slices.IndexFunc(r.rivals, sameReading); i >= 0 {
+			candidate.Value, candidate.reason = r.rivals[i].value, nil
+		}
+		if candidate.reason == nil && !math.IsNaN(candidate.Value) && (winner == nil || t.compare(&candidate, winner) < 0) {
+			winner = &candidate
+		}
+	}
+	if winner == nil {
+		return ""
+	}
+	return winner.Checkpoint.Path
+}
+
+// adopting returns a correction that has been tried, and does put a row where a rival does.
+func (t *table) adopting(r *row, reading rival) (Override, bool) {
+	h := reading.hypothesis
+	override := Override{Family: r.family.ID()}
+	if reading.decision != r.decision || h == r.decision.Best {
+		override.Log = h.Axis.LogOf(max(reading.place.Branch, 0), reading.place.Step).Name
+		return override, override.Log != r.decision.Best.Axis.LogOf(max(r.decision.Places[r.member].Branch, 0), reading.place.Step).Name
+	}
+	override.Offset, override.Scale = new(h.Tie.Shift+h.Tie.Offset), h.Tie.Scale
+	withUnit := override
+	if withUnit.Unit = Epoch; h.Tie.Via == trainer.Direct {
+		withUnit.Unit = Step
+	}
+	withNumber := withUnit
+	withNumber.Number = max(int(h.Counter)+1, 0)
+	for _, tried := range []Override{override, withUnit, withNumber} {
+		f := t.join.Corrected(r.family, tried.correction(), t.logs)
+		if len(f.Decisions) > 0 && f.Role == discover.Competing && f.Decisions[0].Best.Axis == h.Axis && f.Decisions[0].Places[r.member].Step == reading.place.Step {
+			return tried, true
+		}
+	}
+	return Override{}, false
+}

@@ -21,6 +21,8 @@ type Branch struct {
 	Own Points
 	// Line is Own behind the part of earlier branches that it resumed from.
 	Line Points
+	// From is how many points were logged before Own.
+	From int
 	// Training counts the times that the steps started again from the beginning.
 	Training int
 	// Kept is how many of Own, from the start, lie on the current branch's Line. The rest were abandoned.
@@ -55,17 +57,21 @@ func (c *Curve) LastStep() int64 {
 	return last
 }
 
-// WithoutLast returns the curve less the last n points of its current branch.
+// WithoutLast returns the curve less the last n points that were logged. It must have more than n.
 func (c *Curve) WithoutLast(n int) *Curve {
-	trimmed := &Curve{Branches: slices.Clone(c.Branches), Current: c.Current}
-	b := &trimmed.Branches[c.Current]
-	n = min(n, b.Own.Len(), b.Line.Len()-1)
-	b.Own, b.Line = b.Own.Slice(0, b.Own.Len()-n), b.Line.Slice(0, b.Line.Len()-n)
-	b.Kept = b.Own.Len()
+	trimmed := &Curve{Branches: slices.Clone(c.Branches)}
+	last := len(c.Branches) - 1
+	b := &trimmed.Branches[last]
+	if n >= b.Own.Len() && last > 0 {
+		trimmed.Branches = trimmed.Branches[:last]
+	} else {
+		b.Own, b.Line = b.Own.Slice(0, b.Own.Len()-n), b.Line.Slice(0, b.Line.Len()-n)
+	}
+	trimmed.settle()
 	return trimmed
 }
 
-func resolve(raw Points, fileStarts []int, cuts []cut) *Curve {
+func resolve(raw Points, fileStarts []fileStart, cuts []cut) *Curve {
 	restarts, unordered := findRestarts(raw, fileStarts)
 	bounds := append(slices.Clone(cuts), restarts...)
 	slices.SortStableFunc(bounds, func(a, b cut) int { return cmp.Compare(a.index, b.index) })
@@ -86,21 +92,21 @@ func resolve(raw Points, fileStarts []int, cuts []cut) *Curve {
 	}
 	for _, bound := range bounds {
 		extend(bound.index)
-		curve.goBackTo(bound.step)
+		curve.goBackTo(bound)
 	}
 	extend(raw.Len())
 	curve.settle()
 	return curve
 }
 
-// goBackTo opens a branch that gives up the points from step on, if there are any.
-func (c *Curve) goBackTo(step int64) {
+// goBackTo opens a branch that gives up the points from a cut's step on, if there are any.
+func (c *Curve) goBackTo(bound cut) {
 	last := c.Branches[len(c.Branches)-1]
-	kept := last.Line.Before(step)
+	kept := last.Line.Before(bound.step)
 	if kept == last.Line.Len() {
 		return
 	}
-	next := Branch{Line: last.Line.Slice(0, kept), Training: last.Training}
+	next := Branch{Line: last.Line.Slice(0, kept), From: bound.index, Training: last.Training}
 	if kept == 0 {
 		next.Training++
 	}
@@ -127,17 +133,26 @@ func (c *Curve) settle() {
 }
 
 // findRestarts returns where the steps go back for good, and whether other points are merely out of order.
-func findRestarts(raw Points, fileStarts []int) (restarts []cut, unordered bool) {
+func findRestarts(raw Points, fileStarts []fileStart) (restarts []cut, unordered bool) {
+	for _, start := range fileStarts {
+		if step := raw.At(start.index).Step; step <= raw.At(start.index-1).Step {
+			if unordered = unordered || start.alongside; !start.alongside {
+				restarts = append(restarts, cut{start.index, step})
+			}
+		}
+	}
 	index, stretch, previous := 0, 0, raw.First().Step
 	for _, block := range raw.Blocks() {
 		for i := range block {
 			step := block[i].Step
 			if step < previous {
 				at := index + i
-				if _, newFile := slices.BinarySearch(fileStarts, at); newFile || !isStraggler(raw, stretch, at) {
-					restarts = append(restarts, cut{at, step})
-				} else {
+				switch _, newFile := slices.BinarySearchFunc(fileStarts, at, func(s fileStart, at int) int { return s.index - at }); {
+				case newFile:
+				case isStraggler(raw, stretch, at):
 					unordered = true
+				default:
+					restarts = append(restarts, cut{at, step})
 				}
 				if stretch = at; len(restarts) > maxRestarts {
 					return nil, true
@@ -170,4 +185,56 @@ func sorted(p Points) Points {
 	points := slices.AppendSeq(make([]Point, 0, p.Len()), p.All())
 	slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(a.Step, b.Step) })
 	return PointsOf(points)
+}
+
+// Chain returns the curve of one training that went through several logs, given in order.
+func Chain(parts ...*Series) *Curve {
+	if len(parts) == 1 {
+		return parts[0].Curve()
+	}
+	var joined Series
+	var raws []Points
+	length := 0
+	for _, part := range parts {
+		if length > 0 {
+			joined.fileStarts = append(joined.fileStarts, fileStart{index: length})
+		}
+		for _, start := range part.fileStarts {
+			joined.fileStarts = append(joined.fileStarts, fileStart{length + start.index, start.alongside})
+		}
+		for _, c := range part.cuts {
+			joined.cuts = append(joined.cuts, cut{length + c.index, c.step})
+		}
+		raws = append(raws, part.Raw)
+		length += part.Raw.Len()
+	}
+	joined.Raw = Concat(raws...)
+	return joined.Curve()
+}
+
+// Pool returns one series with the points of several that processes of one training logged side by side.
+func Pool(parts ...*Series) *Series {
+	lines := make([]Points, len(parts))
+	for i, part := range parts {
+		lines[i] = part.Curve().Line()
+	}
+	return &Series{Tag: parts[0].Tag, Raw: sorted(Concat(lines...))}
+}
+
+// Map returns the curve with each branch's own points replaced. Steps must keep their order, and some must be left.
+func (c *Curve) Map(replace func(Points) Points) *Curve {
+	mapped := &Curve{Branches: slices.Clone(c.Branches)}
+	var previous Points
+	for i := range mapped.Branches {
+		b := &mapped.Branches[i]
+		var inherited Points
+		if count := b.Line.Len() - b.Own.Len(); count > 0 {
+			inherited = previous.Slice(0, previous.Through(b.Line.At(count-1).Step))
+		}
+		b.Own = replace(b.Own)
+		b.Line, b.Kept = Concat(inherited, b.Own), 0
+		previous = b.Line
+	}
+	mapped.settle()
+	return mapped
 }

@@ -14,51 +14,65 @@ import (
 // Link finds runs that repeat another, such as a CSV beside event files, and points them and their
 // repeated series at the original. Where the copy goes on longer, the original's curve gains its tail.
 func Link(runs []*Run) {
-	if !slices.ContainsFunc(runs, func(r *Run) bool { return r.Format != runs[0].Format || r.Format == Snapshot }) {
+	if !slices.ContainsFunc(runs, func(r *Run) bool { return r.Format != runs[0].Format || r.Format.Traits().InCheckpoint }) {
 		return
 	}
-	ordered := make([]*indexedRun, len(runs))
-	for i, run := range runs {
-		ordered[i] = index(run)
+	var ordered []*indexedRun
+	meanings := metric.Meanings{}
+	for _, run := range runs {
+		if len(run.Series) > 0 {
+			ordered = append(ordered, index(run, meanings))
+		}
 	}
 	slices.SortStableFunc(ordered, func(a, b *indexedRun) int {
-		return cmp.Or(cmp.Compare(a.Format, b.Format), cmp.Compare(b.points, a.points))
+		return cmp.Or(cmp.Compare(b.traits.Precision, a.traits.Precision), cmp.Compare(b.points, a.points))
 	})
 	var originals []*indexedRun
 	for _, run := range ordered {
-		matches := bestMatches(run, originals)
+		at, _ := slices.BinarySearchFunc(originals, run.Dir, func(other *indexedRun, dir string) int { return strings.Compare(other.Dir, dir) })
+		matches := bestMatches(run, around(originals, at))
 		for _, match := range matches {
 			run.repeat(match)
 		}
 		// A history that is longer than its event file is still the best source for shorter histories.
-		if len(matches) == 0 || run.Format == Snapshot && matches[0].Format != Snapshot {
-			originals = append(originals, run)
+		if len(matches) == 0 || run.traits.InCheckpoint && !matches[0].traits.InCheckpoint {
+			originals = slices.Insert(originals, at, run)
 		}
 	}
 }
 
+// around returns the runs next to a place in the tree. Copies lie near each other, and comparing all pairs would be quadratic.
+func around(runs []*indexedRun, at int) []*indexedRun {
+	const all, reach = 128, 12
+	if len(runs) <= all {
+		return runs
+	}
+	return runs[max(0, at-reach):min(len(runs), at+reach)]
+}
+
 type quantity struct {
-	name    string
-	heldOut bool
+	name         string
+	heldOut, ema bool
 }
 
 type indexedRun struct {
 	*Run
+	traits Traits
 	points int
 	all    map[quantity]*Series
 	// judges can tell two trainings apart, which a learning rate cannot.
 	judges []quantity
 }
 
-func index(run *Run) *indexedRun {
-	indexed := &indexedRun{Run: run, all: map[quantity]*Series{}}
+func index(run *Run, meanings metric.Meanings) *indexedRun {
+	indexed := &indexedRun{Run: run, traits: run.Format.Traits(), all: map[quantity]*Series{}}
 	folder := metric.SplitOf(metric.Words(path.Base(run.Dir)))
 	for _, s := range run.Series {
-		meaning := metric.Describe(s.Tag)
-		if meaning.Split == metric.Unstated && run.Format == Events {
+		meaning := meanings.Of(s.Tag)
+		if meaning.Split == metric.Unstated && indexed.traits.SplitFolders {
 			meaning.Split = folder
 		}
-		key := quantity{meaning.Quantity, meaning.Split.HeldOut()}
+		key := quantity{meaning.Quantity, meaning.Split.HeldOut(), meaning.EMA}
 		if other := indexed.all[key]; other != nil && other.Raw.Len() >= s.Raw.Len() {
 			continue
 		}
@@ -80,10 +94,10 @@ func bestMatches(run *indexedRun, originals []*indexedRun) []*indexedRun {
 	}
 	var found []match
 	for _, other := range originals {
-		if other.Format == run.Format && run.Format != Snapshot || siblings(run.Dir, other.Dir) && run.Format != Snapshot {
+		if !run.traits.InCheckpoint && (other.Format == run.Format || siblings(run.Dir, other.Dir)) {
 			continue
 		}
-		if evidence := run.agreement(other); evidence > 1 || evidence == 1 && run.Format == Snapshot {
+		if evidence := run.agreement(other); evidence > 1 || evidence == 1 && run.traits.InCheckpoint {
 			found = append(found, match{other, evidence})
 		}
 	}
@@ -163,7 +177,7 @@ func (c *Curve) agreesWith(point Point) (logged, agrees bool) {
 	for _, b := range c.Branches {
 		for i, end := b.Own.Before(point.Step), b.Own.Through(point.Step); i < end; i++ {
 			logged = true
-			if roundsTo(b.Own.At(i).Value, point.Value) {
+			if RoundsTo(b.Own.At(i).Value, point.Value) {
 				return true, true
 			}
 		}
@@ -171,8 +185,8 @@ func (c *Curve) agreesWith(point Point) (logged, agrees bool) {
 	return logged, false
 }
 
-// roundsTo reports whether precise may have been written as rounded, with at least two decimals.
-func roundsTo(precise, rounded float64) bool {
+// RoundsTo reports whether precise may have been written as rounded, with at least two decimals.
+func RoundsTo(precise, rounded float64) bool {
 	gap := math.Abs(precise - rounded)
 	if gap <= 1e-6*math.Abs(precise) || !Finite(precise) && !Finite(rounded) {
 		return true
@@ -180,8 +194,13 @@ func roundsTo(precise, rounded float64) bool {
 	if gap > 0.0051 {
 		return false
 	}
-	_, decimals, _ := strings.Cut(strconv.FormatFloat(rounded, 'f', -1, 64), ".")
-	return gap <= 0.51*math.Pow10(-len(decimals))
+	return gap <= 1.02*Rounding(rounded)
+}
+
+// Rounding returns half a unit of a value's last decimal: how far off it may be, if it was printed.
+func Rounding(value float64) float64 {
+	_, decimals, _ := strings.Cut(strconv.FormatFloat(value, 'f', -1, 64), ".")
+	return 0.5 * math.Pow10(-len(decimals))
 }
 
 func (r *indexedRun) repeat(original *indexedRun) {
@@ -193,7 +212,9 @@ func (r *indexedRun) repeat(original *indexedRun) {
 		if theirs == nil || mine.Original != nil {
 			continue
 		}
-		if _, differs := compare(mine, theirs); !differs && theirs.absorb(mine.Curve().Line()) {
+		// An earlier training in the copy may have got further than its last.
+		covered := mine.Curve().LastStep() <= max(mine.Curve().Line().Last().Step, theirs.Curve().LastStep())
+		if _, differs := compare(mine, theirs); covered && !differs && theirs.absorb(mine.Curve().Line()) {
 			mine.Original = theirs
 		}
 	}

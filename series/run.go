@@ -40,6 +40,8 @@ func (f File) firstStep() int64 {
 // Run is the series of one log.
 type Run struct {
 	Origin
+	// Files are the paths that it was read from.
+	Files []string
 	// Series are sorted by tag.
 	Series          []*Series
 	Hyperparameters map[string]string
@@ -71,10 +73,16 @@ type Series struct {
 	// Original is the series that this one repeats. Link sets it.
 	Original *Series
 
-	// fileStarts are the indexes in Raw at which a new file begins.
-	fileStarts []int
+	fileStarts []fileStart
 	cuts       []cut
 	curve      *Curve
+}
+
+// fileStart is an index in Raw at which a new file begins.
+type fileStart struct {
+	index int
+	// alongside says that another process wrote the file before it at the same time, so that it is no restart.
+	alongside bool
 }
 
 // cut abandons, among the first index points, those from step on.
@@ -127,6 +135,7 @@ func NewRun(origin Origin, files ...File) *Run {
 	}
 	run.Samples = slices.Grow(run.Samples, samples)
 	for index, file := range files {
+		run.Files = append(run.Files, file.Path)
 		for _, log := range file.Logs {
 			addStarts(drafts, log)
 			for _, column := range log.Columns {
@@ -170,14 +179,20 @@ type draft struct {
 	parts    []Points
 	length   int
 	lastFile int
+	// first is the first point of that file.
+	first Point
 }
 
 func (d *draft) add(points Points, file int) {
 	if points.Len() == 0 {
 		return
 	}
-	if d.length > 0 && file != d.lastFile {
-		d.fileStarts = append(d.fileStarts, d.length)
+	if d.length == 0 {
+		d.first = points.First()
+	} else if next := points.First(); file != d.lastFile {
+		lasted := d.parts[len(d.parts)-1].Last().Time - d.first.Time
+		d.fileStarts = append(d.fileStarts, fileStart{d.length, next.Step == d.first.Step && math.Abs(next.Time-d.first.Time) < lasted/2})
+		d.first = next
 	}
 	d.parts = append(d.parts, points)
 	d.length += points.Len()
@@ -228,37 +243,11 @@ func (d *draft) abandonedSince() (float64, bool) {
 	if len(d.fileStarts) == 0 {
 		return 0, false
 	}
-	bounds := append([]int{0}, d.fileStarts...)
-	previous := d.Raw.Slice(bounds[len(bounds)-2], bounds[len(bounds)-1])
-	next := d.Raw.At(bounds[len(bounds)-1])
+	bounds := append([]fileStart{{}}, d.fileStarts...)
+	previous, next := d.Raw.Slice(bounds[len(bounds)-2].index, bounds[len(bounds)-1].index), d.first
 	if writtenTogether := next.Time <= previous.Last().Time; writtenTogether || next.Step >= previous.Last().Step {
 		return 0, false
 	}
 	when := previous.At(previous.Before(next.Step)).Time
 	return when, when > 0
-}
-
-// Chain returns the curve of one training that went through several logs, given in order.
-func Chain(parts ...*Series) *Curve {
-	if len(parts) == 1 {
-		return parts[0].Curve()
-	}
-	var joined Series
-	var raws []Points
-	length := 0
-	for _, part := range parts {
-		if length > 0 {
-			joined.fileStarts = append(joined.fileStarts, length)
-		}
-		for _, start := range part.fileStarts {
-			joined.fileStarts = append(joined.fileStarts, length+start)
-		}
-		for _, c := range part.cuts {
-			joined.cuts = append(joined.cuts, cut{length + c.index, c.step})
-		}
-		raws = append(raws, part.Raw)
-		length += part.Raw.Len()
-	}
-	joined.Raw = Concat(raws...)
-	return joined.Curve()
 }

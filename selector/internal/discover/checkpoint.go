@@ -1,0 +1,206 @@
+package discover
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/selector/internal/trainer"
+)
+
+// Checkpoint is one saved model: a file, a folder, or several files with one prefix.
+type Checkpoint struct {
+	// Path is the file, the folder, or the main one of several files.
+	Path  string
+	Files []string
+	// Weights are those of Files that hold tensors, the model's first.
+	Weights []string
+	Name    Name
+	Folder  bool
+	Defect  Defect
+}
+
+// finder walks the tree.
+type finder struct {
+	names nameParser
+	// runs holds the keys of the names of logs and their folders.
+	runs map[string]bool
+}
+
+// checkpoints returns every checkpoint at or below f.
+func (w finder) checkpoints(f *folder, found []*Checkpoint) []*Checkpoint {
+	found = append(found, w.fileCheckpoints(f)...)
+	siblings, parsed := map[string]int{}, map[string]Name{}
+	for base, child := range f.folders {
+		if child.hasWeights {
+			parsed[base] = w.names.parse(base, "/")
+			siblings[parsed[base].Skeleton]++
+		}
+	}
+	namesRuns := len(parsed) > 1 && !w.inRun(f.path) && !slices.ContainsFunc(slices.Collect(maps.Keys(parsed)), func(base string) bool { return !w.runs[Key(base)] })
+	for _, base := range slices.Sorted(maps.Keys(parsed)) {
+		child, n := f.folders[base], parsed[base]
+		if !child.isCheckpoint(&n, siblings[n.Skeleton] > 1, namesRuns) {
+			found = w.checkpoints(child, found)
+			continue
+		}
+		c := &Checkpoint{Path: child.path, Name: n, Folder: true}
+		child.collect(c)
+		found = append(found, c.finished(f))
+	}
+	return found
+}
+
+// inRun reports whether a folder lies in one that is named as a log is.
+func (w finder) inRun(dir string) bool {
+	return slices.ContainsFunc(strings.Split(dir, "/"), func(segment string) bool { return w.runs[Key(segment)] && strings.ContainsAny(segment, "0123456789") })
+}
+
+func (f *folder) collect(c *Checkpoint) {
+	for _, base := range f.files {
+		if c.Files = append(c.Files, path.Join(f.path, base)); f.weights[base] {
+			c.Weights = append(c.Weights, path.Join(f.path, base))
+		}
+	}
+	for _, base := range slices.Sorted(maps.Keys(f.folders)) {
+		f.folders[base].collect(c)
+	}
+}
+
+// isCheckpoint tells a folder that is one saved model from one that holds several, or a whole experiment.
+func (f *folder) isCheckpoint(n *Name, hasSiblings, namesRun bool) bool {
+	holds := func(patterns []string) bool {
+		return slices.ContainsFunc(f.files, func(base string) bool { return trainer.BaseMatches(patterns, base) })
+	}
+	labelled := slices.ContainsFunc(n.Numbers, func(num Number) bool {
+		if num.Kind == StepKind || num.Kind == EpochKind {
+			// An experiment is often named after its seed, s42, or its length, epochs50.
+			return len(num.Word) != 1 && num.Word != "epochs" || len(n.Numbers) == 1 && num.Start == 1
+		}
+		return num.Kind == unlabelled && saveWords[num.Word]
+	})
+	numbered := !f.hasLog && !f.holdsNicknamed() && slices.ContainsFunc(n.Numbers, func(num Number) bool {
+		return num.Kind == unlabelled && (num.Word == "" && len(n.Numbers) == 1 || hasSiblings && !num.Glued && num.End == len(n.Stem))
+	})
+	state := slices.ContainsFunc(matchConventions(n, nil), func(m Match) bool { return m.Convention.State })
+	// A folder with a model's config beside its weights is one model, whatever it is called.
+	packaged := holds([]string{"*config.json"}) && holds(packagedWeights)
+	if f.hasTracker && (!labelled || !slices.Contains(f.files, "trainer_state.json")) {
+		return false
+	}
+	return holds(folderMarkers) || state || (!namesRun && (labelled && !(f.hasLog && f.holdsNicknamed()) || numbered) || packaged) && !f.holdsCounted(n)
+}
+
+var packagedWeights = []string{"model*.safetensors", "pytorch_model*.bin", "adapter_model.*", "diffusion_pytorch_model*", "tf_model.h5", "flax_model.msgpack"}
+
+// part matches names whose numbers count shards, processes or layers.
+var part = regexp.MustCompile(`(?i)-of-|rank|shard|(^|[^a-z])layer|process|expert|consolidated|distcp$|states?[_.]|^(pytorch_)?model_\d\.(bin|safetensors)$|^(optimizer|scheduler|sampler|custom_checkpoint|text_encoder|tokenizer)|^\d_[A-Z]|_fsdp_`)
+
+func (f *folder) holdsNicknamed() bool {
+	for base := range f.weights {
+		if nicknameOf(Words(base)) == Best {
+			return true
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(f.folders)), (*folder).holdsNicknamed)
+}
+
+// holdsCounted reports whether something inside f has a step or epoch of its own, or is the best of several.
+func (f *folder) holdsCounted(outer *Name) bool {
+	skeletons, nicknames := map[string]int{}, map[Nickname]bool{}
+	counted := func(base string) bool {
+		stem, extension, _ := splitExtension(base)
+		if nicknames[nicknameOf(Words(stem))] = true; nicknames[Best] && nicknames[Last] {
+			return true
+		}
+		if !strings.ContainsAny(stem, "0123456789") || part.MatchString(base) {
+			return false
+		}
+		n := ParseName(stem, extension)
+		skeletons[n.Skeleton]++
+		return skeletons[n.Skeleton] > 1 || slices.ContainsFunc(n.Numbers, func(num Number) bool {
+			return (num.Kind == StepKind || num.Kind == EpochKind || saveWords[num.Word]) &&
+				!slices.ContainsFunc(outer.Numbers, func(own Number) bool { return own.Whole == num.Whole })
+		})
+	}
+	if slices.ContainsFunc(f.files, func(base string) bool { return f.weights[base] && counted(base) }) {
+		return true
+	}
+	for base, child := range f.folders {
+		marked := slices.ContainsFunc(child.files, func(base string) bool { return trainer.BaseMatches(folderMarkers, base) })
+		if child.hasWeights && (counted(base) || !marked && child.holdsCounted(outer)) {
+			return true
+		}
+	}
+	return false
+}
+
+// shardSuffix ends the stem of one of the files that a model is spread over.
+var shardSuffix = regexp.MustCompile(`-\d{5}-of-\d+$|-rank\d+$`)
+
+// fileCheckpoints groups the files directly in f by stem.
+func (w finder) fileCheckpoints(f *folder) []*Checkpoint {
+	type main struct {
+		base, extension string
+		preference      int
+	}
+	if len(f.weights) == 0 {
+		return nil
+	}
+	mains, parts := map[string]main{}, map[string][]string{}
+	for _, base := range f.files {
+		stem, extension, preference := f.stemOf(base)
+		parts[stem] = append(parts[stem], base)
+		if held, ok := mains[stem]; f.weights[base] && (!ok || preference < held.preference) {
+			mains[stem] = main{base, extension, preference}
+		}
+	}
+	found := make([]*Checkpoint, 0, len(mains))
+	for _, stem := range slices.Sorted(maps.Keys(mains)) {
+		m := mains[stem]
+		if strings.HasPrefix(m.extension, ".data-") && slices.Contains(parts[stem], stem+".index") {
+			m.base, m.extension = stem+".index", ".index"
+		}
+		c := &Checkpoint{Path: path.Join(f.path, m.base), Name: w.names.parse(stem, m.extension)}
+		for _, base := range parts[stem] {
+			// Only a numbered stem is specific enough to claim any file. A voice's search index is named as its model is.
+			extension := path.Ext(base)
+			if len(c.Name.Numbers) > 0 || f.weights[base] || partExtensions[extension] && (extension != ".index" || m.extension != ".pth") {
+				c.Files = append(c.Files, path.Join(f.path, base))
+			}
+			if f.weights[base] && base == m.base {
+				c.Weights = slices.Insert(c.Weights, 0, c.Path)
+			} else if f.weights[base] {
+				c.Weights = append(c.Weights, path.Join(f.path, base))
+			}
+		}
+		found = append(found, c.finished(f))
+	}
+	return found
+}
+
+// stemOf returns what a file's name shares with the other files of its checkpoint.
+func (f *folder) stemOf(base string) (stem, extension string, preference int) {
+	switch stem, extension, preference = splitExtension(base); {
+	case extension != "":
+	case !f.weights[base]:
+		// As in model.json, model.onnx.data and model.safetensors.index.json.
+		stem = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(base, path.Ext(base)), ".index"), "_data")
+		if inner, extension, _ := splitExtension(stem); extension != "" && f.weights[stem] || stem+path.Ext(base) != base {
+			stem = inner
+		} else if strings.HasSuffix(base, ".onnx_data") {
+			stem = strings.TrimSuffix(base, ".onnx_data")
+		}
+	case tensorFlowPart.MatchString(base):
+		shard := tensorFlowPart.FindStringSubmatch(base)
+		stem, extension = shard[1], shard[2]
+	case !strings.ContainsAny(path.Ext(base), "0123456789"):
+		stem, extension = strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
+	}
+	if strings.Contains(stem, "-of-") || strings.Contains(stem, "-rank") {
+		stem = shardSuffix.ReplaceAllString(stem, "")
+	}
+	return stem, extension, preference
+}

@@ -1,0 +1,270 @@
+// Package discover finds checkpoints among paths, takes their names apart, and groups them into families.
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/series"
+)
+
+// Family is the checkpoints in one folder that one training saved under one pattern.
+type Family struct {
+	// Members are in the order of their counter.
+	Members []*Checkpoint
+	Dir     string
+	Slots
+	Role Role
+	// Label is the name without counters and values; Model has no settings or nicknames either.
+	Label, Model string
+	Nickname     Nickname
+	// Fold names the cross-validation fold, if there is one.
+	Fold string
+	// Versions holds the highest -v suffix of each name that has one.
+	Versions map[string]int
+	// Matches are the conventions whose template fits.
+	Matches []Match
+}
+
+// Match is a convention that a family's names fit.
+type Match struct {
+	Trainer    *trainer.Trainer
+	Convention *trainer.Convention
+	pins       Pins
+}
+
+// Pins returns which numbers the convention's fields fell on.
+func (m Match) Pins() Pins { return m.pins }
+
+// ModelIn returns what the convention takes for the model's name, or "".
+func (m Match) ModelIn(n *Name) string {
+	pins, _ := tableTemplates()[m.Convention.Template].Match(n)
+	return n.Stem[:min(pins.modelEnd, len(n.Stem))]
+}
+
+// Probe reports which of some files hold a model, going by their contents.
+type Probe func(paths []string) []bool
+
+// Found is what a folder holds.
+type Found struct {
+	Tree     Tree
+	Families []*Family
+	// DataSets counts, by folder, the files that are named like weights but were taken for data.
+	DataSets map[string]int
+}
+
+// Find groups the checkpoints among paths.
+func Find(paths []string, runs []*series.Run, areModels Probe) Found {
+	w := finder{names: nameParser{}, runs: map[string]bool{}}
+	for _, run := range runs {
+		for segment := range strings.SplitSeq(path.Join(run.Dir, strings.TrimSuffix(run.File, path.Ext(run.File))), "/") {
+			w.runs[Key(segment)] = w.runs[Key(segment)] || len(run.Series) > 0 && !run.Format.Traits().InCheckpoint
+		}
+	}
+	delete(w.runs, "")
+	found := Found{Tree: buildTree(paths, runs, areModels)}
+	var checkpoints []*Checkpoint
+	checkpoints, found.DataSets = withoutData(w.checkpoints(found.Tree["."], nil), areModels)
+	found.Families = w.families(checkpoints)
+	settleRoles(found.Families, found.Tree, w.runs)
+	return found
+}
+
+// Key returns what is left of a name that could identify an experiment.
+func Key(name string) string { return strings.Join(DistinctWords(name), " ") }
+
+func (w finder) families(checkpoints []*Checkpoint) []*Family {
+	type key struct {
+		dir, skeleton string
+		// alone sets apart the files that have no number to be a family by.
+		alone string
+	}
+	siblings := map[key][]*Checkpoint{}
+	var keys []key
+	for _, c := range checkpoints {
+		k := key{dir: path.Dir(c.Path), skeleton: c.Name.Skeleton}
+		if len(c.Name.Numbers) == 0 || isPlaceholder(&c.Name) {
+			k.alone = c.Path
+		}
+		if siblings[k] == nil {
+			keys = append(keys, k)
+		}
+		siblings[k] = append(siblings[k], c)
+	}
+	var families []*Family
+	for _, k := range keys {
+		matches := matchConventions(&siblings[k][0].Name, siblings[k][0].Files)
+		slots := readSlots(siblings[k], matches, w.namesRuns(k.dir, siblings[k]))
+		if i := slices.IndexFunc(matches, func(m Match) bool { return m.Convention.Distinct }); i >= 0 {
+			slots = slots.Pinned(matches[i].pins)
+		}
+		for _, members := range splitByIdentity(siblings[k], slots.identity) {
+			families = append(families, newFamily(members, k.dir, slots, matches))
+		}
+	}
+	return families
+}
+
+// namesRuns reports whether each of some siblings is named as a log is, as model_5.h5 is beside model_5.csv.
+func (w finder) namesRuns(dir string, siblings []*Checkpoint) bool {
+	if len(siblings) == 1 && isDigits(Key(siblings[0].Name.Stem)) || w.inRun(dir) {
+		return false
+	}
+	return !slices.ContainsFunc(siblings, func(c *Checkpoint) bool { return !w.runs[Key(c.Name.Stem)] })
+}
+
+// matchConventions returns the conventions that a name fits, given the files that it stands for.
+func matchConventions(n *Name, files []string) []Match {
+	var found []Match
+	all := trainer.All()
+	lowerCase := strings.ToLower(n.Full)
+	for t := range all {
+		for c := range all[t].Names {
+			convention := &all[t].Names[c]
+			template := tableTemplates()[convention.Template]
+			if !template.mayMatch(lowerCase) {
+				continue
+			}
+			marked := convention.Marker == "" || slices.ContainsFunc(files, func(file string) bool { return trainer.BaseMatches([]string{convention.Marker}, file) })
+			if !marked {
+				continue
+			}
+			if pins, ok := template.Match(n); ok {
+				found = append(found, Match{&all[t], convention, pins})
+			}
+		}
+	}
+	return found
+}
+
+func splitByIdentity(siblings []*Checkpoint, identity []int) [][]*Checkpoint {
+	groups := map[string][]*Checkpoint{}
+	for _, c := range siblings {
+		var key strings.Builder
+		for _, slot := range identity {
+			key.WriteString(c.Name.Text(slot) + "/")
+		}
+		groups[key.String()] = append(groups[key.String()], c)
+	}
+	var found [][]*Checkpoint
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		found = append(found, groups[key])
+	}
+	return found
+}
+
+func newFamily(members []*Checkpoint, dir string, slots Slots, matches []Match) *Family {
+	f := &Family{Members: members, Dir: dir, Slots: slots, Matches: matches, Versions: map[string]int{}}
+	for _, c := range members {
+		if c.Name.Version > f.Versions[c.Name.Full] {
+			f.Versions[c.Name.Full] = c.Name.Version
+		}
+	}
+	if slot := f.Main(); slot >= 0 {
+		slices.SortStableFunc(members, func(a, b *Checkpoint) int { return cmp.Compare(a.Name.Numbers[slot].Whole, b.Name.Numbers[slot].Whole) })
+	}
+	f.Nickname = nicknameOf(Words(f.First().Stem))
+	if f.Nickname == NoNickname && !f.Counts() && Key(path.Base(dir)) == "" {
+		f.Nickname = nicknameOf(Words(path.Base(dir)))
+	}
+	f.Label, f.Model = f.nameWithout(), f.nameWithout(settingKind, foldKind, timeKind, StepKind)
+	if f.Nickname != NoNickname {
+		f.Label, f.Model = withoutMetric(f.Label), withoutMetric(f.Model)
+	}
+	if _, model := f.NamedRun(); model != "" {
+		f.Model = model
+	}
+	f.Fold = FoldIn(dir + "/" + f.First().Stem)
+	return f
+}
+
+// With returns the family with only some of its members.
+func (f *Family) With(members []*Checkpoint) *Family {
+	narrowed := *f
+	narrowed.Members = members
+	return &narrowed
+}
+
+// First returns the name of the first member.
+func (f *Family) First() *Name { return &f.Members[0].Name }
+
+// Numbers returns a member's counter by the fields of a template that it may fill.
+func (f *Family) Numbers(c *Checkpoint) map[string]int64 {
+	if !f.Counts() {
+		return nil
+	}
+	counter := c.Name.Numbers[f.Main()].Whole
+	return map[string]int64{"step": counter, "epoch": counter}
+}
+
+// ID names the family in a correction.
+func (f *Family) ID() string { return path.Join(f.Dir, f.Label+":"+f.First().Skeleton) }
+
+// IsEMA reports whether its files hold a moving average of the weights.
+func (f *Family) IsEMA() bool { return slices.Contains(Words(f.Label), "ema") }
+
+// IsPlain reports whether nothing in its names or its folder's says that it holds checkpoints.
+func (f *Family) IsPlain() bool {
+	return f.Step < 0 && f.Epoch < 0 && f.Nickname == NoNickname && !saveWords.AnyExact(Words(path.Base(f.Dir)+"/"+f.First().Full))
+}
+
+// NamedRun returns the trainer that would have named a log folder after the family's model, and that name.
+func (f *Family) NamedRun() (*trainer.Trainer, string) {
+	for _, m := range f.Matches {
+		if m.Trainer.NamedRun && m.pins.modelEnd > 0 {
+			return m.Trainer, f.First().Stem[:m.pins.modelEnd]
+		}
+	}
+	return nil, ""
+}
+
+// nameWithout returns the family's name less its counters and values, and less identity numbers of the given kinds.
+func (f *Family) nameWithout(kinds ...Kind) string {
+	n := f.First()
+	var kept strings.Builder
+	done := 0
+	for i, num := range n.Numbers {
+		label := n.Stem[done:num.Start]
+		done = num.End
+		switch {
+		case slices.Contains(f.identity, i) && !slices.Contains(kinds, num.Kind):
+			kept.WriteString(label + n.Text(i))
+		case num.MetricLabel() != "":
+			field, _, _ := strings.Cut(num.MetricLabel(), "_")
+			kept.WriteString(label[:max(0, strings.LastIndex(label, field))] + "_")
+		case kindOfWord(num.Word) != unlabelled, i == f.Step && len(num.Word) <= 2:
+			kept.WriteString(label[:max(0, strings.LastIndex(strings.ToLower(label), num.Word))] + "_")
+		default:
+			kept.WriteString(label + "_")
+			if word, attached := firstWord(n.Stem[done:]); attached && len(word) == 1 && (i+1 == len(n.Numbers) || n.Numbers[i+1].Start > done) {
+				done++ // The e of 200e.
+			}
+		}
+	}
+	kept.WriteString(n.Stem[min(done, len(n.Stem)):])
+	parts := strings.FieldsFunc(kept.String(), func(r rune) bool { return strings.ContainsRune("_=", r) })
+	parts = slices.DeleteFunc(parts, func(part string) bool { return len(DistinctWords(part)) == 0 })
+	return strings.Trim(strings.Join(parts, "_"), "-._ +")
+}
+
+// withoutMetric takes out of a nicknamed file's name what it is the best by.
+func withoutMetric(name string) string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("_-. ", r) })
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return metric.Describe(part).Mode != "" || Key(part) == "" }), "_")
+}
+
+// FoldIn returns the fold that a path names, such as "fold 2", or "".
+func FoldIn(text string) string {
+	words := Words(text)
+	for i := len(words) - 1; i >= 0; i-- {
+		if foldWords[words[i]] && i+1 < len(words) && isDigits(words[i+1]) {
+			return "fold " + words[i+1]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,74 @@
+package discover
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+)
+
+// weightExtensions are in order of preference among files of one stem; longer ones come before their own endings.
+var weightExtensions = strings.Fields(`.safetensors .onnx .pth.tar .pt.tar .ckpt.tar .pth .pt .ckpt .weights.h5 .keras .h5 .hdf5 .bin
+	.nemo .gguf .pdparams .msgpack .flax .eqx .jld2 .bson .caffemodel .params .weights .model .t7 .th .torch .chkpt .checkpoint .ptl
+	.pb .tflite .nn .distcp .mdl .state .zip .tar.gz .tar .pkl .pickle .joblib .npz`)
+
+var (
+	// dataExtensions also hold results and data sets, so a name must look like a checkpoint's as well.
+	dataExtensions = metric.SetOf(".zip .tar .tar.gz .pkl .pickle .joblib .npz .bin")
+	dataWords      = metric.SetOf(`pred preds prediction predictions sample samples eval evaluations result results data dataset features
+		embeddings cache history stats scores logits outputs args vecnormalize normalize tokenizer vocab labels metrics`)
+	// partExtensions are those of the files that may come with weights of the same stem.
+	partExtensions = metric.SetOf(".json .yaml .yml .data .meta .index .pdopt .states .config")
+	// plainExtensions are never weights, so that a file with one is not worth a look.
+	plainExtensions = metric.SetOf(`.json .jsonl .yaml .yml .toml .ini .cfg .txt .md .rst .csv .tsv .log .out .err .py .pyc .ipynb .sh .html
+		.xml .js .css .pdf .png .jpg .jpeg .gif .webp .bmp .svg .tif .tiff .wav .mp3 .flac .ogg .mp4 .avi .npy .db .sqlite .wandb .lock
+		.parquet .arrow .gz .index .meta .jinja .gitignore .gitattributes .env`)
+)
+
+// tensorFlowPart matches the files of a TensorFlow checkpoint, old and new, and gives their prefix.
+var tensorFlowPart = regexp.MustCompile(`^(.+?)(\.data-\d{5}-of-\d{5}|-\d{5}-of-\d{5})$`)
+
+// bareCheckpoint matches the names that people give to checkpoints without an extension.
+var bareCheckpoint = regexp.MustCompile(`(?i)^(checkpoint|ckpt|model|params|weights|epoch|step|iter)[a-z_.-]*\d[\d_-]*$`)
+
+// splitExtension parts a weights file's name. The extension is "" for any other file.
+func splitExtension(base string) (stem, extension string, preference int) {
+	for i, known := range weightExtensions {
+		if cut := len(base) - len(known); cut > 0 && base[cut] == '.' && strings.EqualFold(base[cut:], known) {
+			return base[:cut], base[cut:], i
+		}
+	}
+	if extension = path.Ext(base); strings.HasSuffix(extension, "_model") {
+		return strings.TrimSuffix(base, extension), extension, len(weightExtensions)
+	}
+	return base, "", len(weightExtensions)
+}
+
+// HoldsWeights reports whether a file's name is that of a model or a part of one.
+func HoldsWeights(base string) bool {
+	stem, extension, _ := splitExtension(base)
+	if extension == "" {
+		return strings.Contains(base, "-of-") && tensorFlowPart.MatchString(base) || path.Ext(base) == "" && bareCheckpoint.MatchString(base)
+	}
+	words := Words(stem)
+	// A word such as "tokenizer" may be the name of the model, which an epoch beside it shows.
+	saved := saveWords.AnyExact(words) || countsTraining(words) && !dataExtensions[strings.ToLower(extension)] && !outputWords.AnyExact(words)
+	if dataExtensions[strings.ToLower(extension)] {
+		return !dataWords.AnyExact(words) && (strings.ContainsAny(stem, "0123456789") || saved || bestWords.AnyExact(words) || lastWords.AnyExact(words))
+	}
+	return len(words) == 0 || !dataWords[words[0]] || saved || words[0] == "data" && len(words) == 1
+}
+
+// outputWords name what a model gives out, which people save once an epoch too.
+var outputWords = metric.SetOf("pred preds prediction predictions sample samples eval evaluations result results features embeddings stats scores logits outputs labels metrics history")
+
+// countsTraining reports whether one of the words is a spelled-out step or epoch.
+func countsTraining(words []string) bool {
+	for _, word := range words {
+		if len(word) > 2 && (stepWords[word] || epochWords[word]) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,307 @@
+package discover
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/podium-ml/podium/metric"
+)
+
+// Name is a checkpoint's name, taken apart.
+type Name struct {
+	// Full ends in / for a folder; Stem has no extension. Neither has the -v suffix of a name that was taken.
+	Full, Stem string
+	Numbers    []Number
+	// Skeleton is the name with its numbers blanked. Siblings share it.
+	Skeleton string
+	// Version is the n of -v{n}: how many earlier files had the same name.
+	Version int
+}
+
+// Kind is what the text around a number says that it is.
+type Kind int
+
+// The kinds of number.
+const (
+	unlabelled Kind = iota
+	StepKind
+	EpochKind
+	// ValueKind is a decimal; settingKind and foldKind tell trainings apart; identityKind is part of a model's name.
+	ValueKind
+	settingKind
+	foldKind
+	identityKind
+	timeKind
+)
+
+// Number is one number in a name.
+type Number struct {
+	// Start and End locate it in the stem.
+	Start, End int
+	Kind       Kind
+	Whole      int64
+	Value      float64
+	Decimals   int
+	// Label is the text before it, back to the previous number; Word is the last word of that.
+	Label, Word string
+	// Glued says that no punctuation stands between the word and the number.
+	Glued bool
+}
+
+var (
+	clashSuffix = regexp.MustCompile(`(?:\d|last|best)(-v(\d+))$`)
+	// timestamp also matches a long id, which tells as little about the step.
+	timestamp = regexp.MustCompile(`[0-9a-f]{24,}|20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T +]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?`)
+)
+
+// nameParser remembers what the words of each skeleton say, since thousands of siblings share one. It may be nil.
+type nameParser map[string]*Name
+
+// ParseName takes a name apart.
+func ParseName(stem, extension string) Name { return nameParser(nil).parse(stem, extension) }
+
+func (known nameParser) parse(stem, extension string) Name {
+	n := Name{Stem: stem}
+	if strings.EqualFold(extension, ".ckpt") {
+		if clash := clashSuffix.FindStringSubmatch(stem); clash != nil {
+			n.Version, _ = strconv.Atoi(clash[2])
+			n.Stem = strings.TrimSuffix(stem, clash[1])
+		}
+	}
+	n.Full = n.Stem + extension
+	n.findNumbers()
+
+	var skeleton strings.Builder
+	var kinds []byte
+	done := 0
+	for i := range n.Numbers {
+		num := &n.Numbers[i]
+		num.Label = n.Stem[done:num.Start]
+		if num.Kind == ValueKind && (strings.HasSuffix(num.Label, "=-") || strings.HasSuffix(num.Label, "_-")) {
+			num.Label, num.Value = strings.TrimSuffix(num.Label, "-"), -num.Value
+		}
+		skeleton.WriteString(num.Label)
+		skeleton.WriteByte('#')
+		kinds = append(kinds, byte(num.Kind))
+		done = num.End
+	}
+	n.Skeleton = skeleton.String() + n.Stem[done:] + extension
+	key := n.Skeleton + string(kinds)
+	if sibling := known[key]; sibling != nil && len(sibling.Numbers) == len(n.Numbers) {
+		for i, num := range sibling.Numbers {
+			n.Numbers[i].Kind, n.Numbers[i].Word, n.Numbers[i].Glued = num.Kind, num.Word, num.Glued
+		}
+	} else if n.labelNumbers(); known != nil {
+		known[key] = new(n)
+	}
+	return n
+}
+
+func (n *Name) findNumbers() {
+	var times [][]int
+	if countDigits(n.Stem) >= len("20240101") {
+		times = slices.DeleteFunc(timestamp.FindAllStringIndex(n.Stem, -1), func(at []int) bool {
+			return digitAt(n.Stem, at[0]-1) || digitAt(n.Stem, at[1]) || at[0] > 1 && n.Stem[at[0]-1] == '.' && digitAt(n.Stem, at[0]-2) ||
+				stepWords[wordBefore(n.Stem, at[0])] || strings.HasPrefix(n.Stem[at[1]:], "_steps")
+		})
+	}
+	done := 0
+	for _, at := range append(times, []int{len(n.Stem), len(n.Stem)}) {
+		for start := done; start < at[0]; start++ {
+			if digitAt(n.Stem, start) {
+				end := endOfNumber(n.Stem[:at[0]], start)
+				n.addRun(start, end)
+				start = end
+			}
+		}
+		if done = at[1]; at[0] < at[1] {
+			n.Numbers = append(n.Numbers, Number{Start: at[0], End: at[1], Kind: timeKind})
+		}
+	}
+}
+
+// endOfNumber returns the end of digits that are joined by dots, and of an exponent such as e-4.
+func endOfNumber(text string, at int) int {
+	for digitAt(text, at) || digitAt(text, at+1) && text[at] == '.' {
+		at++
+	}
+	if digitAt(text, at+2) && text[at]|0x20 == 'e' && (text[at+1] == '-' || text[at+1] == '+') {
+		at += 2
+		for digitAt(text, at) {
+			at++
+		}
+	}
+	return at
+}
+
+func countDigits(text string) int {
+	count := 0
+	for i := range len(text) {
+		if digitAt(text, i) {
+			count++
+		}
+	}
+	return count
+}
+
+func digitAt(text string, i int) bool {
+	return i >= 0 && i < len(text) && text[i] >= '0' && text[i] <= '9'
+}
+
+// addRun adds digits that are joined by dots. Only the last dot can be a decimal point, and in resnet50.03 none is.
+func (n *Name) addRun(start, end int) {
+	text := n.Stem[start:end]
+	head, rest, dotted := strings.Cut(text, ".")
+	endsAName := func() bool {
+		word, glued := lastWord(n.Stem[:start])
+		// The usual .{epoch}-{value} makes a decimal of a name that ends in a digit.
+		after := n.Stem[end:]
+		beforeValue := digitAt(after, 1) && after[0] == '-' && strings.Contains(after[:endOfNumber(after, 1)], ".") && word != ""
+		return (glued || beforeValue) && head != "0" && !settingWords[word] && metric.Describe(word).Mode == ""
+	}
+	if dotted && (strings.Contains(rest, ".") || len(head) > 1 && head[0] == '0' || endsAName()) {
+		n.addRun(start, start+len(head))
+		n.addRun(start+len(head)+1, end)
+		return
+	}
+	num := Number{Start: start, End: end}
+	var err error
+	if num.Whole, err = strconv.ParseInt(text, 10, 62); err == nil {
+		if thousands := n.Stem[end:]; len(thousands) > 0 && thousands[0]|0x20 == 'k' && !hasLetterAt(thousands, 1) && (len(thousands) == 1 || stepWords[wordBefore(n.Stem, start)]) && num.Whole < 1e12 {
+			num.Whole *= 1000
+		}
+		// This far up it is a time in milliseconds, unless a word says otherwise.
+		const earliestMilliseconds = 1.4e12
+		if num.Value = float64(num.Whole); num.Value > earliestMilliseconds && !stepWords[wordBefore(n.Stem, start)] {
+			num.Kind = timeKind
+		}
+	} else if num.Value, _ = strconv.ParseFloat(text, 64); isDigits(text) {
+		num.Kind = timeKind // Too long to be a step.
+	} else {
+		mantissa, exponent, _ := strings.Cut(strings.ToLower(rest), "e")
+		power, _ := strconv.Atoi(exponent)
+		num.Kind, num.Decimals = ValueKind, len(mantissa)-power
+	}
+	n.Numbers = append(n.Numbers, num)
+}
+
+// lastWord returns the last word of text, and whether text ends with it.
+func lastWord(text string) (word string, glued bool) {
+	trimmed := strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	letters := trimmed[len(strings.TrimRightFunc(trimmed, unicode.IsLetter)):]
+	if words := metric.Words(letters); len(words) > 0 {
+		return words[len(words)-1], trimmed == text
+	}
+	return "", false
+}
+
+func wordBefore(text string, end int) string {
+	word, _ := lastWord(text[:end])
+	return word
+}
+
+func hasLetterAt(text string, i int) bool {
+	_, attached := firstWord(text[i:])
+	return attached
+}
+
+func firstWord(text string) (word string, glued bool) {
+	first, _ := utf8.DecodeRuneInString(text)
+	if words := metric.Words(text); len(words) > 0 {
+		return words[0], unicode.IsLetter(first)
+	}
+	return "", false
+}
+
+func kindOfWord(word string) Kind {
+	switch {
+	case stepWords[word]:
+		return StepKind
+	case epochWords[word]:
+		return EpochKind
+	case foldWords[word]:
+		return foldKind
+	case settingWords[word]:
+		return settingKind
+	case identityWords[word]:
+		return identityKind
+	}
+	return unlabelled
+}
+
+// labelNumbers reads each number's kind from the word before it or, as in 200e and 500_steps, after it.
+func (n *Name) labelNumbers() {
+	if len(n.Numbers) == 0 {
+		return
+	}
+	closing, _ := firstWord(n.Stem[n.Numbers[len(n.Numbers)-1].End:])
+	wordsFollow := stepWords[closing] || epochWords[closing]
+	taken := false
+	for i := range n.Numbers {
+		num := &n.Numbers[i]
+		if taken && len(metric.Words(num.Label)) == 1 {
+			num.Word = ""
+		} else {
+			num.Word, num.Glued = lastWord(num.Label)
+		}
+		end := len(n.Stem)
+		if i+1 < len(n.Numbers) {
+			end = n.Numbers[i+1].Start
+		}
+		after, attached := firstWord(n.Stem[num.End:end])
+		before, following := kindOfWord(num.Word), kindOfWord(after)
+		counts := following == StepKind || following == EpochKind
+		taken = num.Kind == unlabelled && (!num.Glued || before == unlabelled && attached) && before != StepKind && before != EpochKind &&
+			(counts && (attached || wordsFollow) || following == foldKind && end == len(n.Stem))
+		switch {
+		case taken:
+			num.Kind = following
+		case num.Kind == unlabelled && (len(num.Word) > 1 || num.Glued || before != identityKind):
+			num.Kind = before
+		case num.Kind == ValueKind && before == settingKind:
+			num.Kind = settingKind
+		}
+	}
+}
+
+// numberAt returns the index of the number that covers an offset of the stem, or -1.
+func (n *Name) numberAt(offset int) int {
+	return slices.IndexFunc(n.Numbers, func(num Number) bool { return num.Start <= offset && offset < num.End })
+}
+
+// Text returns a number as it is written.
+func (n *Name) Text(i int) string { return n.Stem[n.Numbers[i].Start:n.Numbers[i].End] }
+
+// isSetting reports whether a decimal follows a word that is no metric, as in temp0.7.
+func (num *Number) isSetting() bool { return num.Glued && num.MetricLabel() == "" }
+
+// Assigned reports whether the number follows an = sign, so that its label is a tag exactly as logged.
+func (num *Number) Assigned() bool { return strings.HasSuffix(num.Label, "=") }
+
+// MetricLabel returns the metric that a value is labelled with, such as "val_loss", or "".
+func (num *Number) MetricLabel() string {
+	label := strings.Trim(num.Label, "-_=.:, ([")
+	if cut := strings.LastIndexAny(label, "-,"); cut >= 0 && num.Assigned() {
+		label = label[cut+1:]
+	}
+	if num.Assigned() {
+		return label
+	}
+	// Without an = sign, the label is the words at the end that say something of a metric.
+	parts := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune("-_. ", r) })
+	from := len(parts)
+	for from > 0 {
+		if meaning := metric.Describe(parts[from-1]); meaning.Mode == "" && meaning.Split == metric.Unstated && parts[from-1] != "neg" {
+			break
+		}
+		from--
+	}
+	if found := strings.Join(parts[from:], "_"); metric.Describe(found).Mode != "" {
+		return found
+	}
+	return ""
+}

@@ -1,0 +1,138 @@
+package discover
+
+import "slices"
+
+// Slots says which numbers of a family's names do what. Each is an index into Name.Numbers, or -1.
+type Slots struct {
+	Step, Epoch int
+	// Counter is a number that counts something which the name does not state.
+	Counter int
+	Values  []int
+	// Unclear says that another number could be the counter just as well.
+	Unclear bool
+	// identity numbers tell trainings or models apart.
+	identity []int
+}
+
+// Counts reports whether the names have a counter of any kind.
+func (s *Slots) Counts() bool { return s.Main() >= 0 }
+
+// Main returns the most exact counter, or -1.
+func (s *Slots) Main() int {
+	for _, slot := range []int{s.Step, s.Epoch} {
+		if slot >= 0 {
+			return slot
+		}
+	}
+	return s.Counter
+}
+
+// Pinned returns the slots with a template's word taken for which number is which.
+func (s *Slots) Pinned(p Pins) Slots {
+	pinned := *s
+	if p.value >= 0 {
+		pinned.Values = []int{p.value}
+	}
+	if !p.loose && max(p.step, p.epoch) >= 0 {
+		pinned.Step, pinned.Epoch, pinned.Counter, pinned.Unclear = p.step, p.epoch, -1, false
+	}
+	return pinned
+}
+
+// readSlots works out what each number does, from its label and from how it varies among siblings.
+// namesRuns says that a bare number in them is that of a run.
+func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slots {
+	first := &siblings[0].Name
+	distinct := make([]int, len(first.Numbers))
+	for i := range distinct {
+		distinct[i] = countDistinct(siblings, i)
+	}
+	s := chooseCounters(first, distinct, conventions)
+	if namesRuns {
+		s.Counter = -1
+	}
+	modelEnd := 0
+	if i := slices.IndexFunc(conventions, func(m Match) bool {
+		return m.pins.modelEnd > 0 && (m.Trainer.NamedRun || m.Convention.Distinct)
+	}); i >= 0 && s.Counts() {
+		modelEnd = min(conventions[i].pins.modelEnd, first.Numbers[s.Main()].Start)
+	}
+	counterRepeats := !s.Counts() || distinct[s.Main()] < len(siblings)
+	for i, num := range first.Numbers {
+		switch {
+		case i == s.Step || i == s.Epoch || i == s.Counter:
+		case num.Kind == ValueKind && distinct[i] == 1 && num.MetricLabel() != "" && (len(siblings) > 2 || num.Value == 0):
+			// A score that never changes is a template's placeholder.
+		case num.Kind == ValueKind && (distinct[i] > 1 || len(siblings) == 1 || num.MetricLabel() != "") && (!counterRepeats || !s.Counts() || !num.isSetting()):
+			s.Values = append(s.Values, i)
+		case num.End <= modelEnd, num.Kind == foldKind, num.Kind == identityKind, num.Word == "s" && s.Step < 0:
+			s.identity = append(s.identity, i)
+		case num.Kind == StepKind, num.Kind == EpochKind, followsCounter(num, &s, first):
+		case num.Kind == timeKind:
+			// A time that siblings share is their training's; one of their own is only when they were saved.
+			if distinct[i] < len(siblings) && (distinct[i] == 1 || counterRepeats) {
+				s.identity = append(s.identity, i)
+			}
+		case distinct[i] == 1 && (num.Word != "" || i < s.Main() || !s.Counts()), distinct[i] > 1 && counterRepeats,
+			num.Kind == settingKind && num.Word != "lr", num.Kind == unlabelled && num.Glued && !saveWords[num.Word] && i < s.Main():
+			s.identity = append(s.identity, i)
+		}
+	}
+	return s
+}
+
+// followsCounter reports whether a number is a position within the epoch, such as a batch.
+func followsCounter(num Number, s *Slots, n *Name) bool {
+	return s.Counts() && num.Start > n.Numbers[s.Main()].Start && num.Word == "batch"
+}
+
+func chooseCounters(n *Name, distinct []int, conventions []Match) Slots {
+	s := Slots{Step: -1, Epoch: -1, Counter: -1}
+	for i, num := range n.Numbers {
+		// Of two with one label, the one that varies wins, and then the one on the right.
+		later := func(held int) bool { return held < 0 || distinct[i] > 1 || distinct[held] == 1 }
+		switch {
+		case num.Kind == StepKind && later(s.Step):
+			s.Step = i
+		case num.Kind == EpochKind && later(s.Epoch):
+			s.Epoch = i
+		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter]) && num.MetricLabel() == "":
+			s.Counter = i
+		}
+	}
+	// There cannot be fewer steps than epochs, so in m_s42_e3 the s is a seed.
+	if s.Step >= 0 && s.Epoch >= 0 && distinct[s.Step] < distinct[s.Epoch] && n.Numbers[s.Step].Word == "s" {
+		s.Step = -1
+	}
+	if s.Step >= 0 && s.Epoch >= 0 && s.Counter > max(s.Step, s.Epoch) && n.Numbers[s.Step].Whole < n.Numbers[s.Epoch].Whole {
+		s.Step, s.Epoch = -1, -1
+	}
+	for _, m := range conventions {
+		if p := m.pins; !p.loose && p.step >= 0 && p.epoch >= 0 && (s.Step >= 0 || n.Numbers[p.step].Kind != StepKind) && n.Numbers[p.step].Kind != ValueKind {
+			return Slots{Step: p.step, Epoch: p.epoch, Counter: -1}
+		}
+	}
+	if s.Counter < 0 {
+		return s
+	}
+	num := n.Numbers[s.Counter]
+	partOfName := num.Glued && !saveWords[num.Word] || s.Counter+1 == len(n.Numbers) && hasLetterAt(n.Stem, num.End)
+	switch labelled := max(s.Step, s.Epoch); {
+	case labelled >= 0 && (distinct[s.Main()] > 1 || distinct[s.Counter] == 1 || partOfName || s.Counter < labelled),
+		labelled < 0 && distinct[s.Counter] == 1 && partOfName:
+		s.Unclear = labelled >= 0 && s.Counter > labelled && !partOfName && distinct[s.Main()] == 1 && len(n.Numbers[labelled].Word) == 1
+		s.Counter = -1
+	case labelled >= 0:
+		// As in ep100_7.pt: the labelled number is a setting, since it never changes.
+		s.Step, s.Epoch = -1, -1
+	}
+	return s
+}
+
+func countDistinct(siblings []*Checkpoint, slot int) int {
+	seen := map[string]bool{}
+	for _, c := range siblings {
+		seen[c.Name.Text(slot)] = true
+	}
+	return len(seen)
+}

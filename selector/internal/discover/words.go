@@ -1,0 +1,59 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+)
+
+// The words are hints only. In a language that is not listed, the number that varies is the counter.
+var (
+	stepWords = metric.SetOf(`step steps s iter iters iteration iterations it itr update updates timestep timesteps globalstep gs
+		schritt paso etape étape шаг 步 ステップ 스텝`)
+	epochWords = metric.SetOf(`epoch epochs e ep epo eps epoche epochen epoca época epoque époque эпоха 轮 轮次 エポック 에폭 에포크`)
+	// saveWords stand before a counter without saying what it counts.
+	saveWords = metric.SetOf(`checkpoint checkpoints ckpt ckpts ckp chkpt chk cp model models weights weight net network
+		snapshot snap save saved saves state dict params param at global`)
+	// settingWords stand before a number that sets one training of a sweep apart.
+	settingWords = metric.SetOf(`seed run trial version exp experiment lr wd bs batchsize dropout job id rep repeat try attempt`)
+	foldWords    = metric.SetOf(`fold folds cv kfold split`)
+	// identityWords stand before a number that is part of a model's name.
+	identityWords = metric.SetOf(`v resnet resnext vgg densenet efficientnet b yolo yolov gpt llama qwen mobilenet mobilenetv inception
+		vit swin convnext unet wrn regnet fp bf int stage phase layer layers rank part shard x sd`)
+	bestWords = metric.SetOf(`best`)
+	lastWords = metric.SetOf(`last latest final newest`)
+	// blendWords name weights that no one step had.
+	blendWords = metric.SetOf(`ave avg average averaged mean swa soup merged`)
+	// folderWords name a kind of folder, not an experiment.
+	folderWords = metric.SetOf(`log logs logdir tb tensorboard tensorboards tfevents events runs output outputs out result results
+		summary summaries lightning logger wandb offline mlruns artifacts assets experiments work dir dirs vis data
+		metrics history csv tsv json jsonl txt progress tf trained trainer files inner hist zip`)
+)
+
+// Words splits text into words and numbers, so that fold1 and Fold_01 read the same, but 0.1 and 0.01 do not.
+func Words(text string) []string {
+	var words []string
+	for {
+		start := strings.IndexAny(text, "0123456789")
+		if start < 0 {
+			return append(words, metric.Words(text)...)
+		}
+		end := endOfNumber(text, start)
+		number := strings.TrimLeft(text[start:end], "0")
+		if !digitAt(number, 0) {
+			number = "0" + number
+		}
+		words, text = append(append(words, metric.Words(text[:start])...), number), text[end:]
+	}
+}
+
+func isGenericWord(word string) bool {
+	return saveWords[word] || folderWords[word] || bestWords[word] || lastWords[word] || metric.IsSplitWord(word) ||
+		len(word) > 2 && (stepWords[word] || epochWords[word])
+}
+
+// DistinctWords are those of text that could name an experiment or a model.
+func DistinctWords(text string) []string { return slices.DeleteFunc(Words(text), isGenericWord) }
+
+func isDigits(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }

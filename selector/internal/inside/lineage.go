@@ -1,0 +1,162 @@
+package inside
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/training"
+	"github.com/podium-ml/podium/series"
+)
+
+// Lineage is the checkpoints of one model in one folder, as a training made of their own scores.
+type Lineage struct {
+	*training.Training
+	// Steps says where each checkpoint lies on its curves. One that says nothing of that is missing.
+	Steps map[*discover.Checkpoint]int64
+	// Earned holds the records that a checkpoint was the first to hold.
+	Earned map[*discover.Checkpoint][]Earned
+}
+
+// Earned is a record that is taken for a checkpoint's own score.
+type Earned struct {
+	Score
+	// Sure says that no unsaved epoch can have set it.
+	Sure bool
+}
+
+// Kin is a family with the accounts of its members.
+type Kin struct {
+	*discover.Family
+	Accounts []*Account
+}
+
+// NewLineage joins families. wanted says which scores to draw. It returns nil if there are none.
+func NewLineage(name, dir string, kin []Kin, wanted func(Kin, *Score) bool) *Lineage {
+	l := &Lineage{Steps: stepsOf(kin), Earned: map[*discover.Checkpoint][]Earned{}}
+	type key struct {
+		quantity string
+		split    metric.Split
+		ema      bool
+	}
+	tags, meanings, points := map[key]string{}, map[string]metric.Meaning{}, map[string][]series.Point{}
+	var order []string
+	var longest *Account
+	for _, k := range kin {
+		l.earn(k)
+		for i, a := range k.Accounts {
+			scores := slices.Clip(a.Scores)
+			for _, earned := range l.Earned[a.Checkpoint] {
+				scores = append(scores, earned.Score)
+			}
+			for _, s := range scores {
+				if !wanted(k, &s) {
+					continue
+				}
+				at := key{s.Quantity, s.Split, s.EMA}
+				if tags[at] == "" {
+					tags[at], meanings[s.Tag], order = s.Tag, s.Meaning, append(order, s.Tag)
+				}
+				step, placed := l.Steps[a.Checkpoint]
+				if !placed {
+					step = int64(i)
+				}
+				points[tags[at]] = append(points[tags[at]], series.Point{Step: step, Value: s.Value})
+			}
+			if _, placed := l.Steps[a.Checkpoint]; placed && a.Rounds() > 0 && (longest == nil || a.Rounds() > longest.Rounds()) {
+				longest = a
+			}
+		}
+	}
+	if order == nil {
+		return nil
+	}
+	log := &series.Log{}
+	for _, tag := range order {
+		slices.SortStableFunc(points[tag], func(a, b series.Point) int { return cmp.Compare(a.Step, b.Step) })
+		for _, point := range l.filledIn(points[tag], longest, meanings[tag]) {
+			log.Column(tag).Add(point)
+		}
+	}
+	l.Training = training.OfScores(name, series.NewRun(series.Origin{Dir: dir, Format: series.Snapshot}, series.File{Logs: []*series.Log{log}}), meanings)
+	return l
+}
+
+// stepsOf places checkpoints by the counters in their names, and the others by their stored ones, shifted alike.
+func stepsOf(kin []Kin) map[*discover.Checkpoint]int64 {
+	steps := map[*discover.Checkpoint]int64{}
+	var shift int64
+	byStep := false
+	for _, k := range kin {
+		for _, a := range k.Accounts {
+			if !k.Counts() {
+				break
+			}
+			steps[a.Checkpoint] = a.Name.Numbers[k.Main()].Whole
+			if near := func(stored *int64) bool {
+				return stored != nil && max(*stored-steps[a.Checkpoint], steps[a.Checkpoint]-*stored) <= 1
+			}; near(a.Epoch) {
+				shift = steps[a.Checkpoint] - *a.Epoch
+			} else if near(a.Step) {
+				shift, byStep = steps[a.Checkpoint]-*a.Step, true
+			}
+		}
+	}
+	for _, k := range kin {
+		for _, a := range k.Accounts {
+			if stored := cmp.Or(a.Epoch, a.Step); !k.Counts() && byStep && a.Step != nil {
+				steps[a.Checkpoint] = *a.Step + shift
+			} else if !k.Counts() && !byStep && stored != nil {
+				steps[a.Checkpoint] = *stored + shift
+			}
+		}
+	}
+	return steps
+}
+
+// earn gives each record of a family to the first checkpoint that holds it.
+func (l *Lineage) earn(k Kin) {
+	for i, a := range k.Accounts {
+		for _, record := range a.Records {
+			if !k.Counts() || slices.ContainsFunc(a.Scores, func(s Score) bool { return s.Quantity == record.Quantity && s.Split != metric.Training }) {
+				continue
+			}
+			sure := l.Steps[a.Checkpoint] <= 1
+			if i > 0 {
+				before := k.Accounts[i-1]
+				if held := find(before.Records, record.Meaning); held != nil && held.Value == record.Value {
+					continue
+				}
+				sure = l.Steps[a.Checkpoint]-l.Steps[before.Checkpoint] == 1
+			}
+			l.Earned[a.Checkpoint] = append(l.Earned[a.Checkpoint], Earned{record, sure})
+		}
+	}
+}
+
+// filledIn returns the curve that a checkpoint stores, if the others' scores lie on it, and otherwise those scores.
+func (l *Lineage) filledIn(points []series.Point, holder *Account, meaning metric.Meaning) []series.Point {
+	points = slices.CompactFunc(points, func(a, b series.Point) bool { return a.Step == b.Step })
+	if holder == nil {
+		return points
+	}
+	for key, curve := range holder.Curves {
+		if other := metric.Describe(key); other.Quantity != meaning.Quantity || other.Split != meaning.Split || other.EMA != meaning.EMA {
+			continue
+		}
+		first := l.Steps[holder.Checkpoint] - int64(len(curve)-1)
+		offCurve := slices.ContainsFunc(points, func(p series.Point) bool {
+			return p.Step < first || p.Step-first >= int64(len(curve)) || !series.RoundsTo(curve[p.Step-first], p.Value)
+		})
+		if offCurve {
+			break
+		}
+		filled := make([]series.Point, len(curve))
+		for i, value := range curve {
+			filled[i] = series.Point{Step: first + int64(i), Value: value}
+		}
+		return filled
+	}
+	return points
+}

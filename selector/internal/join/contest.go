@@ -1,0 +1,126 @@
+package join
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/tie"
+	"github.com/podium-ml/podium/selector/internal/training"
+	"github.com/podium-ml/podium/series"
+	"github.com/podium-ml/podium/weights"
+)
+
+// partWords name the parts of one model that people save in files of their own.
+var partWords = metric.SetOf(`encoder decoder enc dec generator gen g netg actor critic policy value head backbone classifier ema high low noise
+	unet vae text lora adapter embeds learned student teacher online target`)
+
+// contested keeps one log from scoring the files of several trainings.
+func contested(all []*Family) []*Family {
+	takers := map[*training.Training][]int{}
+	for i, f := range all {
+		if f.Role == discover.Competing && f.owner == nil {
+			for _, d := range f.Decisions {
+				takers[d.Training] = append(takers[d.Training], i)
+			}
+		}
+	}
+	next := slices.Clone(all)
+	for t, indexes := range takers {
+		if len(indexes) < 2 {
+			continue
+		}
+		c := newContest(all, indexes, t)
+		for _, i := range indexes {
+			next[i] = c.settle(all[i], next[i])
+		}
+	}
+	return next
+}
+
+// contest is the families that take one log.
+type contest struct {
+	log *training.Training
+	// alike holds the families by their pattern of names; models the names of the numbered ones in each folder.
+	alike  map[string]*peers
+	models map[string]map[string]bool
+	// named says that a numbered family is plainly one of checkpoints.
+	named bool
+}
+
+// peers are families with one pattern of names, which a training would have saved to one place.
+type peers struct {
+	marks   map[string]bool
+	proven  bool
+	digests map[weights.Digest]bool
+	// overlap says that two of them have the same number, unlike the legs of a resumed training.
+	overlap bool
+	numbers map[int64]bool
+}
+
+func newContest(all []*Family, indexes []int, t *training.Training) *contest {
+	c := &contest{log: t, alike: map[string]*peers{}, models: map[string]map[string]bool{}}
+	for _, i := range indexes {
+		f := all[i]
+		if c.alike[f.First().Skeleton] == nil {
+			c.alike[f.First().Skeleton] = &peers{marks: map[string]bool{}, digests: map[weights.Digest]bool{}, numbers: map[int64]bool{}}
+		}
+		c.alike[f.First().Skeleton].add(f, f.on(t).Proven())
+		if f.Counts() && f.Nickname == discover.NoNickname {
+			if c.models[f.Dir] == nil {
+				c.models[f.Dir] = map[string]bool{}
+			}
+			c.models[f.Dir][wholeModel(f.Model)], c.named = true, c.named || !f.IsPlain()
+		}
+	}
+	return c
+}
+
+func (p *peers) add(f *Family, proven bool) {
+	p.marks[strings.Join(f.Offers.Marks, " ")], p.proven = true, p.proven || proven
+	for _, a := range f.Accounts {
+		number := f.Numbers(a.Checkpoint)["step"]
+		p.overlap = p.overlap || p.numbers[number]
+		p.digests[a.Digest] = p.digests[a.Digest] || proven && a.Digest != 0
+	}
+	for _, c := range f.Members {
+		p.numbers[f.Numbers(c)["step"]] = true
+	}
+}
+
+func wholeModel(name string) string {
+	return strings.Join(slices.DeleteFunc(discover.DistinctWords(name), func(word string) bool { return partWords[word] }), " ")
+}
+
+func (f *Family) on(t *training.Training) *tie.Decision {
+	return f.Decisions[slices.IndexFunc(f.Decisions, func(d *tie.Decision) bool { return d.Training == t })]
+}
+
+// settle returns what is left of a family, now, given how it stood before any contest.
+func (c *contest) settle(before, now *Family) *Family {
+	d, p := before.on(c.log), c.alike[before.First().Skeleton]
+	rivalled := len(p.marks) > 1 && p.overlap
+	switch {
+	case d.Proven(), p.digests[before.Accounts[0].Digest]:
+		return now
+	case rivalled && p.proven, before.Counts() && before.IsPlain() && c.named && before.Accounts[0].Content != weights.Model && wholeModel(before.Model) != "":
+		return now.without(c.log, Taken)
+	case rivalled && slices.ContainsFunc(d.Best.Axis.Curve.Branches, func(b series.Branch) bool { return b.Training > 0 }):
+		return now.without(c.log, NoClue)
+	case rivalled, before.Counts() && len(c.models[before.Dir]) > 1:
+		next := *now
+		next.Decisions = slices.Clone(now.Decisions)
+		next.Decisions[slices.Index(now.Decisions, d)] = d.Doubted(tie.SharedLog)
+		return &next
+	}
+	return now
+}
+
+func (f *Family) without(t *training.Training, lack Lack) *Family {
+	next := *f
+	if next.Decisions = slices.DeleteFunc(slices.Clone(f.Decisions), func(d *tie.Decision) bool { return d.Training == t }); len(next.Decisions) == 0 {
+		next.Lack, next.Log = lack, t
+	}
+	return &next
+}

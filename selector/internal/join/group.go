@@ -1,0 +1,70 @@
+package join
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/podium-ml/podium/selector/internal/discover"
+)
+
+// company is the families of one training or, with no log, of one folder.
+type company struct {
+	// main is the largest numbered family that is not a moving average, or nil.
+	main *Family
+	// models are the names of the numbered families; picks those of the files called best or last.
+	models, picks map[string]bool
+}
+
+// grouped says which model each family competes as. A file such as best.pt is of the model that its training saved.
+func grouped(all []*Family) []*Family {
+	companies := map[any]*company{}
+	for _, f := range all {
+		for _, key := range f.companyKeys() {
+			if companies[key] == nil {
+				companies[key] = &company{models: map[string]bool{}, picks: map[string]bool{}}
+			}
+			companies[key].add(f)
+		}
+	}
+	next := make([]*Family, len(all))
+	for i, f := range all {
+		next[i] = new(*f)
+		c := companies[f.companyKeys()[0]]
+		model, known := f.Model, c.models[f.Model]
+		nameless := f.Model == "" && c.main != nil && (!f.Counts() || c.main.Dir != f.Dir)
+		if c.main != nil && (nameless || f.Nickname != discover.NoNickname && !known && !f.IsEMA()) {
+			model = c.main.Model
+		}
+		fold := f.Fold
+		if len(f.Decisions) > 0 {
+			fold = cmp.Or(fold, discover.FoldIn(f.Decisions[0].Training.Name))
+		}
+		next[i].Group, next[i].Escorted = strings.TrimSpace(model+" "+fold), len(c.models) > 0
+		next[i].Stray = !f.Counts() && f.Nickname == discover.NoNickname && f.Model != "" && !known && !c.picks[f.Model] && len(c.models)+len(c.picks) > 0 && !f.Members[0].Folder
+	}
+	return next
+}
+
+// companyKeys returns what a family may have in common with others, the most telling first.
+func (f *Family) companyKeys() []any {
+	if len(f.Decisions) > 0 {
+		return []any{f.Decisions[0].Training, f.Dir}
+	}
+	return []any{f.Dir}
+}
+
+func (c *company) add(f *Family) {
+	switch {
+	case f.Role != discover.Competing:
+	case f.Counts():
+		c.models[f.Model] = true
+		outranks := func(other *Family) bool {
+			return f.Nickname == discover.NoNickname && other.Nickname != discover.NoNickname || f.Nickname == other.Nickname && len(f.Members) > len(other.Members)
+		}
+		if !f.IsEMA() && (c.main == nil || outranks(c.main)) {
+			c.main = f
+		}
+	case f.Nickname != discover.NoNickname:
+		c.picks[f.Model] = true
+	}
+}

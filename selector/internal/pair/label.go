@@ -1,0 +1,138 @@
+package pair
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/podium-ml/podium/selector/internal/discover"
+)
+
+// label is what a path says of the run that it belongs to.
+type label struct {
+	// tokens are its whole segments ("=anna v 2"), words ("anna"), numbered words ("v#2") and bare numbers ("#2").
+	tokens []string
+	// when is a time in it, in seconds into a year, or 0. Some names give no year.
+	when float64
+}
+
+// How much each kind of shared token says. A bare number may be shared by chance.
+const segmentWeight, numberedWeight, wordWeight, numberWeight = 16, 4, 2, 1
+
+func weightOf(token string) int {
+	switch {
+	case token[0] == '=':
+		return segmentWeight
+	case token[0] == '#':
+		return numberWeight
+	case strings.Contains(token, "#"):
+		return numberedWeight
+	}
+	return wordWeight
+}
+
+const clock = `[-_T ]{0,2}([0-2]\d)[-_:.h]?([0-5]\d)(?:[-_:.m]?([0-5]\d))?`
+
+var (
+	numericTime = regexp.MustCompile(`(?:20\d\d|\b\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)` + clock)
+	id          = regexp.MustCompile(`[0-9a-f]{24,}`)
+	namedTime   = regexp.MustCompile(`(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(\d\d)` + clock)
+)
+
+func labelOfSegment(segment string) label {
+	var l label
+	if key := discover.Key(segment); key != "" {
+		l.tokens = []string{"=" + key}
+	}
+	for _, pattern := range []*regexp.Regexp{numericTime, namedTime} {
+		if found := pattern.FindStringSubmatch(segment); found != nil && l.when == 0 && !id.MatchString(segment) {
+			l.when, segment = secondsIntoYear(found[1:]), strings.Replace(segment, found[0], "_", 1)
+		}
+	}
+	for _, found := range id.FindAllString(segment, -1) {
+		l.tokens, segment = append(l.tokens, "="+found), strings.Replace(segment, found, "_", 1)
+	}
+	words := discover.Words(segment)
+	distinct := discover.DistinctWords(segment)
+	for i, word := range words {
+		number, err := strconv.ParseFloat(word, 64)
+		if err != nil || word[0] > '9' {
+			if slices.Contains(distinct, word) {
+				l.tokens = append(l.tokens, word)
+			}
+			continue
+		}
+		text := "#" + strconv.FormatFloat(number, 'g', -1, 64)
+		switch l.tokens = append(l.tokens, text); {
+		case i > 0 && slices.Contains(distinct, words[i-1]) && words[i-1][0] > '9':
+			l.tokens = append(l.tokens, words[i-1]+text)
+		case len(distinct) == 1:
+			l.tokens = append(l.tokens, "run"+text)
+		}
+	}
+	return l
+}
+
+func secondsIntoYear(fields []string) float64 {
+	field := func(i int) int {
+		value, _ := strconv.Atoi(fields[i])
+		return value
+	}
+	month := time.Month(field(0))
+	if named, err := time.Parse("Jan", fields[0]); err == nil {
+		month = named.Month()
+	}
+	return time.Date(2000, month, field(1), field(2), field(3), field(4), 0, time.UTC).Sub(time.Date(1999, 12, 31, 0, 0, 0, 0, time.UTC)).Seconds()
+}
+
+// labeller remembers the labels of segments, which many paths share.
+type labeller map[string]label
+
+func (known labeller) of(segments ...string) label {
+	var all label
+	for _, segment := range segments {
+		l, ok := known[segment]
+		if !ok {
+			l = labelOfSegment(segment)
+			known[segment] = l
+		}
+		if all.tokens = append(all.tokens, l.tokens...); l.when != 0 {
+			all.when = l.when
+		}
+	}
+	slices.Sort(all.tokens)
+	all.tokens = slices.Compact(all.tokens)
+	return all
+}
+
+func (l label) has(token string) bool {
+	_, found := slices.BinarySearch(l.tokens, token)
+	return found
+}
+
+// shared weighs what two labels have in common.
+func (l label) shared(other label) int {
+	total := 0
+	for _, token := range l.tokens {
+		if other.has(token) {
+			total += weightOf(token)
+		}
+	}
+	return total
+}
+
+// conflicts reports whether two labels give one word different numbers, as version_2 and version_3 do.
+func (l label) conflicts(other label) bool {
+	for _, token := range l.tokens {
+		word, _, numbered := strings.Cut(token, "#")
+		if !numbered || word == "" || token[0] == '=' || other.has(token) {
+			continue
+		}
+		if slices.ContainsFunc(other.tokens, func(theirs string) bool { return strings.HasPrefix(theirs, word+"#") && !l.has(theirs) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,82 @@
+package tie
+
+import (
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+)
+
+// Correction is the user's word on one family. Its zero value says nothing.
+type Correction struct {
+	// Number is which number in the name counts, from 1.
+	Number   int
+	Unit     trainer.Unit
+	Offset   *int64
+	Scale    float64
+	Template *discover.Template
+	// Log is the name of the training that the files are from.
+	Log string
+}
+
+// YourWord is the reason of a correction.
+type YourWord struct{}
+
+var _ = register(Corrected, func(c *Case, h *Hypothesis) Finding {
+	if !c.Correction.changesTie() {
+		return Finding{}
+	}
+	// On a log of steps, an epoch is not the step itself, unless the user gives the length of one.
+	epochAsStep := c.Correction.Unit == trainer.Epoch && h.Tie.Via == trainer.Direct && h.Tie.Scale == 0 && !c.countsEpochs(h.Axis) &&
+		2*numberingOf(c.sample, h.Counter).high < h.Axis.Curve.LastStep()
+	scaled := c.Correction.Scale != 0 && h.Tie.Via == trainer.EpochTag
+	finding := Finding{Veto: epochAsStep || scaled, Reason: YourWord{}, Bits: 1, Confirms: c.Correction.Offset != nil || c.Correction.Scale != 0}
+	if h.Axis == c.anchor() && finding.Confirms && (h.Tie.Via == trainer.Direct || h.Tie.Via == trainer.EpochTag) && h.last() != nowhere && 4*h.last() > h.Axis.Curve.LastStep() {
+		// The plain reading of the user's numbers fits, so no other is meant.
+		finding.Bits += decisive
+	}
+	return finding
+})
+
+func (c Correction) changesTie() bool {
+	return c.Number > 0 || c.Unit != "" || c.Offset != nil || c.Scale != 0
+}
+
+// Fits reports whether the correction can be about names like this one.
+func (c Correction) Fits(f *discover.Family) bool {
+	_, matches := c.Template.Match(f.First())
+	return (c.Template == nil || matches) && c.Number <= len(f.First().Numbers) && (f.Counts() || c.Number > 0 || c.Template != nil || !c.changesTie())
+}
+
+func (c Correction) slots(s discover.Slots, name *discover.Name) discover.Slots {
+	if pins, ok := c.Template.Match(name); ok {
+		s = s.Pinned(pins)
+	}
+	slot, unit := s.Main(), c.Unit
+	if c.Number > 0 {
+		slot = c.Number - 1
+		if kind := name.Numbers[slot].Kind; unit == "" && (kind == discover.StepKind || slot == s.Step) {
+			unit = trainer.Step
+		} else if unit == "" && (kind == discover.EpochKind || slot == s.Epoch) {
+			unit = trainer.Epoch
+		}
+	} else if unit == trainer.Epoch && s.Epoch >= 0 {
+		slot = s.Epoch
+	} else if unit == "" {
+		return s
+	}
+	s.Step, s.Epoch, s.Counter, s.Unclear = -1, -1, -1, false
+	*map[trainer.Unit]*int{trainer.Step: &s.Step, trainer.Epoch: &s.Epoch, "": &s.Counter}[unit] = slot
+	return s
+}
+
+// applyTo puts the user's offset and scale into a rule.
+func (c Correction) applyTo(tie trainer.Tie) trainer.Tie {
+	if c.Scale != 0 {
+		tie.Scale = c.Scale
+	}
+	if c.Offset != nil {
+		if tie.Shift, tie.Offset = *c.Offset, 0; tie.Via == trainer.Direct {
+			tie.Shift, tie.Offset = 0, *c.Offset
+		}
+	}
+	return tie
+}

@@ -1,0 +1,35 @@
+package tie
+
+import (
+	"slices"
+
+	"github.com/podium-ml/podium/selector/internal/trainer"
+)
+
+// Usual is the reason that people mostly write their loops so.
+type Usual struct{}
+
+var _ = register(Habit, func(c *Case, h *Hypothesis) Finding {
+	finding := Finding{Reason: Usual{}}
+	if h.Tie.Shift+h.Tie.Offset == 0 {
+		finding.Bits += 0.5
+	}
+	if h.Counter == NoCounter || !isPointwise(h.Axis) && h.Axis.Spacing != 1 {
+		return finding
+	}
+	numbers := numberingOf(c.sample, h.Counter)
+	if isEnd(h.Axis, h.last()) {
+		finding.Bits += 2
+	}
+	// Saving every few epochs comes out even: 4, 9, 14 count from 0, and 5, 10, 15 from 1.
+	if done, _ := slices.BinarySearch(h.Axis.Steps(), h.last()+1); numbers.regular && numbers.low > 0 && numbers.gap > 1 && h.Axis.Spacing < numbers.gap && int64(done)%numbers.gap == 0 {
+		finding.Bits++
+	}
+	if !numbers.regular && c.isBest(h.Axis, h.last()) {
+		finding.Bits += 2.5
+	}
+	if h.Tie.Via == trainer.EpochTag && h.Tie.Number == trainer.Epoch {
+		finding.Bits++
+	}
+	return finding
+})

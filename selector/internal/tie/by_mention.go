@@ -1,0 +1,34 @@
+package tie
+
+import "github.com/podium-ml/podium/selector/internal/discover"
+
+// Mentioned is the reason that the log names the files where they were saved.
+type Mentioned struct{}
+
+var _ = register(Own, func(c *Case, h *Hypothesis) Finding {
+	agreeing := 0
+	for a, step := range c.placed(h) {
+		mentioned, ok := c.mentionedAt(h.Axis, a)
+		if !ok {
+			continue
+		}
+		// The line may come before the one with its epoch's scores, which only a best file's score can show.
+		if c.Nickname == discover.Best && !c.isBest(h.Axis, mentioned) && c.isBest(h.Axis, mentioned+max(h.Axis.Spacing, 1)) {
+			mentioned += max(h.Axis.Spacing, 1)
+		}
+		if step != mentioned {
+			return Finding{}
+		}
+		agreeing++
+	}
+	// Where some files are not named, the first lines may have come before any step, and all others a step early.
+	if agreeing == 0 || agreeing < len(c.sample) && !c.mentionsFirst(h) {
+		return Finding{}
+	}
+	return Finding{Bits: decisive + 1, Reason: Mentioned{}}
+})
+
+func (c *Case) mentionsFirst(h *Hypothesis) bool {
+	_, ok := c.mentionedAt(h.Axis, c.sample[0])
+	return ok
+}

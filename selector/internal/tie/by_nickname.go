@@ -1,0 +1,33 @@
+package tie
+
+import (
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+)
+
+// Nicknamed is the reason that a file called best lies on the best point, or one called last at the end.
+type Nicknamed struct{ Nickname discover.Nickname }
+
+var _ = register(Conventional, func(c *Case, h *Hypothesis) Finding {
+	if h.byNameAlone() {
+		finding := Finding{Doubt: NameAlone, Reason: Nicknamed{c.Nickname}}
+		if c.Nickname != discover.NoNickname {
+			finding.Bits = decisive
+		}
+		if c.Nickname == discover.Best {
+			finding.KeptBy = h.Axis.Source
+		}
+		// With one point there is nowhere else for it to be.
+		finding.Confirms = h.Axis.Source.Len() == 1 && !h.Axis.Source.IsFact()
+		return finding
+	}
+	// A numbered family that is called best ends with the best.
+	switch last := h.last(); {
+	case last == nowhere, h.Tie.Via == trainer.AtTime && c.Counts():
+	case c.Nickname == discover.Best && c.isBest(h.Axis, last):
+		return Finding{Bits: decisive, Reason: Nicknamed{c.Nickname}, Confirms: true, KeptBy: c.bestBy(h.Axis, last)}
+	case c.Nickname == discover.Last && !c.Counts() && isPointwise(h.Axis) && isEnd(h.Axis, last):
+		return Finding{Bits: decisive, Reason: Nicknamed{c.Nickname}, Confirms: true}
+	}
+	return Finding{}
+})

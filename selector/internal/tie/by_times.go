@@ -1,0 +1,23 @@
+package tie
+
+// WrittenThen is the reason that the files were written when their points were logged.
+type WrittenThen struct{}
+
+var _ = register(Times, func(c *Case, h *Hypothesis) Finding {
+	finding := Finding{Reason: WrittenThen{}}
+	for _, fit := range c.timeFits(h) {
+		// A fit alone falls short of deciding: a clock that is an epoch off makes the next hypothesis fit as well.
+		bits := decisive - 1.0
+		if fit.firm {
+			bits += decisive - 1
+		} else if h.byNameAlone() && !fit.skew.measured {
+			// The name and the time are two hints, and agree.
+			bits++
+		}
+		if fit.steady {
+			bits += decisive
+		}
+		finding.Bits = max(finding.Bits, bits)
+	}
+	return finding
+})

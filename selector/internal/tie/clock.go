@@ -1,0 +1,209 @@
+package tie
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/podium-ml/podium/selector/internal/training"
+	"github.com/podium-ml/podium/series"
+)
+
+// clock relates the times of files to the times in a log.
+type clock struct {
+	// skews are what may have to be taken from a file's time to get the log's, the likeliest first.
+	skews []skew
+	// logFile is the time of the log's own file, or 0; end is that of its last point.
+	logFile, end float64
+}
+
+type skew struct {
+	seconds float64
+	// shown says that other files have borne it out.
+	shown bool
+	// measured says that it is only the lag of the log's own file, which may be a skew or a late last write.
+	measured bool
+}
+
+const (
+	// A save lies this share of the way to the point before its own at most, or to the point after it.
+	shareBefore, shareAfter = 0.35, 0.45
+	// zoneStep divides the offset of every time zone. A printed log's times are local, and say nothing of theirs.
+	zoneStep, widestZone = 15 * 60, 14 * 3600
+	// coarseGap is the least time between points that can be told apart where times are whole seconds, or even ones.
+	coarseGap = 5
+	day       = 24 * 3600
+)
+
+// LogFiles returns the files whose times say how a training's clock stands.
+func LogFiles(t *training.Training) []string {
+	run, _ := lastRun(t)
+	if run == nil {
+		return nil
+	}
+	return run.Files[max(0, len(run.Files)-mostJudges):]
+}
+
+func lastRun(t *training.Training) (last *series.Run, end float64) {
+	for _, run := range t.Runs {
+		if _, at := run.Span(); at > end {
+			last, end = run, at
+		}
+	}
+	return last, end
+}
+
+func readClock(q Question) clock {
+	run, end := lastRun(q.Training)
+	k := clock{end: end}
+	for _, file := range LogFiles(q.Training) {
+		k.logFile = max(k.logFile, q.Reader.Modified(file))
+	}
+	if k.logFile == 0 {
+		return k
+	}
+	lag := k.logFile - end
+	if seconds, ok := q.Known.skews[q.Training]; ok {
+		k.skews = append(k.skews, skew{seconds: seconds, shown: true})
+	}
+	zone := 0.0
+	if !run.Format.Traits().Tracker && math.Abs(lag) <= widestZone+zoneStep {
+		zone = zoneStep * math.Floor((lag+coarseGap)/zoneStep)
+	}
+	k.skews = append(k.skews, skew{seconds: zone}, skew{seconds: lag, measured: true})
+	return k
+}
+
+// firm reports whether a skew needs no other files to bear it out: the log's own file agrees with its last point.
+func (k clock) firm(s skew, axis *training.Axis) bool {
+	line := axis.Curve.Line()
+	before, _ := gapsAround(axis, line, line.Len()-1)
+	return s.shown || !s.measured && math.Abs(k.logFile-s.seconds-k.end) <= shareBefore*before
+}
+
+// gapsAround returns the time from the point before the i-th, and to the one after it.
+func gapsAround(axis *training.Axis, line series.Points, i int) (before, after float64) {
+	if i > 0 {
+		before = line.At(i).Time - line.At(i-1).Time
+	}
+	if i+1 < line.Len() {
+		after = line.At(i+1).Time - line.At(i).Time
+	}
+	// A pause, as between a crash and its restart, is not the length of an epoch.
+	usual := (line.Last().Time - line.First().Time) / float64(max(line.Len()-1, 1))
+	before, after = min(cmp.Or(before, after), 4*usual), min(cmp.Or(after, before), 4*usual)
+	if !isPointwise(axis) && axis.Len() > densePoints {
+		// Batches come faster than a file is written.
+		stretch := usual * float64(line.Len()) / densePoints
+		return max(before, stretch), max(after, stretch)
+	}
+	return before, after
+}
+
+// densePoints is into how many stretches of time a log of batches is parted, to say when a file was saved.
+const densePoints = 100
+
+// lagAt returns how long after a branch's point a file was written, and as which share of what is allowed.
+func lagAt(axis *training.Axis, o training.Occurrence, written float64) (lag, share float64) {
+	own := axis.Curve.Branches[o.Branch].Own
+	before, after := gapsAround(axis, own, own.Through(o.Step)-1)
+	if own.Len() == 1 {
+		before, after = gapsAround(axis, axis.Curve.Line(), 0)
+	}
+	lag = written - o.Time
+	wholeSeconds := o.Time == math.Trunc(o.Time) || written == math.Trunc(written)
+	switch {
+	case o.Time == 0 || before <= 0 || after <= 0 || wholeSeconds && min(before, after) < coarseGap:
+		return lag, math.Inf(1)
+	case lag < 0:
+		return lag, -lag / (shareBefore * before)
+	}
+	return lag, lag / (shareAfter * after)
+}
+
+// stepAt returns the step that was logged when a file was written, if the clock is firm.
+func (k clock) stepAt(axis *training.Axis, modified float64) (int64, bool) {
+	i := slices.IndexFunc(k.skews, func(s skew) bool { return k.firm(s, axis) })
+	if i < 0 || modified == 0 {
+		return 0, false
+	}
+	written := modified - k.skews[i].seconds
+	// With no number to go by, only a close match counts.
+	step, closest := int64(0), 0.5
+	for b, branch := range axis.Curve.Branches {
+		after := branch.Own.Search(func(p series.Point) bool { return p.Time > written })
+		for i := max(after-1, 0); i < min(after+1, branch.Own.Len()); i++ {
+			o := training.Occurrence{Branch: b, Point: branch.Own.At(i)}
+			lag, share := lagAt(axis, o, written)
+			if !isPointwise(axis) && lag < 0 && i > 0 {
+				continue
+			}
+			if share < closest {
+				step, closest = o.Step, share
+			}
+		}
+	}
+	return step, closest < 0.5
+}
+
+// timeFit is how well the times of the sample agree with a hypothesis, under one skew.
+type timeFit struct {
+	skew    skew
+	matched int
+	// firm says that the log's own file bears the skew out; steady, that every save took about as long.
+	firm, steady bool
+}
+
+// timeFits returns the skews under which nearly every file was written at its own point, or is not from the log's time.
+func (c *Case) timeFits(h *Hypothesis) []timeFit {
+	var fits []timeFit
+	for _, s := range c.clock.skews {
+		if fit, ok := c.timeFit(h, s); ok {
+			fits = append(fits, fit)
+		}
+	}
+	return fits
+}
+
+func (c *Case) timeFit(h *Hypothesis, s skew) (timeFit, bool) {
+	// Epochs differ in length by more than this share, while saves do not.
+	const steadyLag = 0.05
+	fit, unmatched := timeFit{skew: s}, 0
+	low, high := math.Inf(1), math.Inf(-1)
+	for i, a := range c.sample {
+		written, step := a.Modified-s.seconds, h.steps[i]
+		if a.Modified == 0 || c.predatesLog(written) {
+			continue
+		}
+		switch _, lag, ok := writtenAt(h.Axis, h.points(step), written); {
+		case ok:
+			fit.matched++
+			low, high = min(low, lag), max(high, lag)
+		case len(h.points(step)) > 0, !h.Axis.Reaches(step) && written <= c.clock.logFile-s.seconds:
+			unmatched++
+		}
+	}
+	// One file in ten may have been touched since. A few files agree with the lag of the log's by chance.
+	if fit.matched == 0 || fit.matched < 3 && s.measured || 9*unmatched > fit.matched {
+		return fit, false
+	}
+	line := h.Axis.Curve.Line()
+	gap, _ := gapsAround(h.Axis, line, line.Len()/2)
+	fit.firm, fit.steady = c.clock.firm(s, h.Axis), fit.matched >= 3 && high-low < steadyLag*gap
+	return fit, true
+}
+
+func (c *Case) predatesLog(written float64) bool {
+	return written < c.Training.Start-(c.Training.End-c.Training.Start)/4
+}
+
+// writtenAt returns which of the points at a step was logged when a file was written.
+func writtenAt(axis *training.Axis, points []training.Occurrence, written float64) (found training.Occurrence, lag float64, ok bool) {
+	closest := 1.0
+	for _, o := range points {
+		if its, share := lagAt(axis, o, written); share <= closest {
+			found, lag, closest, ok = o, its, share, true
+		}
+	}
+	return found, lag, ok
+}

@@ -1,0 +1,170 @@
+package tie
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/podium-ml/podium/selector/internal/inside"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/selector/internal/training"
+)
+
+// Decision is where a family lies on one training.
+type Decision struct {
+	*Case
+	Best *Hypothesis
+	// Rivals are the other hypotheses that stand, the likeliest first.
+	Rivals []*Hypothesis
+	// Why holds the findings on Best.
+	Why   []Finding
+	Doubt Doubt
+	// Places says where Best puts each member.
+	Places []Place
+
+	// bits adds up Why by tier.
+	bits [tiers]float64
+	// bound are the scores of the checkpoints that Best finds in the log.
+	bound []Binding
+	// fits are the skews under which the files' times agree with Best.
+	fits []timeFit
+}
+
+type weighed struct {
+	*Hypothesis
+	why   []Finding
+	bits  [tiers]float64
+	total float64
+}
+
+// Decide answers a question. It returns nil where no hypothesis stands.
+func Decide(q Question) *Decision {
+	c, ok := newCase(q)
+	if !ok {
+		return nil
+	}
+	var standing []*weighed
+	for _, h := range c.hypotheses() {
+		if w, vetoed := c.weigh(h); !vetoed {
+			standing = append(standing, w)
+		}
+	}
+	if len(standing) == 0 {
+		return nil
+	}
+	for tier := range Habit {
+		lead := slices.MaxFunc(standing, func(a, b *weighed) int { return cmp.Compare(a.bits[tier], b.bits[tier]) }).bits[tier]
+		standing = slices.DeleteFunc(standing, func(w *weighed) bool { return lead-w.bits[tier] >= decisive })
+	}
+	slices.SortStableFunc(standing, func(a, b *weighed) int { return cmp.Compare(b.total, a.total) })
+	d := &Decision{Case: c, Best: standing[0].Hypothesis, Why: standing[0].why, bits: standing[0].bits}
+	for _, rival := range standing[1:] {
+		d.Rivals = append(d.Rivals, rival.Hypothesis)
+	}
+	d.Doubt = d.doubt()
+	d.bound, d.fits = d.boundBy(d.Best), d.timeFits(d.Best)
+	d.Places = d.PlacesBy(d.Best)
+	return d
+}
+
+func (c *Case) weigh(h *Hypothesis) (w *weighed, vetoed bool) {
+	w = &weighed{Hypothesis: h}
+	for _, e := range allEvidence {
+		finding := e.weigh(c, h)
+		if finding.Veto && (e.tier == Corrected || !c.Correction.changesTie()) {
+			return nil, true
+		}
+		if finding.Bits != 0 || finding.Doubt != NoDoubt || finding.Confirms {
+			finding.Tier = e.tier
+			w.why, w.total = append(w.why, finding), w.total+finding.Bits
+			w.bits[e.tier] += finding.Bits
+		}
+	}
+	slices.SortStableFunc(w.why, func(a, b Finding) int { return cmp.Compare(a.Tier, b.Tier) })
+	return w, false
+}
+
+func (d *Decision) doubt() Doubt {
+	confirmed := d.Proven() || slices.ContainsFunc(d.Why, func(f Finding) bool { return f.Confirms })
+	for _, f := range d.Why {
+		if f.Doubt != NoDoubt && !d.Proven() && (!confirmed || f.Doubt.aboutTheLog()) {
+			return f.Doubt
+		}
+	}
+	return NoDoubt
+}
+
+// Proven reports whether the files themselves, by their contents, values or times, show that they are from this log.
+func (d *Decision) Proven() bool {
+	return d.Correction.Log != "" || slices.ContainsFunc(d.Why, func(f Finding) bool {
+		return f.Bits >= decisive && !f.Generic && (f.Tier == Own || f.Tier == Times || f.Tier == Logged)
+	})
+}
+
+// Refuted reports whether what the files say of themselves is not in this log.
+func (d *Decision) Refuted() bool {
+	return !d.Correction.changesTie() && d.Correction.Log == "" && d.bits[Own]+d.bits[Times]+d.bits[Logged] <= -decisive
+}
+
+// Doubted returns the decision as a guess.
+func (d *Decision) Doubted(doubt Doubt) *Decision {
+	doubted := *d
+	doubted.Doubt = cmp.Or(d.Doubt, doubt)
+	return &doubted
+}
+
+// ByNameAlone reports whether only a word such as "best" places the file.
+func (d *Decision) ByNameAlone() bool { return d.Doubt == NameAlone }
+
+// Among orders the decisions on one family, the likeliest first, and drops those that evidence rules out.
+// Several may stay, since one training often leaves logs of several kinds.
+func Among(decisions []*Decision) []*Decision {
+	decisions = slices.DeleteFunc(slices.Clone(decisions), func(d *Decision) bool { return d == nil || d.Refuted() })
+	fits := func(d *Decision) bool { return d.Proven() || d.bits[Numbers] > -decisive }
+	if slices.ContainsFunc(decisions, fits) {
+		decisions = slices.DeleteFunc(decisions, func(d *Decision) bool { return !fits(d) })
+	}
+	slices.SortStableFunc(decisions, func(a, b *Decision) int { return b.standing() - a.standing() })
+	return decisions
+}
+
+func (d *Decision) standing() int {
+	switch {
+	case d.Proven():
+		return 2
+	case d.Doubt == NoDoubt && len(d.Rivals) == 0:
+		return 1
+	}
+	return 0
+}
+
+// Explains reports whether a score that the checkpoints hold is one of the log's.
+func (d *Decision) Explains(score *inside.Score) bool {
+	return slices.ContainsFunc(d.bound, func(b Binding) bool { return b.Score == score.Meaning && b.Agreeing > 0 })
+}
+
+// Holds reports whether the checkpoints hold their own values of a series.
+func (d *Decision) Holds(source *training.Source) bool {
+	return slices.ContainsFunc(d.bound, func(b Binding) bool { return b.Source == source && b.Agreeing > b.Differing })
+}
+
+// OwnScore returns the score of a checkpoint that its siblings show to be a series of the log, or nil.
+func (d *Decision) OwnScore(a *inside.Account, source *training.Source) *inside.Score {
+	i := slices.IndexFunc(d.bound, func(b Binding) bool { return b.Source == source && b.Agreeing > 0 && b.Origin != inside.InName })
+	if i < 0 || len(d.Accounts) == 1 {
+		return nil
+	}
+	return a.Score(d.bound[i].Score)
+}
+
+// Pick returns the metric that the trainer kept its files by, where the place of a best file or the set of files
+// shows that to be another than the default.
+func (d *Decision) Pick() (training.Choice, bool) {
+	i := slices.IndexFunc(d.Why, func(f Finding) bool { return f.KeptBy != nil })
+	if i < 0 || d.Metric.Ground != training.Inferred || len(d.Rivals) > 0 || d.Doubt != NoDoubt {
+		return training.Choice{}, false
+	}
+	return training.Choice{Source: d.Why[i].KeptBy, Ground: training.Monitored}, d.Why[i].KeptBy != d.Metric.Source
+}
+
+// AtEnd reports whether the file is taken for the last save of its training.
+func (d *Decision) AtEnd() bool { return d.Best.Tie.Via == trainer.AtEnd }

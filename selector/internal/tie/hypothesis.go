@@ -1,0 +1,176 @@
+package tie
+
+import (
+	"math"
+	"slices"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/inside"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/selector/internal/training"
+	"github.com/podium-ml/podium/series"
+)
+
+// Counter is the number that a hypothesis goes by. From 0 up, it is that number of the name.
+type Counter int
+
+// The counters that are not in the name.
+const (
+	StoredStep Counter = -1 - iota
+	StoredEpoch
+	NoCounter
+)
+
+// of returns a checkpoint's counter.
+func (counter Counter) of(a *inside.Account) (int64, bool) {
+	switch {
+	case counter >= 0:
+		return a.Name.Numbers[counter].Whole, true
+	case counter == StoredStep && a.Step != nil:
+		return *a.Step, true
+	case counter == StoredEpoch && a.Epoch != nil:
+		return *a.Epoch, true
+	}
+	return 0, false
+}
+
+// Hypothesis is one way to lay a family on a log.
+type Hypothesis struct {
+	Axis    *training.Axis
+	Counter Counter
+	Tie     trainer.Tie
+
+	// mode is the direction that AtBest goes by; fitted says that the scale was chosen to reach the log's end.
+	mode   metric.Mode
+	fitted bool
+	// steps holds where it puts each file of the sample, or nowhere.
+	steps []int64
+}
+
+// nowhere is the step of a file that a hypothesis cannot place.
+const nowhere = math.MinInt64
+
+// byNameAlone reports whether nothing but a word such as "best" speaks for the hypothesis.
+func (h *Hypothesis) byNameAlone() bool {
+	return h.Tie.Via == trainer.AtBest || h.Tie.Via == trainer.AtEnd
+}
+
+// points returns what each branch logged at a step or, on an axis of batches, last before it.
+func (h *Hypothesis) points(step int64) []training.Occurrence {
+	switch {
+	case step == nowhere:
+		return nil
+	case h.Tie.Via == trainer.AtEnd:
+		return slices.DeleteFunc(h.Axis.At(step), func(o training.Occurrence) bool { return o.Branch != h.Axis.Curve.Current })
+	case isPointwise(h.Axis):
+		return h.Axis.At(step)
+	}
+	return h.Axis.Passing(step)
+}
+
+// locate returns the step that a hypothesis gives a checkpoint, or nowhere.
+func (c *Case) locate(h *Hypothesis, a *inside.Account) int64 {
+	step, ok := int64(0), false
+	switch h.Tie.Via {
+	case trainer.AtBest:
+		var best series.Point
+		best, ok = h.Axis.Best(h.mode)
+		step = best.Step
+	case trainer.AtEnd:
+		step, ok = h.Axis.Curve.Line().Last().Step, true
+	case trainer.AtTime:
+		step, ok = c.clock.stepAt(h.Axis, a.Modified)
+	case trainer.AtValue:
+		step, ok = stepWithScore(h.Axis, a)
+	case trainer.AtMention:
+		step, ok = c.mentionedAt(h.Axis, a)
+	default:
+		if step, ok = h.Counter.of(a); ok {
+			step, ok = h.Axis.Locate(h.Tie, step)
+		}
+	}
+	if !ok {
+		return nowhere
+	}
+	return step
+}
+
+// placed yields the files of the sample that a hypothesis places, with their steps.
+func (c *Case) placed(h *Hypothesis) func(yield func(*inside.Account, int64) bool) {
+	return func(yield func(*inside.Account, int64) bool) {
+		for i, step := range h.steps {
+			if step != nowhere && !yield(c.sample[i], step) {
+				return
+			}
+		}
+	}
+}
+
+// last returns the highest step that a hypothesis gives a file within the log, or nowhere.
+func (h *Hypothesis) last() int64 {
+	last := int64(nowhere)
+	for _, step := range h.steps {
+		if h.Axis.Reaches(step) {
+			last = max(last, step)
+		}
+	}
+	return last
+}
+
+// mentionedAt returns the step at which the training's log last names a checkpoint.
+func (c *Case) mentionedAt(axis *training.Axis, a *inside.Account) (int64, bool) {
+	for _, run := range slices.Backward(c.Training.Runs) {
+		mention := c.Reader.Mention(run, a.Checkpoint, c.Nickname == discover.Best && !c.Counts())
+		if mention == nil || mention.Step == nil {
+			continue
+		}
+		if i := slices.IndexFunc(c.Training.Judges(), func(s *training.Source) bool { return s.Run == run }); i >= 0 {
+			step, _, ok := c.Training.Judges()[i].Axis().Carry(*mention.Step, axis)
+			return step, ok
+		}
+		return *mention.Step, true
+	}
+	return 0, false
+}
+
+// numbering sums up a counter over a family.
+type numbering struct {
+	count     int
+	low, high int64
+	// gap is the largest number that divides all their differences, or 0.
+	gap int64
+	// regular says that they are evenly spaced; complete, that they are so from the start.
+	regular, complete bool
+}
+
+func numberingOf(accounts []*inside.Account, counter Counter) numbering {
+	var numbers []int64
+	for _, a := range accounts {
+		if number, ok := counter.of(a); ok {
+			numbers = append(numbers, number)
+		}
+	}
+	return numberingOfSteps(numbers)
+}
+
+func numberingOfSteps(numbers []int64) numbering {
+	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
+	if len(numbers) == 0 {
+		return numbering{}
+	}
+	n := numbering{count: len(numbers), low: numbers[0], high: numbers[len(numbers)-1]}
+	for _, number := range numbers {
+		n.gap = gcd(n.gap, number-n.low)
+	}
+	n.regular = n.count > 1 && (n.high-n.low)/n.gap == int64(n.count-1)
+	n.complete = n.regular && n.low <= n.gap
+	return n
+}
+
+func gcd(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}

@@ -1,0 +1,111 @@
+package tie
+
+import (
+	"slices"
+
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/inside"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/selector/internal/training"
+	"github.com/podium-ml/podium/weights"
+)
+
+// Known is what other families have shown.
+type Known struct {
+	// nicknames holds what unnumbered files are called, by their weights and by the paths that they link to.
+	nicknames map[any]discover.Nickname
+	// trainers holds the trainer of the numbered files in each folder.
+	trainers map[string]*trainer.Trainer
+	// rules holds the rule that is sure for names of one shape on logs of one shape, or nil where they differ.
+	rules map[shape]*rule
+	// placed lists some files of each training whose steps are sure.
+	placed map[*training.Training][]placedFile
+	// occupants holds the weights at each step that is sure.
+	occupants map[spot]*inside.Account
+	skews     map[*training.Training]float64
+}
+
+type shape struct {
+	skeleton, tag string
+	first         int64
+}
+
+type rule struct {
+	counter Counter
+	tie     trainer.Tie
+	// only is the one family that showed it, or nil if several did.
+	only *discover.Family
+}
+
+type placedFile struct {
+	*inside.Account
+	spot
+}
+
+type spot struct {
+	axis *training.Axis
+	step int64
+}
+
+// NewKnown gathers what needs no log.
+func NewKnown(all []inside.Kin) *Known {
+	k := &Known{nicknames: map[any]discover.Nickname{}}
+	for _, kin := range all {
+		if kin.Counts() || kin.Nickname != discover.Best && kin.Nickname != discover.Last {
+			continue
+		}
+		for _, a := range kin.Accounts {
+			for _, key := range []any{a.Digest, a.Target} {
+				// Weights that are both the best and the last may have been reloaded.
+				if key != weights.Digest(0) && key != "" && k.nicknames[key] != discover.Best {
+					k.nicknames[key] = kin.Nickname
+				}
+			}
+		}
+	}
+	return k
+}
+
+// With returns what is known once some decisions are made.
+func (k *Known) With(decisions []*Decision) *Known {
+	next := &Known{
+		nicknames: k.nicknames, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
+		placed: map[*training.Training][]placedFile{}, occupants: map[spot]*inside.Account{}, skews: map[*training.Training]float64{},
+	}
+	for _, d := range decisions {
+		if d.Trainer != nil {
+			next.trainers[d.Dir] = d.Trainer
+		}
+		if i := slices.IndexFunc(d.fits, func(fit timeFit) bool { return fit.steady }); i >= 0 && len(d.Rivals) == 0 {
+			next.skews[d.Training] = d.fits[i].skew.seconds
+		}
+		if len(d.Rivals) == 0 && d.Doubt == NoDoubt {
+			next.learn(d)
+		}
+	}
+	return next
+}
+
+func (k *Known) learn(d *Decision) {
+	found, key := rule{d.Best.Counter, d.Best.Tie, d.Family}, d.shape(d.Best)
+	if held, seen := k.rules[key]; !seen && found.counter != NoCounter && !d.Best.fitted {
+		k.rules[key] = &found
+	} else if held != nil && (held.counter != found.counter || held.tie != found.tie) {
+		k.rules[key] = nil
+	} else if held != nil {
+		held.only = nil
+	}
+	for i, a := range d.Accounts {
+		place := d.Places[i]
+		if at := (spot{d.Best.Axis, place.Step}); a.Looked && place.Miss == NoMiss && len(place.Others) == 0 {
+			k.occupants[at] = a
+			if len(k.placed[d.Training]) < mostJudges && a.Epoch != nil {
+				k.placed[d.Training] = append(k.placed[d.Training], placedFile{a, at})
+			}
+		}
+	}
+}
+
+func (c *Case) shape(h *Hypothesis) shape {
+	return shape{c.First().Skeleton, h.Axis.Source.Tag, min(h.Axis.First().Step, 2)}
+}

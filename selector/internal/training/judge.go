@@ -1,0 +1,140 @@
+package training
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/series"
+)
+
+// demerits lists what counts against a source as a judge of models, the gravest first.
+type demerits [15]byte
+
+// perBatch is the length from which a curve that does not name its data is taken for the training batches'.
+const perBatch = 1500
+
+var discriminatorWords = metric.SetOf("d disc discriminator dis netd errd")
+
+// CompareJudges orders sources by how well they can judge a model.
+func CompareJudges(a, b *Source) int { return slices.Compare(a.demerits[:], b.demerits[:]) }
+
+func (t *Training) rankJudges() {
+	adversarial := slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Loss && discriminatorWords.AnyExact(strings.Fields(s.Quantity)) })
+	for _, s := range t.Sources {
+		s.assess(adversarial)
+		named := t.Trainer != nil && s.Tag == t.Trainer.EpochTag
+		if named || s.Quantity == "epoch" || s.PerEpoch && s.Quantity == "current" {
+			if t.epochs == nil || named || s.Len() > t.epochs.Len() {
+				t.epochs = s
+			}
+		}
+	}
+	t.judges = slices.SortedStableFunc(slices.Values(t.Sources), CompareJudges)
+	t.byQuantity = byQuantity(t.judges)
+	if i := slices.IndexFunc(t.judges, func(s *Source) bool { return s.Loss && !s.Decoy && !s.Split.HeldOut() && s.Len() > 1 }); i >= 0 {
+		t.loss = t.judges[i]
+	}
+}
+
+func byQuantity(judges []*Source) map[string][]*Source {
+	index := make(map[string][]*Source, len(judges))
+	for _, s := range judges {
+		index[s.Quantity] = append(index[s.Quantity], s)
+	}
+	return index
+}
+
+func (s *Source) assess(adversarial bool) {
+	flag := func(against bool) byte { return byte(compareBool(against, false)) }
+	words := strings.Count(s.Quantity, " ")
+	s.demerits = demerits{
+		flag(s.Decoy), flag(s.isFlat()), flag(s.IsFact()),
+		// A tag that names only its split is some loss or score.
+		flag(s.Mode == "" && s.Quantity != ""),
+		// A GAN's losses measure a contest, not its output.
+		flag(adversarial && (s.Loss || s.Part)),
+		byte(min(s.Split, metric.Unstated)),
+		// In reinforcement learning, a training loss says nothing of how good the policy is.
+		flag(!s.Reward || s.Split.HeldOut()), flag(s.Part), flag(s.EMA),
+		// Beside a plain loss, which is the training's, a plain accuracy is mostly an evaluation.
+		flag(!s.IsEvaluation()), byte(s.Split), flag(!s.Loss),
+		flag(words > 0 && !strings.Contains(s.Quantity, "total")), byte(min(words, 255)), flag(!s.PerEpoch),
+	}
+}
+
+// IsEvaluation reports whether a source measures a model as it stands, not the batches on the way to it.
+func (s *Source) IsEvaluation() bool {
+	return s.Split.HeldOut() || s.Split == metric.Unstated && !s.Loss && s.Len() < perBatch*len(s.Series)
+}
+
+// isFlat reports whether a curve never changes, so that it tells no checkpoint from another.
+func (s *Source) isFlat() bool {
+	const fewest = 3
+	first := s.Series[0].Raw.First().Value
+	for _, part := range s.Series {
+		for point := range part.Raw.All() {
+			if point.Value != first {
+				return false
+			}
+		}
+	}
+	return s.Len() >= fewest
+}
+
+// Direction returns which way a source improves by its words or else by its trend, and whether that is a guess.
+func (s *Source) Direction(row *trainer.Trainer) (mode metric.Mode, guessed bool) {
+	if goal := s.Run.Goals[s.Tag]; goal != "" {
+		return goal, false
+	}
+	for _, row := range []*trainer.Trainer{row, s.training.Trainer} {
+		if d, ok := row.DefaultFor(s.Tag); ok && d.Mode != "" && (s.Mode == "" || s.Mixed) {
+			return d.Mode, false
+		}
+	}
+	line := s.Axis().Curve.Line()
+	switch {
+	case s.Negated && line.Last().Value > 0:
+		// A loss that was negated would be below 0, so this is a loss on negative examples.
+		return s.Mode.Opposite(), true
+	case s.Mode != "" && !s.Mixed:
+		return s.Mode, false
+	case s.Mode != "" && line.Len() < 2:
+		return s.Mode, true
+	}
+	return trend(line), true
+}
+
+// trend compares the first quarter of a curve with the last.
+func trend(points series.Points) metric.Mode {
+	quarter := max(1, points.Len()/4)
+	early, _ := points.Slice(0, quarter).Mean(true)
+	late, _ := points.Slice(points.Len()-quarter, points.Len()).Mean(true)
+	if late > early {
+		return metric.Max
+	}
+	return metric.Min
+}
+
+// Scoring says how a source scores checkpoints: an evaluation at its own step, a noisy training value by its mean.
+func (s *Source) Scoring(row *trainer.Trainer, checkpoints int) trainer.Scoring {
+	for _, row := range []*trainer.Trainer{row, s.training.Trainer} {
+		if d, ok := row.DefaultFor(s.Tag); ok && d.Score != "" {
+			return d.Score
+		}
+	}
+	// Fewer points than this for each checkpoint are evaluations, not batches.
+	const batchesPerSave = 20
+	switch {
+	case s.Split.HeldOut(), s.PerEpoch, s.stored:
+		return trainer.Exact
+	case s.Split == metric.Training, s.Loss:
+		return trainer.Mean
+	}
+	dense := !slices.ContainsFunc(s.training.Sources, func(other *Source) bool { return other.Len() > 2*s.Len() })
+	if dense && s.Axis().Len() > batchesPerSave*max(checkpoints, 10) && !s.Run.StepsAreEpochs {
+		return trainer.Mean
+	}
+	return trainer.Exact
+}

@@ -1,0 +1,145 @@
+package selector
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/explain"
+	"github.com/podium-ml/podium/weights"
+)
+
+// table is a ranking before it is put into words.
+type table struct {
+	*question
+	measure
+	// rows holds them all; ranked those with a rank, best first within each group, the best group first.
+	rows, ranked []*row
+	stepsOnly    bool
+}
+
+func (q *question) table() *table {
+	t := &table{question: q, measure: q.measure()}
+	t.rows = q.rows(t.measure, false)
+	numbered := slices.ContainsFunc(t.rows, func(r *row) bool { return !r.aside && r.family.Counts() })
+	if numbered && t.rule == Exact && !slices.ContainsFunc(t.rows, func(r *row) bool { return r.reason == nil && !r.Broken && (r.family.Counts() || !r.presumed()) }) {
+		t.rows = q.rows(t.measure, true)
+	}
+	mergeTwins(t.rows)
+	for _, r := range t.rows {
+		if r.setAside(); r.reason == nil && !r.Broken {
+			t.ranked = append(t.ranked, r)
+		}
+	}
+	if t.stepsOnly = !numbered && len(t.ranked) == 0; t.stepsOnly {
+		t.ranked = t.steps()
+	}
+	t.order()
+	t.choosePicks()
+	return t
+}
+
+// setAside keeps an unnumbered file from a rank that only its name would give it, beside files with better evidence.
+func (r *row) setAside() {
+	switch f := r.family; {
+	case r.aside, f.Counts(), r.Broken:
+	case r.presumed() && f.Stray:
+		r.reason, r.aside = explain.OtherModel, true
+	case r.presumed() && f.Escorted && r.account().Content != weights.Model && r.reason == nil:
+		// In an unknown format, it may as well be a copy of a numbered file.
+		r.reason, r.aside = explain.NameAlone, true
+	case r.reason != nil:
+		r.aside = f.Escorted || f.Nickname != discover.NoNickname || f.Model == ""
+	}
+}
+
+// order sorts the ranked rows best first, group by group, and numbers them.
+func (t *table) order() {
+	for i, r := range t.ranked {
+		r.Rank = i
+	}
+	slices.SortFunc(t.ranked, func(a, b *row) int { return cmp.Or(t.compare(a, b), a.Rank-b.Rank) })
+	groups := map[string][]*row{}
+	var names []string
+	for _, r := range t.ranked {
+		if groups[r.Group] == nil {
+			names = append(names, r.Group)
+		}
+		groups[r.Group] = append(groups[r.Group], r)
+		r.Rank = len(groups[r.Group])
+		r.Chosen = t.Top == 0 || r.Rank <= t.Top
+	}
+	unscored := map[string][]*row{}
+	for _, r := range t.rows {
+		if r.reason != nil && !r.aside && !r.Broken && len(r.rivals) > 0 {
+			unscored[r.Group] = append(unscored[r.Group], r)
+		}
+	}
+	t.ranked = t.ranked[:0]
+	for _, name := range names {
+		t.markGuesses(groups[name], unscored[name])
+		t.ranked = append(t.ranked, groups[name]...)
+	}
+	if limit := t.stepLimit(); t.stepsOnly && limit > 0 {
+		t.ranked = slices.DeleteFunc(t.ranked, func(r *row) bool { return r.Rank > limit })
+	}
+	for _, r := range t.ranked {
+		if len(names) == 1 {
+			r.Group = ""
+		}
+	}
+}
+
+// compare puts the better row first. A tie goes to the earlier.
+func (m measure) compare(a, b *row) int {
+	switch {
+	case m.mode.Better(a.Value, b.Value):
+		return -1
+	case m.mode.Better(b.Value, a.Value):
+		return 1
+	case a.Step != nil && b.Step != nil:
+		return cmp.Compare(*a.Step, *b.Step)
+	}
+	return 0
+}
+
+// makesTheTop reports whether a score would be among the chosen of its group.
+func (t *table) makesTheTop(value float64) bool {
+	return t.Top == 0 || len(t.ranked) < t.Top || t.stepsOnly || t.mode.Better(value, t.ranked[t.Top-1].Value)
+}
+
+// choosePicks hands over the best files that take no rank, and a model that is the only one.
+func (t *table) choosePicks() {
+	chosenIn := map[string]bool{}
+	for _, r := range t.ranked {
+		if r.Chosen && r.family != nil {
+			chosenIn[r.family.Dir] = true
+		}
+	}
+	var placed, unplaced, models []*row
+	for _, r := range t.rows {
+		_, isTwin := r.reason.(explain.Twin)
+		if r.family.Role != discover.Competing || isTwin || r.Broken {
+			continue
+		}
+		switch models = append(models, r); {
+		case r.reason == explain.NameAlone:
+			if r.family.Nickname == discover.Best && t.makesTheTop(r.Value) || len(t.ranked) == 0 || t.mode.Better(r.Value, t.ranked[0].Value) {
+				placed = append(placed, r)
+			}
+		case r.family.Nickname != discover.Best || r.family.Counts() || r.reason == nil || r.reason == explain.StillWritten:
+		case len(chosenIn) == 0 || chosenIn[r.family.Dir]:
+			unplaced = append(unplaced, r)
+		}
+	}
+	slices.SortStableFunc(placed, t.compare)
+	picks := append(placed, unplaced...)
+	for _, r := range picks[:min(len(picks), cmp.Or(t.Top, len(picks)))] {
+		if r.Chosen, r.reason, r.aside = true, explain.TrainersPick, true; r.family.Nickname != discover.Best {
+			r.reason = explain.LastIsBest
+		}
+	}
+	if len(models) == 1 && models[0].reason != nil && len(picks) == 0 && !models[0].family.Counts() && models[0].reason != explain.StillWritten {
+		models[0].Chosen, models[0].reason, models[0].aside = true, explain.OnlyModel, true
+	}
+}
