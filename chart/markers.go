@@ -126,7 +126,7 @@ func (p *plan) favour(pins []pin) {
 			pin.strand.Style, leaders = Main, append(leaders, pin.strand)
 		}
 	}
-	p.strands = append(leaders, slices.DeleteFunc(p.strands, func(s *strand) bool { return s.Style == Main })...)
+	p.strands = slices.Concat(leaders, slices.DeleteFunc(p.strands, func(s *strand) bool { return s.Style == Main }))
 }
 
 func (c *Chart) addMarkers(pins []pin, view View) {

@@ -34,9 +34,9 @@ func contents(t *testing.T, s *page.Session, still *page.Still) string {
 
 func at(step int64) map[string]int64 { return map[string]int64{"step": step} }
 
-func frameAt(t *testing.T, s *page.Session, tag string, steps map[string]int64) string {
+func frameAt(t *testing.T, s *page.Session, steps map[string]int64) string {
 	t.Helper()
-	frame := s.Frame(page.FrameQuery{Card: page.Card{Tag: tag, Kind: "image"}, Steps: steps})
+	frame := s.Frame(page.FrameQuery{Card: page.Card{Tag: "p", Kind: "image"}, Steps: steps})
 	text := fmt.Sprint(frame.Stops)
 	for i := range frame.Stills {
 		text += fmt.Sprintf(" | %s %s", frame.Stills[i].Run, contents(t, s, &frame.Stills[i]))
@@ -57,10 +57,10 @@ func TestTheSliderSnapsToCheckpointsAndStartsAtTheBest(t *testing.T) {
 	s := dropped(t, map[string]*synth.Events{
 		"a": illustrated(synth.NewEvents(1e9), "a", 10, 5, 1, 4, 3), "b": illustrated(synth.NewEvents(2e9), "b", 10, 7, 6, 8),
 	}, "a/step_20.pt", "a/step_40.pt", "b/step_20.pt")
-	same(t, frameAt(t, s, "p", nil), "[20 40] | a step 20 a20 <step_20.pt: No. 1 · 1> | b step 20 b20 <step_20.pt: No. 3 · 6>")
-	same(t, frameAt(t, s, "p", at(33)), "[20 40] | a step 40 a40 <step_40.pt: No. 2 · 3> | b step 30 b30")
+	same(t, frameAt(t, s, nil), "[20 40] | a step 20 a20 <step_20.pt: No. 1 · 1> | b step 20 b20 <step_20.pt: No. 3 · 6>")
+	same(t, frameAt(t, s, at(33)), "[20 40] | a step 40 a40 <step_40.pt: No. 2 · 3> | b step 30 b30")
 	after(t, s, `{"everyStep": true, "hidden": ["b"]}`)
-	same(t, frameAt(t, s, "p", at(33)), "[10 20 30 40] | a step 30 a30")
+	same(t, frameAt(t, s, at(33)), "[10 20 30 40] | a step 30 a30")
 }
 
 func TestACheckpointIsTickedFromItsSample(t *testing.T) {
@@ -78,7 +78,7 @@ func TestAnAbandonedBranchsSampleIsNotACheckpointsOwn(t *testing.T) {
 	}, "step_10.pt", "step_30.pt", "step_40.pt")
 	view := after(t, s, `{"tab": "compare", "top": 1, "everyStep": true}`).Compare
 	same(t, contents(t, s, view.Samples[0].Cells[0]), "step 40 new40 10 steps later")
-	same(t, frameAt(t, s, "p", at(30)), "[10 20 30 40] | run step 30 old30 abandoned at a restart")
+	same(t, frameAt(t, s, at(30)), "[10 20 30 40] | run step 30 old30 abandoned at a restart")
 }
 
 func TestEveryItemOfABatchIsShownAlsoFromAFolderWithoutScalars(t *testing.T) {
@@ -97,7 +97,7 @@ func TestARunThatLoggedOnlyPicturesIsNotTakenForItsNeighbour(t *testing.T) {
 	view := after(t, s, `{"tab": "compare"}`).Compare
 	same(t, fmt.Sprint(view.Samples, view.Notes), "[] [Samples in 1 folder belong to no single run. They are in Media.]")
 	after(t, s, `{"tab": "media"}`)
-	same(t, frameAt(t, s, "p", nil), "[10] | run2 step 10 other")
+	same(t, frameAt(t, s, nil), "[10] | run2 step 10 other")
 }
 
 func TestSamplesNumberedByEpochFollowTheFinalistsEpoch(t *testing.T) {
