@@ -304,9 +304,9 @@ func (l *layout) keepSeries(report bool) {
 	case l.axis == absent:
 		keep = func(*output) bool { return false }
 	default:
-		// Words that Podium does not know may still name a loss, where a line has its own epoch or step.
+		// Words that Podium does not know may still name a loss, where there are epochs or the line has its own step.
 		keep = func(o *output) bool {
-			return o.varies && o.repeats && l.kinds[o.last.kind].trusted[l.axis] && !metric.Describe(o.tag).Decoy
+			return o.varies && o.repeats && (l.has[epoch] || l.kinds[o.last.kind].trusted[l.axis]) && !metric.Describe(o.tag).Decoy
 		}
 	}
 	for _, k := range l.kinds {
