@@ -114,11 +114,12 @@ func TestACheckpointThatIsAnArchiveStaysOne(t *testing.T) {
 }
 
 func TestOtherArchivesStayClosedAndCostLittle(t *testing.T) {
-	run := goodRun()
-	model := files{}.with("data policy.pth").asZip(t, zip.Store)
-	for i := range 500 {
-		run[fmt.Sprintf("other/rl_model_%d_steps.zip", i)] = model
+	run, log := files{}, events()
+	for step := range int64(500) {
+		log.Scalar("eval/mean_reward", 1000*(step+1), float64(step))
+		run[fmt.Sprintf("rl_model_%d_steps.zip", 1000*(step+1))] = files{"policy.pth": fmt.Append(nil, step), "data": nil}.asZip(t, zip.Store)
 	}
+	run["PPO_1/"+eventFile] = log.Data
 	run["data/images.tar.gz"] = files{"0.bytes": randomBytes(12 << 20), "labels.csv": nil}.asTarGz(t)
 	run["data/tables.zip"] = files{}.with("train.csv test.csv").asZip(t, zip.Store)
 	run["model.tar.gz"] = files{}.with("config.json weights.th").asTarGz(t)

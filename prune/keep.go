@@ -15,11 +15,50 @@ import (
 type planner struct {
 	*engine.Result
 	// entries are those with a checkpoint.
-	entries   []*selector.Entry
+	entries []*selector.Entry
+	// files are each one's own, and then those of the resume state beside it.
+	files     map[*selector.Entry][]string
 	standings map[string]engine.Standing
 	reasons   map[*selector.Entry]Reason
 	// lines are the checkpoints that a training saved under one pattern of names, the oldest first.
 	lines [][]*selector.Entry
+}
+
+// findFiles returns the files of all checkpoints. Resume state that belongs to a ranked one shares its fate.
+func (p *planner) findFiles() (all []string) {
+	p.files = map[*selector.Entry][]string{}
+	owned := map[string]bool{}
+	// The ranked entries come first.
+	for _, e := range p.All() {
+		if e.Checkpoint == nil || e.Rank == 0 && !e.Chosen && !slices.ContainsFunc(e.Checkpoint.Files, func(name string) bool { return !owned[name] }) {
+			continue
+		}
+		var state []string
+		if e.Rank > 0 || e.Step != nil {
+			state = p.Workspace().Catalog().ResumeState(e.Checkpoint)
+		}
+		for _, name := range state {
+			owned[name] = true
+		}
+		p.entries, p.files[e] = append(p.entries, e), slices.Concat(weightsFirst(e.Checkpoint), state)
+		all = append(all, p.files[e]...)
+	}
+	return all
+}
+
+func weightsFirst(c *selector.Checkpoint) []string {
+	var main, weights, rest []string
+	for _, name := range c.Files {
+		switch {
+		case name == c.Path:
+			main = append(main, name)
+		case selector.HoldsWeights(path.Base(name)):
+			weights = append(weights, name)
+		default:
+			rest = append(rest, name)
+		}
+	}
+	return slices.Concat(main, weights, rest)
 }
 
 func (p *planner) keep(e *selector.Entry, reason Reason) { p.reasons[e] = cmp.Or(p.reasons[e], reason) }
@@ -27,7 +66,7 @@ func (p *planner) keep(e *selector.Entry, reason Reason) { p.reasons[e] = cmp.Or
 func (p *planner) keepForTheirOwnSake() {
 	for _, e := range p.entries {
 		has := func(test func(engine.Standing) bool) bool {
-			return slices.ContainsFunc(e.Checkpoint.Files, func(name string) bool { return test(p.standings[name]) })
+			return slices.ContainsFunc(p.files[e], func(name string) bool { return test(p.standings[name]) })
 		}
 		switch {
 		case e.Chosen, e.Rank > 0 && (p.Query.Top == 0 || e.Rank <= p.Query.Top):
@@ -90,7 +129,7 @@ func (p *planner) findLines() {
 }
 
 func (p *planner) modified(e *selector.Entry) (latest time.Time) {
-	for _, name := range e.Checkpoint.Files {
+	for _, name := range p.files[e] {
 		if modified := p.standings[name].Modified; modified.After(latest) {
 			latest = modified
 		}
@@ -128,7 +167,7 @@ func (p *planner) keepTargets(resolve func(string) string) {
 		return
 	}
 	for _, e := range p.entries {
-		for _, name := range e.Checkpoint.Files {
+		for _, name := range p.files[e] {
 			if p.standings[name].Linked {
 				continue
 			}
@@ -161,13 +200,12 @@ func (p *planner) keepNeeded() {
 			kept = append(kept, e)
 			continue
 		}
-		for _, name := range e.Checkpoint.Files {
+		for _, name := range p.files[e] {
 			holders[name] = append(holders[name], e)
 		}
 	}
 	for ; len(kept) > 0; kept = kept[1:] {
-		c := kept[0].Checkpoint
-		for _, name := range slices.Concat(c.Files, p.Workspace().Catalog().Companions(c)) {
+		for _, name := range slices.Concat(p.files[kept[0]], p.Workspace().Catalog().Companions(kept[0].Checkpoint)) {
 			for _, e := range holders[name] {
 				if p.reasons[e] == "" {
 					p.reasons[e], kept = Needed, append(kept, e)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"time"
 
@@ -115,12 +114,7 @@ func New(ctx context.Context, result *engine.Result, options Options) (*Plan, er
 		return nil, refusal
 	}
 	p := &planner{Result: result, reasons: map[*selector.Entry]Reason{}}
-	var names []string
-	for _, e := range result.All() {
-		if e.Checkpoint != nil {
-			p.entries, names = append(p.entries, e), append(names, e.Checkpoint.Files...)
-		}
-	}
+	names := p.findFiles()
 	var err error
 	if p.standings, err = result.Workspace().Standings(ctx, names); err != nil {
 		return nil, err
@@ -174,7 +168,7 @@ func (p *planner) plan() *Plan {
 	plan := &Plan{Metric: p.Metric, Mode: p.Mode, Delete: []Checkpoint{}, Keep: []Kept{}, workspace: p.Workspace(), basis: map[string]engine.Standing{}}
 	listed := map[string]bool{}
 	for _, e := range p.entries {
-		for _, name := range e.Checkpoint.Files {
+		for _, name := range p.files[e] {
 			if s := p.standings[name]; s.Seen && (e.Chosen || e.Checkpoint.Numbered()) {
 				plan.basis[name] = s
 			}
@@ -185,7 +179,7 @@ func (p *planner) plan() *Plan {
 		}
 		c := Checkpoint{Path: e.Checkpoint.Path, Step: e.Step, Value: e.Value}
 		own := map[string]bool{}
-		for _, name := range weightsFirst(e.Checkpoint) {
+		for _, name := range p.files[e] {
 			// Two checkpoints may share a file.
 			if s := p.standings[name]; !listed[name] {
 				c.Files, c.Bytes, listed[name], own[name] = append(c.Files, File{name, s.Size, s.Modified}), c.Bytes+s.Size, true, true
@@ -196,19 +190,4 @@ func (p *planner) plan() *Plan {
 		plan.Delete, plan.Bytes = append(plan.Delete, c), plan.Bytes+c.Bytes
 	}
 	return plan
-}
-
-func weightsFirst(c *selector.Checkpoint) []string {
-	var main, weights, rest []string
-	for _, name := range c.Files {
-		switch {
-		case name == c.Path:
-			main = append(main, name)
-		case selector.HoldsWeights(path.Base(name)):
-			weights = append(weights, name)
-		default:
-			rest = append(rest, name)
-		}
-	}
-	return slices.Concat(main, weights, rest)
 }

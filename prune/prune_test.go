@@ -105,6 +105,7 @@ func simulate(random *rand.Rand) (tree fstest.MapFS, tag string, saved []string,
 	nameBase, logBase, style, timed := random.Int64N(2), random.Int64N(2), random.IntN(5), random.IntN(2) == 0
 	log := synth.NewEvents(1e9)
 	for epoch := int64(1); epoch <= epochs; epoch++ {
+		log.Time += 60
 		value, name := float64(float32(0.2+1/float64(epoch)+0.4*random.Float64())), ""
 		switch tag = "val_loss"; style {
 		case 0:
@@ -189,6 +190,17 @@ func TestTheBestByEachMetricStays(t *testing.T) {
 	query.Metric, query.Also = "val_loss", []string{"val_acc"}
 	plan, err := prune.New(t.Context(), rank(t, tree, query), prune.Options{})
 	if err != nil || deleted(plan) != "step_100.pt step_400.pt" {
+		t.Errorf("got %+v and %v", plan, err)
+	}
+}
+
+func TestResumeStateSharesItsCheckpointsFate(t *testing.T) {
+	tree := runOf("val_loss", 0.9, 0.2, 0.5)
+	for _, step := range []int{100, 200, 250, 300} {
+		tree[fmt.Sprintf("ckpt/optimizer_%d.pt", step)] = &fstest.MapFile{Data: fmt.Append(nil, step)}
+	}
+	plan, err := prune.New(t.Context(), rank(t, tree, top(1)), prune.Options{})
+	if err != nil || deleted(plan) != "step_100.pt" || len(plan.Delete[0].Files) != 2 || plan.Delete[0].Files[1].Path != "ckpt/optimizer_100.pt" {
 		t.Errorf("got %+v and %v", plan, err)
 	}
 }

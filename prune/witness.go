@@ -77,7 +77,7 @@ func (p *planner) rankingHolds(ctx context.Context) (bool, error) {
 	var staying []*selector.Entry
 	for _, e := range p.entries {
 		if p.reasons[e] == "" {
-			gone = append(gone, e.Checkpoint.Files...)
+			gone = append(gone, p.files[e]...)
 		} else if e.Rank > 0 {
 			staying = append(staying, e)
 		}
