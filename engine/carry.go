@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/archive/manifest"
-	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -70,8 +69,10 @@ func (v *view) neededTags(names []string) map[string]bool {
 			if source == nil {
 				continue
 			}
-			for _, s := range source.Series {
-				tags[s.Tag] = true
+			for _, term := range source.Terms() {
+				for _, s := range term.Series {
+					tags[s.Tag] = true
+				}
 			}
 		}
 	}
@@ -106,14 +107,14 @@ const seriesOverhead = 6
 func carryLog(log *series.Log, whole map[string]bool, abridged []string) manifest.Log {
 	carried := manifest.Log{
 		Part: log.Part, Home: log.Home, StepsAreEpochs: log.StepsAreEpochs, Unnumbered: log.Unnumbered,
-		Hyperparameters: manifest.Harmless(log.Hyperparameters), Series: []manifest.Series{},
+		Hyperparameters: manifest.Harmless(log.Hyperparameters), Goals: log.Goals, Series: []manifest.Series{},
 		Restarts: convertAll(log.Starts, func(s series.Start) int64 { return s.Step }),
 		Mentions: convertAll(log.Mentions, func(m series.Mention) manifest.Mention {
 			_, m.Name = path.Split(strings.TrimRight(m.Name, "/"))
 			return manifest.Mention(m)
 		}),
 	}
-	if manifest.IsShortWord(log.Title) {
+	if manifest.IsPlainTitle(log.Title) {
 		carried.Title = log.Title
 	}
 	if state := storeLog(log).State; state != nil {
@@ -125,7 +126,7 @@ func carryLog(log *series.Log, whole map[string]bool, abridged []string) manifes
 			continue
 		}
 		s := manifest.Series{
-			Tag: column.Tag, Goal: string(log.Goals[column.Tag]), Undeclared: column.Kind == series.Other,
+			Tag: column.Tag, Undeclared: column.Kind == series.Other,
 			Abridged: !whole[column.Tag] && points.Len() > 2 || slices.Contains(abridged, column.Tag),
 		}
 		if s.Abridged && points.Len() > 2 {
@@ -190,7 +191,7 @@ func fileFrom(carried manifest.LogFile) (*file, error) {
 	for _, c := range carried.Logs {
 		log := &series.Log{
 			Part: c.Part, Home: c.Home, Title: c.Title, StepsAreEpochs: c.StepsAreEpochs, Unnumbered: c.Unnumbered,
-			Hyperparameters: c.Hyperparameters, Goals: map[string]metric.Mode{},
+			Hyperparameters: c.Hyperparameters, Goals: c.Goals,
 			Starts:   convertAll(c.Restarts, func(step int64) series.Start { return series.Start{Step: step} }),
 			Mentions: convertAll(c.Mentions, func(m manifest.Mention) series.Mention { return series.Mention(m) }),
 		}
@@ -220,9 +221,6 @@ func addSeries(log *series.Log, s manifest.Series) bool {
 	column := log.Column(s.Tag)
 	if s.Undeclared {
 		column.Kind = series.Other
-	}
-	if goal := metric.Mode(s.Goal); goal == metric.Min || goal == metric.Max {
-		log.Goals[s.Tag] = goal
 	}
 	for i, step := range s.Steps {
 		point := series.Point{Step: int64(step), Value: s.Values[i]}

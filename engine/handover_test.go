@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -208,7 +209,7 @@ func TestLinksAreFollowedOnceAndOddNamesAreKept(t *testing.T) {
 	dir, cache := run.onDisk(t), files{}.with("blobs/abc").onDisk(t)
 	for link, target := range map[string]string{
 		"ckpt/step_20.pt": filepath.Join(cache, "blobs/abc"), "latest-run": "tb", "ckpt/loop": "..", "up": "..", "self": "self", "outside": cache, "outside2": cache,
-		"tb/events.out.tfevents.gone": "nowhere",
+		"tb/events.out.tfevents.gone": "nowhere", "debug-core.log": "nowhere",
 	} {
 		must(t, os.Symlink(target, filepath.Join(dir, link)))
 	}
@@ -216,7 +217,7 @@ func TestLinksAreFollowedOnceAndOddNamesAreKept(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "ckpt/step_20.\xff\\x"), []byte("odd"), 0o666))
 	r := rank(t, fromDisk(t, dir))
 	expect(t, r, goodRanking, "tb/events.out.tfevents.gone: no such file")
-	if contents := unzipped(t, r); contents["ckpt/step_20.pt"] != "blobs/abc" || contents["ckpt/step_20.\xff_x"] != "odd" || len(r.Trainings) != 1 {
+	if contents := unzipped(t, r); contents["ckpt/step_20.pt"] != "blobs/abc" || contents["ckpt/step_20.\xff_x"] != "odd" || len(r.Trainings) != 1 || len(r.Workspace().Notes()) != 1 {
 		t.Errorf("got %d runs and %q", len(r.Trainings), contents["manifest.json"])
 	}
 }
@@ -229,4 +230,35 @@ func TestJSONExportIsValidAndExact(t *testing.T) {
 	if rows[0]["tag"] != "=\"a\"\n" || rows[0]["value"] != float64(float32(0.1)) || rows[1]["value"] != "-Infinity" {
 		t.Errorf("got %v", rows)
 	}
+}
+
+func TestTwinsShareARowAndAreFoundByEitherName(t *testing.T) {
+	run := files{eventFile: events().Curve("val_loss", 1, 1, 2, 1).Data}
+	for name, seed := range map[string]uint64{"step_1.pt": 1, "step_2.pt": 2, "best.pt": 2, "backup/step_2.pt": 2} {
+		run[name] = synth.Torch(synth.StateDict(seed, 1, 4))
+	}
+	r := rank(t, run.load(t), top(1))
+	if table := unzipped(t, r)["ranking.csv"]; !strings.Contains(table, "same weights as") || !strings.Contains(table, "best.pt") {
+		t.Errorf("got %s", table)
+	}
+	expect(t, rank(t, run.load(t), manifestOf(t, r)), chosen(r))
+}
+
+func TestABrokenCheckpointIsNotHandedOverEvenIfTicked(t *testing.T) {
+	run := goodRun()
+	run["ckpt/step_20.pt"], run["ckpt/step_30.pt"] = nil, lfsPointer
+	expect(t, rank(t, run.load(t), top(1), ticking("/1/ckpt/step_20.pt", true)), "ckpt/step_10.pt=0.5")
+	if r := rank(t, run.load(t), manifestOf(t, rank(t, goodRun().load(t)))); len(r.Missing) != 2 || !strings.Contains(r.Lacking(), "cannot be loaded") {
+		t.Errorf("got %v", r.Missing)
+	}
+}
+
+func TestScoresFromInsideCheckpointsSurviveAReload(t *testing.T) {
+	run := files{}
+	for i, loss := range []float64{0.5, math.NaN(), 0.25} {
+		run[fmt.Sprintf("epoch_%d.pt", i)] = synth.Torch(synth.Dict{"epoch", i, "val_loss", loss, "model", synth.StateDict(uint64(i), 1, 4)})
+	}
+	w := run.load(t)
+	expect(t, rank(t, w), "epoch_2.pt=0.25 epoch_0.pt=0.5")
+	expect(t, rank(t, reloaded(t, w)), "epoch_2.pt=0.25 epoch_0.pt=0.5")
 }

@@ -42,7 +42,9 @@ func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
 		e.Chosen = false
 		for _, name := range pathsOf(e) {
 			base := manifest.SafeName(path.Base(name))
-			byBase[base] = append(byBase[base], e)
+			if same := byBase[base]; len(same) == 0 || same[len(same)-1] != e {
+				byBase[base] = append(same, e)
+			}
 		}
 	}
 	wanted := slices.Clone(m.Checkpoints)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"sync"
@@ -75,6 +76,8 @@ func (l *loader) readAll(ctx context.Context, files []*file) error {
 			// With its old stamp, the next look tries it again.
 			*f = before
 			f.read, f.trouble = true, trouble{busy, fmt.Sprintf("%s (%s)", summaries[busy], cause(err))}
+		case errors.Is(err, fs.ErrNotExist) && isHomeMade(f.format):
+			f.logs, f.trouble = nil, trouble{gone, cause(err)}
 		case looksLikeOne:
 			f.logs, f.trouble = nil, trouble{barren, err.Error()}
 		case errors.Is(err, parser.ErrNotALog):
@@ -124,6 +127,8 @@ func (l *loader) parse(ctx context.Context, f *file, o *Opened) (err error) {
 	switch {
 	case f.isManifest():
 		return f.readManifest(o)
+	case manifest.IsRanking(f.name, o):
+		return parser.ErrNotALog
 	case f.format == series.Events && grown:
 		var more []*series.Log
 		more, err = l.readEvents(ctx, o, f.logs[len(f.logs)-1].Resume)

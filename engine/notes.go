@@ -31,6 +31,8 @@ const (
 	barren troubleKind = "barren"
 	// crowded marks the one file that was tried of a folder that is taken for a data set.
 	crowded troubleKind = "crowded"
+	// gone is a dangling link that is named like a text log. Trackers leave such links, so it matters only where there is no log.
+	gone troubleKind = "gone"
 	// busy is a followed log that could not be read again, and keeps its earlier points.
 	busy troubleKind = "busy"
 )
@@ -42,6 +44,7 @@ var summaries = map[troubleKind]string{
 	damaged:    "a part of it could not be read",
 	barren:     "nothing was read from it",
 	crowded:    "it was not read, being one of too many such files",
+	gone:       "it could not be found",
 	busy:       "its newest points could not be read",
 }
 

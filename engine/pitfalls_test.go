@@ -38,7 +38,7 @@ func TestKerasNamesCountFromOne(t *testing.T) {
 	expect(t, rank(t, run.load(t), top(1)), "w-02.h5=0.3", "− 1")
 
 	old := files{"training.log": []byte("epoch,val_loss\r\n0,0.9\r\n1,0.3\r\n2,0.5\r\n3,0.6\r\n")}.with("w.01-0.30.hdf5 w.02-0.50.hdf5 w.03-0.60.hdf5")
-	expect(t, rank(t, old.load(t), top(1)), "w.01-0.30.hdf5=0.3", "is logged step 3")
+	expect(t, rank(t, old.load(t), top(1)), "w.01-0.30.hdf5=0.3", "is epoch 1 of the log")
 }
 
 func TestAnAbandonedTailIsSetAside(t *testing.T) {
@@ -143,10 +143,10 @@ func results(pad int, values ...float64) string {
 
 const resultsHeader = "epoch,train/box_loss,metrics/mAP50-95(B)\n"
 
-func TestBestPtGetsNoStepButIsPackedAsTheTrainersPick(t *testing.T) {
+func TestBestPtLiesAtTheBestPoint(t *testing.T) {
 	run := files{"results.csv": []byte(resultsHeader + results(0, .1, .2, .2, .2, .9, .2, .2, .2, .2, .3, .4, .5))}.with("weights/best.pt weights/last.pt")
 	r := rank(t, run.load(t), top(1))
-	if expect(t, r, "results.csv@5=0.9 weights/best.pt=0", "trainer's pick"); unzipped(t, r)["weights/best.pt"] == "" {
+	if expect(t, r, "weights/best.pt=0.9", "best.pt is epoch 5 of the log"); unzipped(t, r)["weights/best.pt"] == "" {
 		t.Error("best.pt is not in the zip")
 	}
 	r = rank(t, run.with("weights/epoch0.pt weights/epoch10.pt").load(t), top(1))

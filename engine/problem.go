@@ -61,7 +61,7 @@ func (w *Workspace) whyNoScalars() (why string, isFault bool) {
 	failed := 0
 	for name, f := range w.files {
 		switch {
-		case f.trouble.Kind == unreadable || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0:
+		case f.trouble.Kind == unreadable || f.trouble.Kind == gone || f.logs != nil && f.logs[0].Resume == 0 && f.logs[0].Unfinished != "" && f.points() == 0:
 			failed++
 		case f.logs != nil && f.format != series.Config:
 			logs = append(logs, name)

@@ -115,7 +115,7 @@ func TestTicksMoveFromASavedWorkspaceAndFromTheFirstFormat(t *testing.T) {
 	text, err := json.Marshal(saved.Sources())
 	var sources []engine.Source
 	must(t, errors.Join(err, json.Unmarshal(text, &sources)))
-	w, ids := added(t, csvRun(0.5, "4,0.7\n").as("a")), map[int]int{}
+	w, ids := added(t, csvRun(0.5, "4,0.7\n").with("step_4.pt").as("a")), map[int]int{}
 	for _, s := range sources {
 		if id, ok := w.Recognise(s); ok {
 			ids[s.ID] = id

@@ -74,7 +74,9 @@ func (w *Workspace) newView(all []*source) *view {
 			v.manifests = append(v.manifests, name)
 		}
 	}
-	v.gatherRuns()
+	if v.gatherRuns(); len(v.runs) > 0 {
+		v.notes = slices.DeleteFunc(v.notes, func(note Note) bool { return note.Kind == gone })
+	}
 	return v
 }
 

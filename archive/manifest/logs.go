@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/podium-ml/podium/metric"
 )
 
 // Logs is enough of the logs for checkpoints to be tied to them on another machine.
@@ -28,14 +30,15 @@ type LogFile struct {
 
 // Log is one training in a file, or one stretch of it. It mirrors series.Log.
 type Log struct {
-	Part            string            `json:"part,omitempty"`
-	Home            string            `json:"home,omitempty"`
-	Title           string            `json:"title,omitempty"`
-	StepsAreEpochs  bool              `json:"steps_are_epochs,omitempty"`
-	Unnumbered      bool              `json:"unnumbered,omitempty"`
-	Hyperparameters map[string]string `json:"hyperparameters,omitempty"`
-	Restarts        []int64           `json:"restarts,omitempty"`
-	Mentions        []Mention         `json:"mentions,omitempty"`
+	Part            string                 `json:"part,omitempty"`
+	Home            string                 `json:"home,omitempty"`
+	Title           string                 `json:"title,omitempty"`
+	StepsAreEpochs  bool                   `json:"steps_are_epochs,omitempty"`
+	Unnumbered      bool                   `json:"unnumbered,omitempty"`
+	Hyperparameters map[string]string      `json:"hyperparameters,omitempty"`
+	Goals           map[string]metric.Mode `json:"goals,omitempty"`
+	Restarts        []int64                `json:"restarts,omitempty"`
+	Mentions        []Mention              `json:"mentions,omitempty"`
 	// StateStep and StateBest are set where the log was stored inside a checkpoint.
 	StateStep *int64   `json:"state_step,omitempty"`
 	StateBest *float64 `json:"state_best,omitempty"`
@@ -52,8 +55,7 @@ type Mention struct {
 
 // Series is one tag's points in file order.
 type Series struct {
-	Tag  string `json:"tag"`
-	Goal string `json:"goal,omitempty"`
+	Tag string `json:"tag"`
 	// Undeclared says that only an earlier file can show the tag to be a scalar.
 	Undeclared bool `json:"undeclared,omitempty"`
 	// Abridged says that only the first and the last point are here, which show that the tag was logged.

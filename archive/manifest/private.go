@@ -23,8 +23,9 @@ func WithoutHosts(text string) string {
 const number = `-?(\d{1,3}|\d{0,3}\.\d+|\d(\.\d+)?[eE][-+]?\d{1,2})`
 
 var (
-	plainName = regexp.MustCompile(`^[A-Za-z][\w./-]{0,79}$`)
-	shortWord = regexp.MustCompile(`^\w[\w+-]{0,23}$`)
+	plainName  = regexp.MustCompile(`^[A-Za-z][\w./-]{0,79}$`)
+	plainTitle = regexp.MustCompile(`^\w[\w.=+-]{0,63}$`)
+	shortWord  = regexp.MustCompile(`^\w[\w+-]{0,23}$`)
 	// alwaysSafe matches booleans, and numbers too small to be a PIN or an ID, alone or in a list.
 	alwaysSafe = regexp.MustCompile(`^((?i:true|false)|` + number + `|[\[(]` + number + `(, ?` + number + `)*[\])])$`)
 	longNumber = regexp.MustCompile(`^\d{4,12}(\.0)?$`)
@@ -38,8 +39,8 @@ var (
 	qualifiers = metric.SetOf("name type class fn function mode")
 )
 
-// IsShortWord reports whether a text is one word, with no room for a path, an address or a key.
-func IsShortWord(text string) bool { return shortWord.MatchString(text) }
+// IsPlainTitle reports whether a run's name, which weights may be named after, has no room for a path or an address.
+func IsPlainTitle(text string) bool { return plainTitle.MatchString(text) }
 
 // Harmless returns the hyperparameters that may be passed on. It goes by what is known to be safe, since secrets take any form.
 func Harmless(settings map[string]string) map[string]string {
@@ -57,5 +58,5 @@ func isHarmless(name, value string) bool {
 		return countWords.AnyExact(words)
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return qualifiers[word] })
-	return len(words) > 0 && choiceWords[words[len(words)-1]] && IsShortWord(value)
+	return len(words) > 0 && choiceWords[words[len(words)-1]] && shortWord.MatchString(value)
 }

@@ -108,6 +108,7 @@ func TestExitCodes(t *testing.T) {
 		{exitUsage, `--top takes a whole number, not "many"`, []string{"rank", "--top", "many"}},
 		{exitUsage, "unknown flag", []string{"--nope"}},
 		{exitUsage, "podium: nowhere.json: no such file", []string{"rank", dir, "--manifest", "nowhere.json"}},
+		{exitUsage, "podium: ", []string{"rank", dir, "--number", "5"}},
 		{exitUsage, "a constraint is a tag", []string{"rank", dir, "--where", "val_loss<"}},
 		{exitUsage, "once for each --metric", []string{"rank", dir, "--metric", "a", "--metric", "b", "--mode", "max"}},
 		{exitUsage, "only zip can write", []string{"copy", dir, "-o", "-"}},
@@ -157,7 +158,7 @@ func TestAFileOver4GiBAndThenASmallOne(t *testing.T) {
 func TestControlCharactersDoNotReachTheTerminal(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "tfevents\x1b[2J", append(synth.NewEvents(1).Curve("val\x1b]0;loss\a\u202e", 1, 1, 1, 2).Data, 1))
-	write(t, dir, "\x1b[31m\u009b_step_1.pt", nil)
+	write(t, dir, "\x1b[31m\u009b_step_1.pt", []byte("weights"))
 	out, log := podium(t, exitDone, "rank", dir)
 	var data bytes.Buffer
 	_, err := plainLines{&data}.Write([]byte("a\x1b\nb\n"))

@@ -6,13 +6,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
-	"github.com/podium-ml/podium/selector"
 )
 
 // packed zips to standard output, and returns the members and the notes.
@@ -40,6 +39,9 @@ func TestPathIsTheCurrentFolderAndAPipeGetsTheSameZip(t *testing.T) {
 		t.Errorf("the zips differ: %v", err)
 	}
 	podium(t, exitDone, "zip", "-o", "best.zip", "--force")
+	if members, _ := packed(t); members["best.zip"] != "" {
+		t.Error("Podium's own zip was packed")
+	}
 }
 
 func TestLinkedPartsOfAModelArePackedButNoSecretOrStrayLink(t *testing.T) {
@@ -104,10 +106,21 @@ func TestWeightsOnlySaysWhatRemainsInside(t *testing.T) {
 	holds(t, notes, "kB of optimizer state remains", "podium convert")
 }
 
-func TestARivalIsGivenAsFlags(t *testing.T) {
-	got := engine.CorrectionFlags(selector.Override{Unit: selector.Epoch, Offset: new(int64(0)), Scale: 0.5, Family: "it's e*.pt"}).String()
-	if want := `--unit epoch --scale 0.5 --offset 0 --family 'it'\''s e*.pt'`; got != want {
-		t.Errorf("got %s", got)
+func TestTheFlagsShownForARivalAdoptIt(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "log.csv", []byte("epoch,val_loss\n0,4\n1,3\n2,1\n3,2\n4,5\n"))
+	for _, name := range strings.Fields("model_1.pt model_2.pt model_3.pt model_4.pt") {
+		write(t, dir, name, []byte(name))
+	}
+	first, log := podium(t, exitDone, "rank", dir, "--top", "1")
+	advice := regexp.MustCompile(`by which (\S+) wins, add: (.*)`).FindStringSubmatch(log)
+	if advice == nil || strings.Contains(first, advice[1]) {
+		t.Fatalf("got %s%s", first, log)
+	}
+	flags := strings.Fields(strings.ReplaceAll(advice[2], "'", ""))
+	second, _ := podium(t, exitDone, append([]string{"rank", dir, "--top", "1"}, flags...)...)
+	if holds(t, first+second, "a guess", "1     "+advice[1]); strings.Contains(second, "a guess") {
+		t.Errorf("got %s", second)
 	}
 }
 
