@@ -113,7 +113,8 @@ func (o opener) explain(name string, s *survey, amongCheckpoints bool) {
 	switch {
 	case s.err == nil, errors.Is(s.err, errOneModel):
 	case errors.Is(s.err, errNothingSeen):
-		if len(o.beside.logs) == 0 || len(o.beside.weights) == 0 {
+		// Beside a whole run, whose weights may be archives too, it is taken for the data set.
+		if len(o.beside.logs) == 0 || len(o.beside.weights) == 0 && o.alone {
 			o.note(name, barren, s.err.Error())
 		}
 	case errors.Is(s.err, unpack.ErrNotAnArchive) && (!sole || selector.HoldsWeights(path.Base(name))):
