@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { folderOf, membersOf, runOf } from "./files.js";
-import { eventually, inWorker, root, scratch, serve } from "./harness.js";
+import { corpus, eventually, inWorker, root, scratch, serve } from "./harness.js";
 import { becomes, suite } from "./suite.js";
 
 /** Makes one request of one of Podium's stores. A Blob is given as an array of bytes. */
@@ -49,6 +49,14 @@ describe("saved work", () => {
     await tab.pick(folder);
     await becomes(() => tab.texts(".banner"), []);
     assert.deepEqual(membersOf(await tab.download("Download zip")).slice(0, 2), ["step_2.pt", "step_1.pt"]);
+  });
+
+  it("is saved although getting a zip ready looks at more files", async () => {
+    const tab = await ranked(corpus("keras-hdf5"));
+    await tab.saved();
+    await tab.download("Download zip");
+    await tab.answered("update", () => tab.fill("Keep", 5));
+    await tab.saved();
   });
 
   it("keeps runs of one name apart, and gives a run that is dropped again its ticks", async () => {

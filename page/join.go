@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -15,6 +16,8 @@ type Join struct {
 	// Ties are the winner's, and then the guesses before the rest. MoreTies counts those left out.
 	Ties     []selector.Explanation `json:"ties"`
 	MoreTies int                    `json:"moreTies"`
+	// Leader is the checkpoint that leads now, as it may by a rival too.
+	Leader string `json:"leader"`
 	// Family is the one that a correction is for, of Families.
 	Family   string   `json:"family"`
 	Families []string `json:"families"`
@@ -30,6 +33,9 @@ func (s *Session) join() Join {
 	view := Join{Ties: []selector.Explanation{}, Family: s.family(), Families: []string{}, Numbers: []string{}, Corrected: corrects(override)}
 	if s.Result.Misfit != nil {
 		view.Misfit = Explain(s.Result.Misfit)
+	}
+	if len(s.Result.Entries) > 0 {
+		view.Leader = engine.Label(&s.Result.Entries[0])
 	}
 	var sure []selector.Explanation
 	for i, tie := range ties {

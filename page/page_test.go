@@ -52,7 +52,7 @@ func after(t *testing.T, s *page.Session, patch string) *page.Screen {
 
 func TestSettingsSurviveTheFragmentAndNonsenseInItIsIgnored(t *testing.T) {
 	screen := after(t, open(t), `{"metric": "123", "top": 0, "smoothing": 0, "logY": true, "pins": ["a&b"], "weights": {"a": 0.9}, "offset": -1}`)
-	if got := page.NewSession(engine.Config{}, screen.Fragment).Settings.Fragment(); len(got) != 7 || !maps.Equal(got, screen.Fragment) {
+	if got := page.NewSession(engine.Config{}, screen.Fragment).Settings.Fragment(); len(got) != 8 || !maps.Equal(got, screen.Fragment) {
 		t.Errorf("got %v from %v", got, screen.Fragment)
 	}
 	if got := page.NewSession(engine.Config{}, map[string]string{"top": "-4", "mode": "up", "pins": "[", "x": "", "logX": "true"}).Settings.Fragment(); fmt.Sprint(got) != "map[logX:true]" {

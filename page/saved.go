@@ -46,13 +46,14 @@ func (s *Session) crossedTheLimit() bool {
 	return !s.Empty() && s.keeps() == (s.Workspace.Weight() > maxSavedPoints)
 }
 
-func (s *Session) hasNewData() bool {
-	return !s.kept.current || s.kept.revision != s.Workspace.Revision()
+// HasNewData reports whether Keep has contents left to queue.
+func (s *Session) HasNewData() bool {
+	return s.keeps() && (!s.kept.current || s.kept.revision != s.Workspace.Revision())
 }
 
 // Saved reports whether a reload would bring back the session as it is.
 func (s *Session) Saved() bool {
-	return s.keeps() && !s.hasNewData() && s.storageFault == nil && len(s.Library.pending()) == 0
+	return s.keeps() && !s.HasNewData() && s.storageFault == nil && len(s.Library.pending()) == 0
 }
 
 // keepSettings queues the changes of settings and ticks, which is cheap enough to follow every click.
@@ -66,7 +67,7 @@ func (s *Session) keepSettings() {
 // Keep queues all that the library lacks. Library.Flush stores it.
 func (s *Session) Keep() {
 	s.keepSettings()
-	if !s.keeps() || !s.hasNewData() || s.Settings.Live && time.Since(s.kept.when) < time.Duration(s.Workspace.Weight())*liveGapPerPoint {
+	if !s.HasNewData() || s.Settings.Live && time.Since(s.kept.when) < time.Duration(s.Workspace.Weight())*liveGapPerPoint {
 		return
 	}
 	e := entry{Key: s.Settings.Workspace, Name: s.Workspace.Name(), About: s.about(), Sources: s.Workspace.Sources(), Example: s.example}

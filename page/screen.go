@@ -65,7 +65,7 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	}
 	screen.Summary, screen.Saved = s.summary(), s.Saved()
 	var err error
-	if screen.Views, err = s.views(ctx); err == nil && screen.Views == (Views{}) {
+	if screen.Views = s.views(); screen.Views == (Views{}) {
 		screen.Ranking, err = s.ranking(ctx)
 	}
 	return screen, err

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"context"
 	"slices"
 
 	"github.com/podium-ml/podium/chart"
@@ -67,20 +66,20 @@ const (
 )
 
 // views returns the open tab, or nothing if that is the ranking.
-func (s *Session) views(context.Context) (Views, error) {
+func (s *Session) views() Views {
 	switch s.Settings.Tab {
 	case "curves":
-		return Views{Curves: s.curves()}, nil
+		return Views{Curves: s.curves()}
 	case histogramsTab:
-		return Views{Histograms: s.histograms()}, nil
+		return Views{Histograms: s.histograms()}
 	case mediaTab:
-		return Views{Media: s.media()}, nil
+		return Views{Media: s.media()}
 	case "runs":
-		return Views{Runs: s.runTable()}, nil
+		return Views{Runs: s.runTable()}
 	case "compare":
-		return Views{Compare: s.compare()}, nil
+		return Views{Compare: s.compare()}
 	}
-	return Views{}, nil
+	return Views{}
 }
 
 // toggleView flips one "pin" or "run", or all "runs", or sorts by a "column".

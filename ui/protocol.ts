@@ -95,6 +95,7 @@ export interface Row {
 export interface Join {
   ties: { sentence: string; sure: boolean; family: string; rival: { winner: string } | null }[];
   moreTies: number;
+  leader: string;
   family: string;
   families: string[];
   numbers: string[];

@@ -51,7 +51,7 @@ type worker struct {
 	// busy counts the calls whose progress is shown.
 	busy          int
 	lastProgress  time.Time
-	saveScheduled bool
+	keepScheduled bool
 	collector     collector
 }
 

@@ -57,7 +57,8 @@ func (w *worker) screen(ctx context.Context) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	w.saveSoon()
+	go w.flush()
+	w.keepSoon()
 	return reply{screen, handlesToJS(w.session.Reconnectable())}, nil
 }
 
@@ -135,9 +136,6 @@ func (w *worker) follow(ctx context.Context, params struct{ On bool }, _ js.Valu
 func (w *worker) refresh(ctx context.Context, _ none, _ js.Value) (reply, error) {
 	if w.busy == 0 && w.session.Refresh(ctx) {
 		return w.screen(ctx)
-	}
-	if !w.session.Saved() {
-		w.saveSoon()
 	}
 	return reply{}, nil
 }

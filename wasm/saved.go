@@ -17,13 +17,13 @@ const (
 	maxEarlyChecksum = 8 << 30
 )
 
-// saveSoon stores the settings at once, and the curves when the worker has a quiet moment.
-func (w *worker) saveSoon() {
-	go w.flush()
-	if w.saveScheduled || w.session.Empty() {
+// keepSoon stores the curves when the worker has a quiet moment, and then reads the ticked files,
+// so that a zip starts at once.
+func (w *worker) keepSoon() {
+	if w.keepScheduled || w.session.Empty() {
 		return
 	}
-	w.saveScheduled = true
+	w.keepScheduled = true
 	go func() {
 		time.Sleep(saveDelay)
 		for w.busy > 0 {
@@ -31,11 +31,31 @@ func (w *worker) saveSoon() {
 		}
 		w.Lock()
 		defer w.Unlock()
-		w.saveScheduled = false
+		w.keepScheduled = false
+		w.stopBackground()
+		ctx, stop := context.WithCancel(context.Background())
+		defer stop()
+		w.stopBackground = stop
+		// Gathering the files looks at some for the first time, which the snapshot should hold.
+		bundle := w.unchecksummed(ctx)
 		w.session.Keep()
 		go w.flush()
-		w.checksumEarly()
+		if bundle != nil {
+			// Whatever goes wrong here will go wrong again, and be reported, if the zip is asked for.
+			_ = w.unlocked(func() error { return bundle.Checksum(ctx) })
+		}
 	}()
+}
+
+func (w *worker) unchecksummed(ctx context.Context) *archive.Bundle {
+	if w.session.Result == nil || w.session.Settings.Live {
+		return nil
+	}
+	bundle, err := archive.Unchecksummed(ctx, w.session.Result, maxEarlyChecksum)
+	if err != nil {
+		return nil
+	}
+	return bundle
 }
 
 // flush waits for the queued changes to be stored, and tells the page how that went.
@@ -47,20 +67,8 @@ func (w *worker) flush() {
 		w.session.NotKept(err)
 	}
 	host.Call("kept", w.session.Saved(), w.session.Notice())
-}
-
-// checksumEarly reads the ticked files while the user reads the ranking, so that the zip starts at once.
-func (w *worker) checksumEarly() {
-	w.stopBackground()
-	if w.session.Result == nil || w.busy > 0 || w.session.Settings.Live {
-		return
-	}
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	w.stopBackground = stop
-	// Whatever goes wrong here will go wrong again, and be reported, if the zip is asked for.
-	if bundle, err := archive.Unchecksummed(ctx, w.session.Result, maxEarlyChecksum); err == nil && bundle != nil {
-		_ = w.unlocked(func() error { return bundle.Checksum(ctx) })
+	if w.session.HasNewData() {
+		w.keepSoon()
 	}
 }
 

@@ -9,7 +9,7 @@ interface Props {
 }
 
 export function Join({ ranking, settings }: Props): JSX.Element {
-  const { ties, moreTies, corrected } = ranking.join;
+  const { ties, moreTies, leader, corrected } = ranking.join;
   return (
     <section class="card">
       <h2>How checkpoints were tied to steps</h2>
@@ -22,7 +22,7 @@ export function Join({ ranking, settings }: Props): JSX.Element {
             <button type="button" class="rival" onClick={() => toggle("rival", family)}>
               Use the other reading
               <small>
-                <Middle text={`${rival.winner} then leads`} tail={24} />
+                <Middle text={`${rival.winner} ${rival.winner === leader ? "still" : "then"} leads`} tail={24} />
               </small>
             </button>
           )}
