@@ -246,11 +246,14 @@ func TestTwinsShareARowAndAreFoundByEitherName(t *testing.T) {
 
 func TestABrokenCheckpointIsNotHandedOverEvenIfTicked(t *testing.T) {
 	run := goodRun()
-	run["ckpt/step_20.pt"], run["ckpt/step_30.pt"] = nil, lfsPointer
+	run["ckpt/step_20.pt"], run["ckpt/step_30.pt"] = nil, synth.Torch(synth.StateDict(1, 1, 4))[:200]
 	expect(t, rank(t, run.load(t), top(1), ticking("/1/ckpt/step_20.pt", true)), "ckpt/step_10.pt=0.5")
 	if r := rank(t, run.load(t), manifestOf(t, rank(t, goodRun().load(t)))); len(r.Missing) != 2 || !strings.Contains(r.Lacking(), "cannot be loaded") {
 		t.Errorf("got %v", r.Missing)
 	}
+	delete(run, "ckpt/step_10.pt")
+	delete(run, "ckpt/step_40.pt")
+	expect(t, rank(t, run.load(t)), "", "Every checkpoint is broken")
 }
 
 func TestScoresFromInsideCheckpointsSurviveAReload(t *testing.T) {

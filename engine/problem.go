@@ -27,6 +27,8 @@ func (r *Result) explainEmpty() {
 		r.Problem = r.whyNoValues(r.Metric)
 	case r.StepsOnly:
 		r.Problem = r.Metric + " has no finite value. Choose another metric."
+	case len(r.Unscored) > 0 && !slices.ContainsFunc(r.Unscored, func(e selector.Entry) bool { return !e.Broken }):
+		r.Problem = "Every checkpoint is broken. If they are still being saved or copied, try again when that is done."
 	default:
 		r.Problem = fmt.Sprintf("No checkpoint has a value of %s. Each one's reason is listed. Try another metric or the scoring rule %q, or correct how names are tied to steps.",
 			r.Metric, cmp.Or(map[selector.Rule]selector.Rule{selector.Exact: selector.Nearest}[r.Score], selector.Exact))
@@ -79,5 +81,5 @@ func (w *Workspace) whyNoScalars() (why string, isFault bool) {
 	case len(tables) > 0:
 		return fmt.Sprintf("No logs were found. %s was not read: %v.", slices.Min(tables), parser.ErrNotALog), len(w.files) == 1
 	}
-	return "No logs were found, and no checkpoint has a value in its name. Add the folder with the event files, W&B run or CSV log.", false
+	return "No logs were found, and no checkpoint holds a score, inside or in its name. Add the folder with the training's logs or printed output.", false
 }
