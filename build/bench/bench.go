@@ -67,6 +67,7 @@ func Run(s Setup) error {
 		{"inside", insideColumns, s.inside, []input{
 			scoredInside("small", "20 checkpoints of 64 tensors", 20, 8),
 			scoredInside("many", "2,000 checkpoints of 64 tensors", 2000, 8),
+			scoredInside("tiny", "2,000 checkpoints of 16 tensors", 2000, 2),
 			scoredInside("deep", "200 checkpoints of 1,280 tensors", 200, 160),
 		}},
 		{"printed", printedColumns, s.printed, []input{

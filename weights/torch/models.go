@@ -1,7 +1,6 @@
 package torch
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,8 +59,10 @@ func (c Contents) Main() []Model {
 
 var (
 	resumeWords = metric.SetOf("optimizer optimizers optimiser optimisers optim scheduler schedulers scaler rng random")
-	// besideKey matches what may hold tensors, and is neither a model nor resume state. A metric_head is a model.
-	besideKey = regexp.MustCompile(`(?i)(^|_)(loops|callbacks|criterion|loss|losses|metrics?|history|config|cfg|args|hparams|hyper_?parameters)(_fn|_state|_dict)*$`)
+	// besideWords end the name of what may hold tensors, and is neither a model nor resume state. A metric_head is a model.
+	besideWords = metric.SetOf("loops callbacks criterion loss losses metric metrics history config cfg args hparams hyperparameters hyper")
+	// fillerWords say nothing of what a key holds.
+	fillerWords = metric.SetOf("state dict fn parameters")
 	// resumeKeys are found in the state of an optimizer, of three kinds of scheduler, of a scaler and of random generators.
 	resumeKeys = metric.SetOf("param_groups base_lrs _last_lr num_bad_epochs _growth_tracker torch_manual_seed")
 )
@@ -150,11 +151,8 @@ func (s *search) container(path string, v pickle.Value, depth int) {
 			s.Partial = true
 		case item.IsTensor():
 			tensors = s.appendTensor(tensors, key, item)
-		case item.Len() == 0 && item.State().Len() == 0:
-		case resumeWords.AnyExact(metric.Words(key)):
-			s.Resume = true
-		case !besideKey.MatchString(key):
-			s.value(strings.TrimPrefix(path+"/"+key, "/"), item, depth+1)
+		case item.Len() > 0 || item.State().Len() > 0:
+			s.named(path, key, item, depth)
 		}
 	}
 	for key, item := range v.Fields() {
@@ -175,6 +173,16 @@ func (s *search) container(path string, v pickle.Value, depth int) {
 	}
 	if len(tensors) > 0 {
 		s.Models = append(s.Models, Model{path, tensors, stray})
+	}
+}
+
+// named searches what lies under a key, unless the key says that it is no model.
+func (s *search) named(path, key string, v pickle.Value, depth int) {
+	words := slices.DeleteFunc(metric.Words(key), func(word string) bool { return fillerWords[word] })
+	if resumeWords.AnyExact(words) {
+		s.Resume = true
+	} else if len(words) == 0 || !besideWords[words[len(words)-1]] {
+		s.value(strings.TrimPrefix(path+"/"+key, "/"), v, depth+1)
 	}
 }
 
