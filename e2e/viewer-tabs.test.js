@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { folderOf, scalar } from "./files.js";
+import { folderOf, runOf, scalar } from "./files.js";
 import { eventually } from "./harness.js";
 import { becomes, suite } from "./suite.js";
 import { chartOf, pointsOf, spot, watchCharts } from "./viewer-charts.js";
-import { pictures, sweepWithMedia } from "./viewer-files.js";
+import { bitmap, pictures, sweepWithMedia } from "./viewer-files.js";
 
 const widths = (tab, within) => tab.page.$$eval(`${within} img`, (all) => all.map((image) => image.naturalWidth));
 
@@ -46,6 +46,18 @@ describe("the tabs of histograms, media and runs", () => {
     await becomes(() => widths(tab, "dialog"), [130]);
     await tab.click("Close sample", "Ranking");
     await becomes(async () => (await tab.ticked()).at(-1), "c/step_40.pt");
+  });
+
+  it("chooses a checkpoint from samples that were saved as files", async () => {
+    const samples = [1, 2, 3].map((step) => [`samples/step_00000${step}.bmp`, bitmap(10 * step)]);
+    const tab = await shared.ranked(folderOf({ ...runOf([5, 1, 3]), ...Object.fromEntries(samples) }));
+    await tab.click("Media");
+    await becomes(() => widths(tab, ".reel"), [20]);
+    await tab.fill("Step of samples/step_{step}.bmp", 0);
+    await becomes(() => widths(tab, ".reel"), [10]);
+    await tab.answered("toggle", () => tab.click("Include step_1.pt"));
+    await tab.click("Compare");
+    await becomes(() => widths(tab, ".samples"), [20, 30]);
   });
 
   it("holds only the pictures in view", async () => {

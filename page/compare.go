@@ -10,7 +10,7 @@ import (
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/parser/tfevents"
+	"github.com/podium-ml/podium/page/album"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -148,43 +148,50 @@ func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) 
 }
 
 func (s *Session) addSamples(view *Comparison, finalists []*selector.Entry) {
-	reels := s.cache().album().Reels
-	rows, kinds, stray := map[string][]*Still{}, map[string]string{}, map[string]bool{}
-	for n, reel := range reels {
-		if reel.Kind == tfevents.Histogram {
-			continue
-		}
-		tag := reel.Tag
-		if hasSibling(reels, n) {
-			tag += " · " + path.Base(reel.Folder)
-		}
-		if reel.Training == nil && !slices.ContainsFunc(finalists, reel.Owns) {
-			stray[reel.Folder] = true
-		}
-		for i, e := range finalists {
-			if !reel.Owns(e) {
+	reels, stray := s.cache().album().Reels, map[string]bool{}
+	for _, kind := range sampleKinds {
+		rows := map[string][]*Still{}
+		for n, reel := range reels {
+			if reel.Kind != kind {
 				continue
 			}
-			if shot, gap := reel.Nearest(e); shot != nil {
-				still := stillOf(reel, shot)
-				if gap != 0 {
-					still.Caution = strings.TrimSuffix(offBy(gap, reel.Unit())+" · "+still.Caution, " · ")
+			tag := reel.Tag
+			if hasSibling(reels, n) {
+				tag += " · " + path.Base(reel.Folder)
+			}
+			for i, e := range finalists {
+				if still := nearestStill(reel, e); still != nil {
+					if rows[tag] == nil {
+						rows[tag] = make([]*Still, len(finalists))
+					}
+					rows[tag][i] = still
 				}
-				if rows[tag] == nil {
-					rows[tag], kinds[tag] = make([]*Still, len(finalists)), reel.Kind
-				}
-				rows[tag][i] = &still
+			}
+			if reel.Training == nil && !slices.ContainsFunc(finalists, reel.Owns) {
+				stray[reel.Folder] = true
 			}
 		}
-	}
-	for _, kind := range sampleKinds {
 		for _, tag := range naturalKeys(rows) {
-			if kinds[tag] == kind {
-				view.Samples = append(view.Samples, SampleRow{tag, rows[tag]})
-			}
+			view.Samples = append(view.Samples, SampleRow{tag, rows[tag]})
 		}
 	}
 	if len(stray) > 0 && len(finalists) > 0 {
-		view.Notes = append(view.Notes, "Samples in "+human.Count(len(stray), "folder")+" belong to no single run. They are in Media.")
+		view.Notes = append(view.Notes, "Samples in "+human.Count(len(stray), "folder")+" go with none of these. They are in Media.")
 	}
+}
+
+// nearestStill is nil where the reel has nothing of the entry's run.
+func nearestStill(reel *album.Reel, e *selector.Entry) *Still {
+	if !reel.Owns(e) {
+		return nil
+	}
+	shot, gap := reel.Nearest(e)
+	if shot == nil {
+		return nil
+	}
+	still := stillOf(reel, shot)
+	if gap != 0 {
+		still.Caution = strings.TrimSuffix(offBy(gap, reel.Unit())+" · "+still.Caution, " · ")
+	}
+	return &still
 }

@@ -95,7 +95,7 @@ func TestARunThatLoggedOnlyPicturesIsNotTakenForItsNeighbour(t *testing.T) {
 		"run1": synth.NewEvents(1e9).Curve("val_loss", 10, 10, 1, 2), "run2": synth.NewEvents(1e9).Summary(10, picture("p", "other")),
 	}, "run1/step_10.pt", "run1/step_20.pt")
 	view := after(t, s, `{"tab": "compare"}`).Compare
-	same(t, fmt.Sprint(view.Samples, view.Notes), "[] [Samples in 1 folder belong to no single run. They are in Media.]")
+	same(t, fmt.Sprint(view.Samples, view.Notes), "[] [Samples in 1 folder go with none of these. They are in Media.]")
 	after(t, s, `{"tab": "media"}`)
 	same(t, frameAt(t, s, nil), "[10] | run2 step 10 other")
 }
@@ -138,4 +138,42 @@ func TestARestartsFirstSampleAtStepZeroAbandonsNothing(t *testing.T) {
 		"events.out.tfevents.2": illustrated(synth.NewEvents(2e9).Summary(0, picture("p", "check")), "new", 30, 3),
 	}, "step_10.pt", "step_30.pt")
 	same(t, contents(t, s, after(t, s, `{"tab": "compare"}`).Compare.Samples[0].Cells[0]), "step 10 old10")
+}
+
+// firstCard describes the Media tab's first card as it opens.
+func firstCard(t *testing.T, s *page.Session, steps map[string]int64) string {
+	t.Helper()
+	gallery := after(t, s, `{"tab": "media"}`).Media
+	frame := s.Frame(page.FrameQuery{Card: gallery.Sections[0].Cards[0], Steps: steps})
+	text := gallery.Sections[0].Cards[0].Tag
+	for i := range frame.Stills {
+		text += " | " + contents(t, s, &frame.Stills[i])
+	}
+	return strings.TrimSpace(text + " " + gallery.Unshown)
+}
+
+func TestSamplesSavedAsFilesAreTiedToStepsAndADataSetIsNot(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{"logs": synth.NewEvents(1e9).Curve("val_loss", 120, 120, 2, 1, 3)},
+		"step_120.pt", "step_240.pt", "step_360.pt", "data/cat_1.png", "data/cat_2.png",
+		"samples/step_000120_0.png", "samples/step_000240_0.png", "samples/step_000240_1.png")
+	same(t, firstCard(t, s, nil), "samples/step_{step}_{n}.png | step 240 samples/step_000240_0.png samples/step_000240_1.png <step_240.pt: No. 1 · 1>"+
+		" Tied to no step, and so not shown: 2 media files.")
+}
+
+func TestWithoutALogACheckpointIsChosenFromItsOwnFoldersSample(t *testing.T) {
+	var files []string
+	for _, run := range []string{"a", "b"} {
+		files = append(files, run+"/voice_step1.pt", run+"/voice_step2.pt", run+"/voice_step1.wav", run+"/voice_step2.wav")
+	}
+	s := dropped(t, nil, files...)
+	after(t, s, `{"hidden": ["b"]}`)
+	same(t, firstCard(t, s, at(1)), "a/voice_step{step}.wav | step 1 a/voice_step1.wav <voice_step1.pt: not ranked>")
+}
+
+func TestACheckpointThatSurvivesFromAnAbandonedBranchHasThatBranchsSample(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{
+		"events.out.tfevents.1": illustrated(synth.NewEvents(1e9), "old", 10, 9, 8, 7, 1), "events.out.tfevents.2": illustrated(synth.NewEvents(2e9), "new", 20, 6, 5),
+	}, "step_10.pt", "step_20.pt", "step_40.pt")
+	cells := after(t, s, `{"tab": "compare", "top": 2}`).Compare.Samples[0].Cells
+	same(t, contents(t, s, cells[0])+", "+contents(t, s, cells[1]), "step 40 old40 abandoned at a restart, step 20 new20")
 }

@@ -40,6 +40,7 @@ func New(w *engine.Workspace) *Album {
 		}
 		a.addLogged(run, owners[run])
 	}
+	a.addFiles(w)
 	slices.SortStableFunc(a.Reels, func(x, y *Reel) int {
 		return cmp.Or(selector.NaturalCompare(x.Tag, y.Tag), strings.Compare(x.Kind, y.Kind), selector.NaturalCompare(x.Run, y.Run))
 	})
@@ -48,11 +49,19 @@ func New(w *engine.Workspace) *Album {
 
 // mediaWords name a folder that holds a part of a training's logs, and is no training of its own.
 var mediaWords = metric.SetOf(`image images img imgs picture pictures sample samples media audio text texts plot plots figure figures
-	vis viz visual visuals histogram histograms hist weights gradients real fake generated predictions`)
+	vis viz visual visuals histogram histograms hist weights gradients real fake generated predictions preview previews`)
+
+// homeOf returns the folder of the training that a folder of samples would be from.
+func homeOf(dir string) string {
+	if slices.ContainsFunc(metric.Words(path.Base(dir)), func(word string) bool { return mediaWords[word] || metric.IsSplitWord(word) }) {
+		return path.Dir(dir)
+	}
+	return dir
+}
 
 // ownerOf returns the one training that a log without scalars belongs to, or nil.
 func ownerOf(dir string, trainings []*selector.Training) *selector.Training {
-	isPart := slices.ContainsFunc(metric.Words(path.Base(dir)), func(word string) bool { return mediaWords[word] || metric.IsSplitWord(word) })
+	isPart := homeOf(dir) != dir
 	var nearest []*selector.Training
 	deepest := 0
 	for _, t := range trainings {
@@ -103,13 +112,43 @@ func (a *Album) addLogged(run *series.Run, t *selector.Training) {
 	}
 }
 
+func (a *Album) addFiles(w *engine.Workspace) {
+	var paths []string
+	for name := range w.Paths() {
+		if engine.MediaKind(name) != "" {
+			paths = append(paths, name)
+		}
+	}
+	slices.SortFunc(paths, selector.NaturalCompare)
+	type key struct {
+		family, kind string
+		training     *selector.Training
+	}
+	reels := map[key]*Reel{}
+	a.Untied = len(paths)
+	for _, file := range w.Catalog().StepsOfSamples(paths) {
+		k := key{file.Family, engine.MediaKind(file.Path), file.Training}
+		if reels[k] == nil {
+			folder := path.Dir(file.Family)
+			reels[k] = a.addReel(path.Join(path.Base(folder), path.Base(file.Family)), k.kind, folder, file.Training)
+			if reels[k].clock, reels[k].saved = file.Source, true; file.Training == nil {
+				reels[k].Run = homeOf(folder)
+			}
+		}
+		reel := reels[k]
+		reel.Guess = reel.Guess || file.Guess
+		reel.samples = append(reel.samples, &series.FileSample{Sample: series.Sample{Kind: k.kind, Step: file.Step}, Path: file.Path})
+		a.Untied--
+	}
+}
+
 // Owns reports whether a reel shows the work of the run that wrote an entry.
 func (r *Reel) Owns(e *selector.Entry) bool {
 	if e.Step == nil || (e.Training == nil) != (r.Training == nil) {
 		return false
 	}
 	if r.Training == nil {
-		return e.Checkpoint != nil && series.Within(e.Checkpoint.Path, path.Dir(r.Folder))
+		return e.Checkpoint != nil && series.Within(e.Checkpoint.Path, homeOf(r.Folder))
 	}
 	return r.Training == e.Training || r.Training == partThatWrote(e)
 }
