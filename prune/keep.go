@@ -146,6 +146,13 @@ func (p *planner) keepNewest() {
 	for _, line := range p.lines {
 		furthest := line[len(line)-1]
 		p.keep(furthest, Newest)
+		// Resume state may be saved less often than weights.
+		for _, e := range slices.Backward(line) {
+			if len(p.files[e]) > len(e.Checkpoint.Files) {
+				p.keep(e, Resumable)
+				break
+			}
+		}
 		written := slices.MaxFunc(line, func(a, b *selector.Entry) int { return p.modified(a).Compare(p.modified(b)) })
 		if furthest.Step == nil || p.modified(written).Sub(p.modified(furthest)) > together {
 			p.keep(written, Newest)

@@ -87,6 +87,7 @@ const (
 	Linked     Reason = "a link, or behind one"
 	Unreadable Reason = "cannot be read"
 	Newest     Reason = "the newest of its training"
+	Resumable  Reason = "the newest with resume state"
 	Target     Reason = "a link leads to it"
 	Needed     Reason = "a kept checkpoint needs one of its files"
 	Witness    Reason = "without it the others would be ranked differently, or less surely"

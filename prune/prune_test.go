@@ -203,4 +203,11 @@ func TestResumeStateSharesItsCheckpointsFate(t *testing.T) {
 	if err != nil || deleted(plan) != "step_100.pt" || len(plan.Delete[0].Files) != 2 || plan.Delete[0].Files[1].Path != "ckpt/optimizer_100.pt" {
 		t.Errorf("got %+v and %v", plan, err)
 	}
+	for _, step := range []int{200, 250, 300} {
+		delete(tree, fmt.Sprintf("ckpt/optimizer_%d.pt", step))
+	}
+	tree["ckpt/optimizer_50.pt"] = &fstest.MapFile{Data: []byte("50")}
+	if plan, err = prune.New(t.Context(), rank(t, tree, top(1)), prune.Options{}); err != nil || deleted(plan) != "" {
+		t.Errorf("with the last state that there is: got %+v and %v", plan, err)
+	}
 }
