@@ -32,6 +32,9 @@ func appendWord(words []string, word string) []string {
 	if last := len(words) - 1; last >= 0 && words[last] == "cross" && word == "entropy" {
 		return append(words[:last], "crossentropy")
 	}
+	if strings.ContainsFunc(word, isUnspaced) {
+		return appendUnspaced(words, word)
+	}
 	for _, prefix := range gluedSplits {
 		rest, ok := strings.CutPrefix(word, prefix)
 		if ok && (lossWords.has(rest) || accuracyWords.has(rest) || lowerWords.has(rest) || higherWords.has(rest)) {
@@ -41,7 +44,22 @@ func appendWord(words []string, word string) []string {
 	return append(words, word)
 }
 
-var gluedSplits = strings.Fields("train valid val eval test 训练集 验证集 测试集 训练 验证 测试")
+var gluedSplits = strings.Fields("train valid val eval test")
+
+// isUnspaced tells the scripts that put no blanks between words.
+func isUnspaced(r rune) bool {
+	return r >= 0x2e80 && unicode.In(r, unicode.Han, unicode.Hangul, unicode.Katakana)
+}
+
+// unspacedWords are found inside a run of such text, and put into English. Those that say nothing become blanks.
+var unspacedWords = strings.NewReplacer(strings.Split("验证| val |驗證| val |検証| val |검증| val |测试| test |測試| test |テスト| test |테스트| test |"+
+	"训练| train |訓練| train |훈련| train |学习率| lr |學習率| lr |学習率| lr |학습률| lr |학습| train |损失| loss |損失| loss |손실| loss |"+
+	"准确率| accuracy |準確率| accuracy |正确率| accuracy |准确度| accuracy |精度| accuracy |正解率| accuracy |정확도| accuracy |"+
+	"精确率| precision |召回率| recall |误差| error |错误率| error |最佳| best |最优| best |最好| best |平均| mean |集| |上| |的| ", "|")...)
+
+func appendUnspaced(words []string, text string) []string {
+	return append(words, strings.Fields(unspacedWords.Replace(text))...)
+}
 
 // spelling returns one form for the words that people write in several.
 func spelling(word string) string {
@@ -86,16 +104,16 @@ var splitWords = map[string]Split{
 	"val": Validation, "valid": Validation, "validation": Validation, "validate": Validation,
 	"eval": Validation, "evaluation": Validation, "evaluate": Validation, "dev": Validation,
 	"holdout": Validation, "heldout": Validation, "validacion": Validation, "validación": Validation,
-	"validierung": Validation, "验证": Validation, "验证集": Validation, "vali": Validation,
-	"test": Test, "testing": Test, "prueba": Test, "测试": Test, "测试集": Test,
-	"train": Training, "training": Training, "trn": Training, "entrenamiento": Training, "训练": Training, "训练集": Training,
+	"validierung": Validation, "vali": Validation, "va": Validation, "vld": Validation, "validação": Validation,
+	"test": Test, "testing": Test, "prueba": Test, "te": Test, "teste": Test,
+	"train": Training, "training": Training, "trn": Training, "entrenamiento": Training, "tr": Training, "treino": Training,
 }
 
 var (
 	keepsHumps = SetOf("miou rougel rougelsum")
 
-	lossWords     = SetOf("loss losses cost nll xent crossentropy verlust perte perdida pérdida perda 损失 損失 потери")
-	accuracyWords = SetOf("acc accuracy accu genauigkeit exactitud 准确率 精度 точность")
+	lossWords     = SetOf("loss losses cost nll xent crossentropy verlust perte perdida pérdida perda потери")
+	accuracyWords = SetOf("acc accuracy accu genauigkeit exactitud acurácia точность")
 
 	lowerWords = SetOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
 		wer cer ter der eer mer ppl perplexity bpc bpb bpd bpw fid kid fvd fad lpips niqe brisque dists
@@ -104,7 +122,7 @@ var (
 	higherWords = SetOf(`f1 fbeta fscore precision recall prec sensitivity specificity auc auroc auprc aupr aucroc
 		roc ap map ar iou miou dice dsc jaccard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
 		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns success win
-		winrate hmean r2 pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
+		winrate hmean r2 r² pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
 		hit hits hr likelihood loglik elbo fitness pck pq elo similarity aacc macc mdice`)
 	// vagueWords go up, unless another word says otherwise: fid_score, top1_error.
 	vagueWords = SetOf("score top match pass")
@@ -120,7 +138,7 @@ var (
 	axisWords   = SetOf("samples iterations tokens")
 
 	rewardWords = SetOf("reward rewards rew return returns")
-	partWords   = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux min max")
+	partWords   = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux min max precision recall specificity sensitivity aacc macc top5")
 
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
 	decoyWords = SetOf("hp hparam hparams lr runtime best")

@@ -135,6 +135,9 @@ func (t *table) choosePicks() {
 	slices.SortStableFunc(placed, t.compare)
 	picks := append(placed, unplaced...)
 	for _, r := range picks[:min(len(picks), cmp.Or(t.Top, len(picks)))] {
+		if len(t.ranked) > 0 && !t.stepsOnly && (r.reason != explain.NameAlone || t.mode.Better(r.Value, t.ranked[0].Value)) && !t.ranked[0].Guess {
+			t.ranked[0].Guess, t.ranked[0].open = true, explain.MayBeBeaten{By: r.Checkpoint.Path}
+		}
 		if r.Chosen, r.reason, r.aside = true, explain.TrainersPick, true; r.family.Nickname != discover.Best {
 			r.reason = explain.LastIsBest
 		}

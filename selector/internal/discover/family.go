@@ -63,7 +63,7 @@ func Find(paths []string, runs []*series.Run, areModels Probe) Found {
 	w := finder{names: nameParser{}, runs: map[string]bool{}}
 	for _, run := range runs {
 		for segment := range strings.SplitSeq(path.Join(run.Dir, strings.TrimSuffix(run.File, path.Ext(run.File))), "/") {
-			w.runs[Key(segment)] = w.runs[Key(segment)] || len(run.Series) > 0 && !run.Format.Traits().InCheckpoint
+			w.runs[Key(segment)] = w.runs[Key(segment)] || hasCurve(run) && !run.Format.Traits().InCheckpoint
 		}
 	}
 	delete(w.runs, "")
@@ -73,6 +73,10 @@ func Find(paths []string, runs []*series.Run, areModels Probe) Found {
 	found.Families = w.families(checkpoints)
 	settleRoles(found.Families, found.Tree, w.runs)
 	return found
+}
+
+func hasCurve(run *series.Run) bool {
+	return slices.ContainsFunc(run.Series, func(s *series.Series) bool { return s.Raw.Len() > 1 })
 }
 
 // Key returns what is left of a name that could identify an experiment.

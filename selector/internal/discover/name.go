@@ -163,6 +163,10 @@ func (n *Name) addRun(start, end int) {
 		beforeValue := digitAt(after, 1) && after[0] == '-' && strings.Contains(after[:endOfNumber(after, 1)], ".") && word != ""
 		return (glued || beforeValue) && head != "0" && !settingWords[word] && metric.Describe(word).Mode == ""
 	}
+	if second := strings.Index(rest, "."); head == "0" && second > 0 {
+		// A decimal setting, and then a counter.
+		head = text[:len("0.")+second]
+	}
 	if dotted && (strings.Contains(rest, ".") || len(head) > 1 && head[0] == '0' || endsAName()) {
 		n.addRun(start, start+len(head))
 		n.addRun(start+len(head)+1, end)

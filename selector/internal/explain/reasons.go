@@ -127,6 +127,12 @@ func (t Twin) Words() string {
 	return "saved at the same step as " + t.Of
 }
 
+// MayBeBeaten is a leader beside a file that has no rank and may be better.
+type MayBeBeaten struct{ By string }
+
+// Words implements Reason.
+func (m MayBeBeaten) Words() string { return m.By + " has no score of its own here, and may be better" }
+
 // NoLog is a family that no log stands for.
 type NoLog struct{ *join.Family }
 

@@ -31,7 +31,7 @@ func Placed(d *tie.Decision, member int, severalLogs bool) string {
 	if clauses == nil {
 		clauses = []string{"that is where its " + counterWord(d.Best) + " falls"}
 	}
-	return fmt.Sprintf("%s is %s%s: %s.", path.Base(a.Path), where(d.Best.Axis, place, severalLogs), rule(d.Best), strings.Join(clauses, ", and "))
+	return fmt.Sprintf("%s is %s%s: %s.", path.Base(a.Path), where(d.Best.Axis, place, severalLogs)+ownAxis(d), rule(d.Best), strings.Join(clauses, ", and "))
 }
 
 func where(axis *training.Axis, place tie.Place, severalLogs bool) string {
@@ -49,6 +49,14 @@ func where(axis *training.Axis, place tie.Place, severalLogs bool) string {
 		return fmt.Sprintf("epoch %d of %s", place.Step, log)
 	}
 	return fmt.Sprintf("step %d of %s", place.Step, log)
+}
+
+// ownAxis names the series that a step is counted on, where that is not the default metric's.
+func ownAxis(d *tie.Decision) string {
+	if d.Best.Axis.SharesSteps(d.Metric.Source.Axis()) {
+		return ""
+	}
+	return ", as " + d.Best.Axis.Source.Tag + " counts"
 }
 
 func counterWord(h *tie.Hypothesis) string {

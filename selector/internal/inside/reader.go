@@ -17,17 +17,21 @@ type Reader struct {
 	*Files
 	tree      discover.Tree
 	histories map[string]*series.Run
-	mentions  mentions
-	tags      map[string]storedTag
-	labels    map[string]string
+	// results holds the logs of one point, by their folder.
+	results  map[string][]*series.Run
+	mentions mentions
+	tags     map[string]storedTag
+	labels   map[string]string
 }
 
 // NewReader returns a reader for the checkpoints of a tree.
 func NewReader(files *Files, tree discover.Tree, runs []*series.Run) *Reader {
-	r := &Reader{Files: files, tree: tree, histories: map[string]*series.Run{}, mentions: indexMentions(runs), tags: map[string]storedTag{}, labels: map[string]string{}}
+	r := &Reader{Files: files, tree: tree, histories: map[string]*series.Run{}, results: map[string][]*series.Run{}, mentions: indexMentions(runs), tags: map[string]storedTag{}, labels: map[string]string{}}
 	for _, run := range runs {
 		if run.Format.Traits().InCheckpoint {
 			r.histories[run.Dir], r.histories[run.Name()] = run, run
+		} else if !slices.ContainsFunc(run.Series, func(s *series.Series) bool { return s.Raw.Len() > 1 }) {
+			r.results[run.Dir] = append(r.results[run.Dir], run)
 		}
 	}
 	return r
@@ -77,6 +81,11 @@ func (r *Reader) Account(f *discover.Family, c *discover.Checkpoint) *Account {
 	}
 	if len(c.Weights) > 0 && r.seen[c.Weights[0]] != nil {
 		r.addLooks(a, f)
+	}
+	for _, run := range r.results[c.Path] {
+		for _, s := range run.Series {
+			r.add(a, Score{Tag: s.Tag, Value: s.Raw.First().Value, Rounding: series.Rounding(s.Raw.First().Value), Origin: InFile})
+		}
 	}
 	r.addMentioned(a)
 	r.addName(a, f)

@@ -42,14 +42,13 @@ func contested(all []*Family) []*Family {
 // contest is the families that take one log.
 type contest struct {
 	log *training.Training
-	// alike holds the families by their pattern of names; models the names of the numbered ones in each folder.
-	alike  map[string]*peers
-	models map[string]map[string]bool
+	// alike holds the families by their pattern of names, and inFolder the numbered ones by their folder.
+	alike, inFolder map[string]*peers
 	// named says that a numbered family is plainly one of checkpoints.
 	named bool
 }
 
-// peers are families with one pattern of names, which a training would have saved to one place.
+// peers are families that one training would have saved under one name.
 type peers struct {
 	marks   map[string]bool
 	proven  bool
@@ -60,25 +59,40 @@ type peers struct {
 }
 
 func newContest(all []*Family, indexes []int, t *training.Training) *contest {
-	c := &contest{log: t, alike: map[string]*peers{}, models: map[string]map[string]bool{}}
+	c := &contest{log: t, alike: map[string]*peers{}, inFolder: map[string]*peers{}}
 	for _, i := range indexes {
 		f := all[i]
 		if c.alike[f.First().Skeleton] == nil {
-			c.alike[f.First().Skeleton] = &peers{marks: map[string]bool{}, digests: map[weights.Digest]bool{}, numbers: map[int64]bool{}}
+			c.alike[f.First().Skeleton] = newPeers()
 		}
-		c.alike[f.First().Skeleton].add(f, f.on(t).Proven())
-		if f.Counts() && f.Nickname == discover.NoNickname {
-			if c.models[f.Dir] == nil {
-				c.models[f.Dir] = map[string]bool{}
+		c.alike[f.First().Skeleton].add(f, strings.Join(f.Offers.Marks, " "), f.on(t).Proven())
+		c.named = c.named || f.Counts() && !f.isDubious()
+	}
+	for _, i := range indexes {
+		if f := all[i]; f.Counts() && f.Nickname == discover.NoNickname && (!c.named || !f.isDubious()) {
+			if c.inFolder[f.Dir] == nil {
+				c.inFolder[f.Dir] = newPeers()
 			}
-			c.models[f.Dir][wholeModel(f.Model)], c.named = true, c.named || !f.IsPlain()
+			c.inFolder[f.Dir].add(f, wholeModel(f.Model), false)
 		}
 	}
 	return c
 }
 
-func (p *peers) add(f *Family, proven bool) {
-	p.marks[strings.Join(f.Offers.Marks, " ")], p.proven = true, p.proven || proven
+func newPeers() *peers {
+	return &peers{marks: map[string]bool{}, digests: map[weights.Digest]bool{}, numbers: map[int64]bool{}}
+}
+
+// areRivals reports whether differently named families claim one step. The peers may be nil.
+func (p *peers) areRivals() bool { return p != nil && len(p.marks) > 1 && p.overlap }
+
+// isDubious reports whether only a bare number suggests that a family is one of checkpoints.
+func (f *Family) isDubious() bool {
+	return f.Counter >= 0 && (f.IsPlain() || len(f.Members) == 1) && f.Accounts[0].Content != weights.Model && wholeModel(f.Model) != "" && f.Nickname == discover.NoNickname && len(f.Values) == 0 && f.Trainer == nil
+}
+
+func (p *peers) add(f *Family, mark string, proven bool) {
+	p.marks[mark], p.proven = true, p.proven || proven
 	for _, a := range f.Accounts {
 		number := f.Numbers(a.Checkpoint)["step"]
 		p.overlap = p.overlap || p.numbers[number]
@@ -100,15 +114,15 @@ func (f *Family) on(t *training.Training) *tie.Decision {
 // settle returns what is left of a family, now, given how it stood before any contest.
 func (c *contest) settle(before, now *Family) *Family {
 	d, p := before.on(c.log), c.alike[before.First().Skeleton]
-	rivalled := len(p.marks) > 1 && p.overlap
+	rivalled := p.areRivals()
 	switch {
 	case d.Proven(), p.digests[before.Accounts[0].Digest]:
 		return now
-	case rivalled && p.proven, before.Counts() && before.IsPlain() && c.named && before.Accounts[0].Content != weights.Model && wholeModel(before.Model) != "":
+	case rivalled && p.proven, c.named && before.isDubious():
 		return now.without(c.log, Taken)
 	case rivalled && slices.ContainsFunc(d.Best.Axis.Curve.Branches, func(b series.Branch) bool { return b.Training > 0 }):
 		return now.without(c.log, NoClue)
-	case rivalled, before.Counts() && len(c.models[before.Dir]) > 1:
+	case rivalled, before.Counts() && c.inFolder[before.Dir].areRivals():
 		next := *now
 		next.Decisions = slices.Clone(now.Decisions)
 		next.Decisions[slices.Index(now.Decisions, d)] = d.Doubted(tie.SharedLog)

@@ -204,11 +204,12 @@ func (j *Join) decided(f *Family, correction tie.Correction) *Family {
 				continue
 			}
 			if m, ok := tie.ConventionOf(f.Family, t); ok && next.Trainer == nil {
-				if next.Trainer = m.Trainer; m.Convention.State && correction.Template == nil {
+				if next.Trainer = m.Trainer; m.Convention.State && correction.Template == nil && next.Role == discover.Competing {
 					next.Role = discover.State
 				}
 			}
-			if next.Role != discover.Competing && !(next.Role == discover.State && next.Trainer != nil) {
+			// Only a trainer's own resume state is placed, to show when its weights were saved.
+			if next.Role != discover.Competing && f.Family.Role != discover.Competing || next.Role > discover.State {
 				continue
 			}
 			d := tie.Decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: f.Claims, Correction: correction, Known: j.known, Reader: j.reader})

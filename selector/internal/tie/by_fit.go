@@ -23,6 +23,8 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 	numbers, end := numberingOf(c.Accounts, h.Counter), h.Axis.Curve.LastStep()
 	finding.Bits = outsideBits(c.outside(h)) + c.landingBits(h) + c.coverageBits(h, numbers)
 	switch middle := h.steps[len(h.steps)/2]; {
+	case h.corroborated:
+		finding.Bits, finding.Confirms = max(finding.Bits, 0)+2*decisive, true
 	case h.fitted:
 		finding.Bits, finding.Doubt = finding.Bits-1, Stretched
 	case h.Tie.Via == trainer.Count:

@@ -18,6 +18,9 @@ var _ = register(Habit, func(c *Case, h *Hypothesis) Finding {
 		return finding
 	}
 	numbers := numberingOf(c.sample, h.Counter)
+	if numbers.complete && numbers.gap == 1 && h.steps[0] == h.Axis.First().Step && (h.steps[0] > 0 || c.startsUntrained(h.Axis) == no) {
+		finding.Bits += 2
+	}
 	if isEnd(h.Axis, h.last()) {
 		finding.Bits += 2
 	}

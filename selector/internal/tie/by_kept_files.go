@@ -21,7 +21,7 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 			continue
 		}
 		for b, branch := range j.Curve.Branches {
-			if records := j.RecordsOf(b, j.mode); len(records) >= len(h.steps) && slices.Equal(records[len(records)-len(h.steps):], h.steps) {
+			if records := j.RecordsOf(b, j.mode); (len(records) == len(h.steps) || len(records) > len(h.steps) && len(h.steps) > fewest) && slices.Equal(records[len(records)-len(h.steps):], h.steps) {
 				return Finding{Bits: decisive + 1, Reason: KeptFiles{Improvements: true}, Confirms: true, KeptBy: j.Source}
 			}
 			top := training.BestPoints(branch.Line, j.mode, 0, len(h.steps))

@@ -32,7 +32,9 @@ const (
 	zoneStep, widestZone = 15 * 60, 14 * 3600
 	// coarseGap is the least time between points that can be told apart where times are whole seconds, or even ones.
 	coarseGap = 5
-	day       = 24 * 3600
+	// kernelTick is by how much the clock of file times may trail that of programs.
+	kernelTick = 0.02
+	day        = 24 * 3600
 )
 
 // LogFiles returns the files whose times say how a training's clock stands.
@@ -59,7 +61,7 @@ func readClock(q Question) clock {
 	for _, file := range LogFiles(q.Training) {
 		k.logFile = max(k.logFile, q.Reader.Modified(file))
 	}
-	if k.logFile == 0 {
+	if k.logFile == 0 || q.Known.untimed[q.Training] && !q.Counts() {
 		return k
 	}
 	lag := k.logFile - end
@@ -70,7 +72,11 @@ func readClock(q Question) clock {
 	if !run.Format.Traits().Tracker && math.Abs(lag) <= widestZone+zoneStep {
 		zone = zoneStep * math.Floor((lag+coarseGap)/zoneStep)
 	}
-	k.skews = append(k.skews, skew{seconds: zone}, skew{seconds: lag, measured: true})
+	// A log's file cannot be older than its last point, unless the clocks differ.
+	if slack := map[bool]float64{true: coarseGap, false: kernelTick}[k.logFile == math.Trunc(k.logFile)]; lag-zone > -slack {
+		k.skews = append(k.skews, skew{seconds: zone})
+	}
+	k.skews = append(k.skews, skew{seconds: lag, measured: true})
 	return k
 }
 
@@ -166,32 +172,40 @@ func (c *Case) timeFits(h *Hypothesis) []timeFit {
 }
 
 func (c *Case) timeFit(h *Hypothesis, s skew) (timeFit, bool) {
-	// Epochs differ in length by more than this share, while saves do not.
-	const steadyLag = 0.05
-	fit, unmatched := timeFit{skew: s}, 0
-	low, high := math.Inf(1), math.Inf(-1)
+	fit, unmatched, older := timeFit{skew: s}, 0, 0
+	var lags, gaps []float64
 	for i, a := range c.sample {
-		written, step := a.Modified-s.seconds, h.steps[i]
-		if a.Modified == 0 || c.predatesLog(written) {
+		if a.Modified == 0 {
 			continue
 		}
-		switch _, lag, ok := writtenAt(h.Axis, h.points(step), written); {
+		written, step := a.Modified-s.seconds, h.steps[i]
+		switch found, lag, ok := writtenAt(h.Axis, h.points(step), written); {
 		case ok:
-			fit.matched++
-			low, high = min(low, lag), max(high, lag)
+			own := h.Axis.Curve.Branches[found.Branch].Own
+			gap, _ := gapsAround(h.Axis, own, own.Through(found.Step)-1)
+			fit.matched, lags, gaps = fit.matched+1, append(lags, lag), append(gaps, gap)
+		case c.predatesLog(written):
+			older++
 		case len(h.points(step)) > 0, !h.Axis.Reaches(step) && written <= c.clock.logFile-s.seconds:
 			unmatched++
 		}
 	}
-	// One file in ten may have been touched since. A few files agree with the lag of the log's by chance.
-	if fit.matched == 0 || fit.matched < 3 && s.measured || 9*unmatched > fit.matched {
+	// One file in ten may have been touched since.
+	if fit.matched == 0 || fit.matched < severalFiles && (s.measured || older > 0) || 9*unmatched > fit.matched {
 		return fit, false
 	}
-	line := h.Axis.Curve.Line()
-	gap, _ := gapsAround(h.Axis, line, line.Len()/2)
-	fit.firm, fit.steady = c.clock.firm(s, h.Axis), fit.matched >= 3 && high-low < steadyLag*gap
+	// One epoch off, the lags would vary as much as epochs do.
+	steadier := 4.0
+	if fit.matched == severalFiles {
+		steadier *= steadier
+	}
+	fit.firm = c.clock.firm(s, h.Axis)
+	fit.steady = fit.matched >= severalFiles && steadier*(slices.Max(lags)-slices.Min(lags)) < slices.Max(gaps)-slices.Min(gaps)
 	return fit, true
 }
+
+// severalFiles is how many it takes for their times not to agree with a log by chance.
+const severalFiles = 3
 
 func (c *Case) predatesLog(written float64) bool {
 	return written < c.Training.Start-(c.Training.End-c.Training.Start)/4

@@ -36,6 +36,14 @@ type weighed struct {
 	total float64
 }
 
+// at returns the bits that a tier judges by. Times can be disturbed, so they never overrule a value that matches.
+func (w *weighed) at(tier Tier) float64 {
+	if tier == Times {
+		return w.bits[Times] + w.bits[Logged]
+	}
+	return w.bits[tier]
+}
+
 // Decide answers a question. It returns nil where no hypothesis stands.
 func Decide(q Question) *Decision {
 	c, ok := newCase(q)
@@ -52,8 +60,8 @@ func Decide(q Question) *Decision {
 		return nil
 	}
 	for tier := range Habit {
-		lead := slices.MaxFunc(standing, func(a, b *weighed) int { return cmp.Compare(a.bits[tier], b.bits[tier]) }).bits[tier]
-		standing = slices.DeleteFunc(standing, func(w *weighed) bool { return lead-w.bits[tier] >= decisive })
+		lead := slices.MaxFunc(standing, func(a, b *weighed) int { return cmp.Compare(a.at(tier), b.at(tier)) }).at(tier)
+		standing = slices.DeleteFunc(standing, func(w *weighed) bool { return lead-w.at(tier) >= decisive })
 	}
 	slices.SortStableFunc(standing, func(a, b *weighed) int { return cmp.Compare(b.total, a.total) })
 	d := &Decision{Case: c, Best: standing[0].Hypothesis, Why: standing[0].why, bits: standing[0].bits}

@@ -41,9 +41,12 @@ type Hypothesis struct {
 	Counter Counter
 	Tie     trainer.Tie
 
-	// mode is the direction that AtBest goes by; fitted says that the scale was chosen to reach the log's end.
+	// AtBest and AtEnd are about the line of one branch, and AtBest goes by a direction.
+	branch int
 	mode   metric.Mode
-	fitted bool
+	// fitted says that the scale was chosen to reach the log's end; corroborated, that another series leads there too.
+	corroborated bool
+	fitted       bool
 	// steps holds where it puts each file of the sample, or nowhere.
 	steps []int64
 }
@@ -61,8 +64,10 @@ func (h *Hypothesis) points(step int64) []training.Occurrence {
 	switch {
 	case step == nowhere:
 		return nil
-	case h.Tie.Via == trainer.AtEnd:
-		return slices.DeleteFunc(h.Axis.At(step), func(o training.Occurrence) bool { return o.Branch != h.Axis.Curve.Current })
+	case h.byNameAlone():
+		// The point may be one that the branch took over from an earlier one.
+		points := slices.DeleteFunc(h.Axis.At(step), func(o training.Occurrence) bool { return o.Branch > h.branch })
+		return points[max(0, len(points)-1):]
 	case isPointwise(h.Axis):
 		return h.Axis.At(step)
 	}
@@ -74,9 +79,8 @@ func (c *Case) locate(h *Hypothesis, a *inside.Account) int64 {
 	step, ok := int64(0), false
 	switch h.Tie.Via {
 	case trainer.AtBest:
-		var best series.Point
-		best, ok = h.Axis.Best(h.mode)
-		step = best.Step
+		best := h.Axis.BestOf(h.branch, h.mode)
+		step, ok = best.Step, series.Finite(best.Value)
 	case trainer.AtEnd:
 		step, ok = h.Axis.Curve.Line().Last().Step, true
 	case trainer.AtTime:

@@ -23,6 +23,8 @@ type Known struct {
 	// occupants holds the weights at each step that is sure.
 	occupants map[spot]*inside.Account
 	skews     map[*training.Training]float64
+	// untimed holds the trainings whose numbered files show that the times were lost.
+	untimed map[*training.Training]bool
 }
 
 type shape struct {
@@ -70,7 +72,7 @@ func NewKnown(all []inside.Kin) *Known {
 func (k *Known) With(decisions []*Decision) *Known {
 	next := &Known{
 		nicknames: k.nicknames, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
-		placed: map[*training.Training][]placedFile{}, occupants: map[spot]*inside.Account{}, skews: map[*training.Training]float64{},
+		placed: map[*training.Training][]placedFile{}, occupants: map[spot]*inside.Account{}, skews: map[*training.Training]float64{}, untimed: map[*training.Training]bool{},
 	}
 	for _, d := range decisions {
 		if d.Trainer != nil {
@@ -78,6 +80,9 @@ func (k *Known) With(decisions []*Decision) *Known {
 		}
 		if i := slices.IndexFunc(d.fits, func(fit timeFit) bool { return fit.steady }); i >= 0 && len(d.Rivals) == 0 {
 			next.skews[d.Training] = d.fits[i].skew.seconds
+		}
+		if len(d.fits) == 0 && d.sample[0].Modified > 0 && len(d.Best.points(d.Best.last())) > 0 {
+			next.untimed[d.Training] = true
 		}
 		if len(d.Rivals) == 0 && d.Doubt == NoDoubt {
 			next.learn(d)

@@ -53,9 +53,26 @@ func (p *proposer) add(h Hypothesis) {
 	for i, a := range p.sample {
 		h.steps[i] = p.locate(&h, a)
 	}
-	placesNone := !slices.ContainsFunc(h.steps, func(step int64) bool { return step != nowhere })
-	if !placesNone && !slices.ContainsFunc(p.all, func(other *Hypothesis) bool { return other.Axis == h.Axis && slices.Equal(other.steps, h.steps) }) {
-		p.all = append(p.all, &h)
+	if !slices.ContainsFunc(h.steps, func(step int64) bool { return step != nowhere }) {
+		return
+	}
+	for _, other := range p.all {
+		if other.Axis == h.Axis && slices.Equal(other.steps, h.steps) && (!h.byNameAlone() || !other.byNameAlone() || other.branch == h.branch) {
+			return
+		}
+		if other.Axis == p.anchor() && !h.Axis.SharesSteps(other.Axis) && h.Counter != NoCounter && len(h.steps) > 1 && slices.EqualFunc(h.steps, other.steps, h.leadsTo(other.Axis)) {
+			other.corroborated = true
+			return
+		}
+	}
+	p.all = append(p.all, &h)
+}
+
+// leadsTo returns a test of whether a step of the hypothesis was logged together with one of another axis.
+func (h *Hypothesis) leadsTo(axis *training.Axis) func(own, other int64) bool {
+	return func(own, other int64) bool {
+		carried, _, ok := h.Axis.Carry(own, axis)
+		return ok && carried == other && h.Axis.First().Time > 0
 	}
 }
 
@@ -231,12 +248,18 @@ func (p *proposer) byNickname() {
 			judges = judges[:1]
 		}
 		for _, j := range judges {
-			p.add(Hypothesis{Axis: j.Axis, Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtBest}, mode: j.mode})
+			// A resumed training may have remembered a record of the branch that it abandoned.
+			branches, current := j.Curve.Branches, j.Curve.Current
+			for b := current; b >= 0 && branches[b].Training == branches[current].Training; b-- {
+				if b == current || j.mode.Better(j.BestOf(b, j.mode).Value, j.BestOf(current, j.mode).Value) {
+					p.add(Hypothesis{Axis: j.Axis, Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtBest}, branch: b, mode: j.mode})
+				}
+			}
 		}
 	}
 	via := p.nicknameVia()
 	if via != trainer.AtBest {
-		p.add(Hypothesis{Axis: p.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtEnd}})
+		p.add(Hypothesis{Axis: p.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtEnd}, branch: p.anchor().Curve.Current})
 	}
 	if via != trainer.AtEnd {
 		best()
@@ -277,7 +300,7 @@ func (p *proposer) timesArePlausible() bool {
 	}
 	switch atEnd := isEnd(p.anchor(), previous); {
 	case len(p.sample) > 1:
-		return true
+		return len(p.sample) >= severalFiles
 	case p.Nickname == discover.Best:
 		// A copy made as the training ended looks like a save at its end.
 		return !atEnd && p.isBest(p.anchor(), previous)

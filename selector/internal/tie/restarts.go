@@ -19,7 +19,7 @@ func (p *placer) settleRestarts(places []Place, candidates [][]training.Occurren
 		switch {
 		case later != nil:
 			// Where the time and the schedule disagree, neither is sure.
-			if len(saver.mayHaveSaved([]training.Occurrence{points[0], *later})) == 1 && !saver.improving && p.Versions[p.Accounts[i].Name.Full] == 0 {
+			if !p.Counts() || saver.scheduled && !saver.improving && p.Versions[p.Accounts[i].Name.Full] == 0 {
 				points = slices.Insert(points, 0, *later)
 			}
 		case len(points) > 1 && places[i].Lag == nil:
@@ -78,20 +78,28 @@ func (s *saver) improves(o training.Occurrence) bool {
 	return series.Finite(o.Value) && (len(best) == 0 || s.Mode.Better(o.Value, best[0].Value))
 }
 
+// beatsAll reports whether a point is a record even for a trainer that remembered the branches which it abandoned.
+func (s *saver) beatsAll(o training.Occurrence) bool {
+	branches := s.h.Axis.Curve.Branches
+	for b := range o.Branch {
+		if branches[b].Training == branches[o.Branch].Training && !s.Mode.Better(o.Value, s.h.Axis.BestOf(b, s.Mode).Value) {
+			return false
+		}
+	}
+	return s.improves(o)
+}
+
 // mayHaveSaved returns the points that may be the file's, the likeliest last.
 func (s *saver) mayHaveSaved(points []training.Occurrence) []training.Occurrence {
 	latest, axis := points[len(points)-1], s.h.Axis
-	if s.h.byNameAlone() {
-		return slices.DeleteFunc(points, func(o training.Occurrence) bool { return o.Branch > axis.Curve.Current })
-	}
-	if i := slices.IndexFunc(points, func(o training.Occurrence) bool { return o.Branch == s.sole }); i >= 0 && !slices.ContainsFunc(points[i+1:], s.improves) {
+	if i := slices.IndexFunc(points, func(o training.Occurrence) bool { return o.Branch == s.sole }); i >= 0 && s.beatsAll(points[i]) && !slices.ContainsFunc(points[i+1:], s.improves) {
 		return points[i : i+1]
 	}
 	if s.improving && !s.scheduled {
 		slices.SortStableFunc(points, func(a, b training.Occurrence) int { return compareBool(s.improves(a), s.improves(b)) })
 		return points
 	}
-	if _, isRecord := slices.BinarySearch(axis.RecordsOf(latest.Branch, s.Mode), latest.Step); !s.scheduled || s.improving && !isRecord {
+	if !s.scheduled || s.improving && !s.beatsAll(latest) {
 		return points
 	}
 	// A training in another folder that started afresh may have saved its files somewhere else.
