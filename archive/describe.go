@@ -65,6 +65,9 @@ func describeEntry(r *engine.Result, e *selector.Entry) manifest.Checkpoint {
 	if e.Checkpoint != nil {
 		c.Path = e.Checkpoint.Path
 	}
+	if s := e.Source; s != nil && s.Tag != r.Metric && s.Name != r.Metric {
+		c.Metric = s.Tag
+	}
 	return c
 }
 

@@ -37,6 +37,9 @@ func (r *Result) ListedCRC(name string) string { return r.listed[name].CRC32 }
 
 // chooseListed chooses what a manifest lists. Its paths are only ever compared with those found here, never opened.
 func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
+	if len(r.Entries) == 0 {
+		r.chooseNothing()
+	}
 	all, byBase := r.All(), map[string][]*selector.Entry{}
 	for _, e := range all {
 		e.Chosen = false
@@ -198,9 +201,12 @@ func (r *Result) useOwnManifest(ctx context.Context) (bool, error) {
 	}
 	name := r.w.manifests[i]
 	m := r.w.files[name].manifest
-	if err := r.chooseListed(ctx, m); err != nil {
+	trial := *r
+	trial.Unscored, trial.Aliases = slices.Clone(r.Unscored), slices.Clone(r.Aliases)
+	if err := trial.chooseListed(ctx, m); err != nil || len(trial.Entries) == 0 {
 		return false, err
 	}
+	*r = trial
 	for i := range r.Entries {
 		r.Entries[i].Chosen = r.Query.Top == 0 || r.Entries[i].Rank < r.Entries[0].Rank+r.Query.Top
 	}

@@ -55,9 +55,7 @@ func (r *Result) rankByAll() {
 		r.chooseByEach(constraints)
 	}
 	if r.Problem != "" {
-		for _, e := range r.All() {
-			e.Chosen = false
-		}
+		r.chooseNothing()
 	}
 }
 

@@ -49,6 +49,13 @@ func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	if err := r.applyManifest(ctx); err != nil {
 		return nil, err
 	}
+	if len(r.Entries) == 0 && r.Problem == "" {
+		r.explainEmpty()
+		// The trainer's pick is no answer to a question about something that is not here.
+		if query.Manifest == nil && (query.Metric != "" && !r.isLogged(query.Metric) || len(query.Runs) > 0 && len(r.Trainings) == 0 || len(query.Where) > 0) {
+			r.chooseNothing()
+		}
+	}
 	r.applyPicks()
 	if err := w.selecting(ctx, r.gather); err != nil {
 		return nil, err
@@ -58,9 +65,6 @@ func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	}
 	if query.Live && r.holdBackRecent() {
 		return w.Rank(ctx, query)
-	}
-	if len(r.Entries) == 0 && r.Problem == "" {
-		r.explainEmpty()
 	}
 	return r, nil
 }
@@ -82,6 +86,14 @@ func (r *Result) applyManifest(ctx context.Context) error {
 	}
 	r.notef("%s is a Podium manifest, and was not applied. To apply it, drop it on the page by itself, or give it with --manifest.", r.w.manifests[0])
 	return nil
+}
+
+// chooseNothing also drops the notes, which are about the choice.
+func (r *Result) chooseNothing() {
+	for _, e := range r.All() {
+		e.Chosen = false
+	}
+	r.Notes = nil
 }
 
 func (r *Result) applyPicks() {

@@ -66,7 +66,7 @@ func (r *Result) constrain(constraints []constraint) {
 	}
 	switch leader := &r.Entries[0]; {
 	case len(kept) == 0:
-		r.Problem, r.Notes = fmt.Sprintf("Nothing meets %s.%s", strings.Join(r.Query.Where, " and "), r.spans(constraints)), nil
+		r.Problem = fmt.Sprintf("Nothing meets %s.%s", strings.Join(r.Query.Where, " and "), r.spans(constraints))
 	case Label(&kept[0]) != Label(leader):
 		r.Notes = slices.Insert(slices.Clone(r.Notes), 0, fmt.Sprintf("Without the constraints %s would lead, and any remark on the leader is about that.", Label(leader)))
 	}

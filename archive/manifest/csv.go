@@ -50,7 +50,7 @@ func (m *Manifest) CSV() []byte {
 	for _, c := range m.Checkpoints {
 		out = append(out, CSVRow(append([]string{
 			strconv.Itoa(c.Rank), TextCell(c.Group), TextCell(cmp.Or(c.Path, c.Name)), TextCell(c.Run), c.StepText(), fmt.Sprint(c.Value),
-			TextCell(m.Metric), fmt.Sprint(Size(c.Files)), TextCell(strings.Join(c.Remarks(), "; ")),
+			TextCell(cmp.Or(c.Metric, m.Metric)), fmt.Sprint(Size(c.Files)), TextCell(strings.Join(c.Remarks(), "; ")),
 		}, c.Cells(columns, "%v")...)...)...)
 	}
 	for _, c := range m.Extras() {

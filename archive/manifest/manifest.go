@@ -88,6 +88,8 @@ type Checkpoint struct {
 	Raw   *float64 `json:"raw,omitempty"`
 	Guess bool     `json:"guess,omitempty"`
 	Flags []string `json:"flags,omitempty"`
+	// Metric is set where the value is of another tag than the manifest's, as for EMA weights.
+	Metric string `json:"metric,omitempty"`
 	// Twins have the same weights.
 	Twins []string `json:"twins,omitempty"`
 	// Values holds the metrics of Also and Where, and ChosenFor says by which of several it is among the best.
@@ -99,6 +101,9 @@ type Checkpoint struct {
 // Remarks returns what a table says beside the checkpoint.
 func (c *Checkpoint) Remarks() []string {
 	remarks := slices.Concat(c.ChosenFor, c.Flags)
+	if c.Metric != "" {
+		remarks = append(remarks, "by "+c.Metric)
+	}
 	if c.Guess {
 		remarks = append(remarks, "a guess")
 	}

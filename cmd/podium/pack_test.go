@@ -158,3 +158,32 @@ func TestPairsOfFoldersWithTheSameNamesAreNotMixedUp(t *testing.T) {
 		t.Errorf("got %s", members["manifest.json"])
 	}
 }
+
+func TestTheTableNamesEveryGroupAndWhatHasNoRank(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "log.csv", []byte("step,val_acc,val_acc_ema\n10,0.5,0.75\n20,0.25,0.875\n"))
+	for _, name := range strings.Fields("model_10.pt model_20.pt ema_10.pt ema_20.pt export.onnx") {
+		write(t, dir, name, []byte("weights of "+name))
+	}
+	out, _ := podium(t, exitDone, "rank", dir)
+	holds(t, out, "[ema]", "[model]", "by val_acc_ema", "Without a rank: export.onnx")
+}
+
+func TestALoneModelIsPackedButNotForAMetricThatIsNotThere(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "best.pt", synth.Torch(synth.StateDict(1, 1, 4)))
+	packed(t, dir)
+	if _, log := podium(t, exitNothing, "zip", dir, "-o", "-", "--metric", "val/los"); strings.Contains(log, "packed") {
+		t.Errorf("got %s", log)
+	}
+}
+
+func TestACopyOfAGuessIsStillAGuess(t *testing.T) {
+	dir, out := t.TempDir(), t.TempDir()
+	write(t, dir, "log.csv", []byte("epoch,val_loss\n0,4\n1,3\n2,1\n3,2\n4,5\n"))
+	for _, name := range strings.Fields("model_1.pt model_2.pt model_3.pt model_4.pt") {
+		write(t, dir, name, []byte("weights of "+name))
+	}
+	podium(t, exitDone, "copy", dir, "-o", out)
+	podium(t, exitGuess, "best", out)
+}

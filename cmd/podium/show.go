@@ -11,6 +11,7 @@ import (
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -37,7 +38,7 @@ func (c *console) explain(result *engine.Result) {
 	for _, tie := range result.Ties {
 		said = append(said, tie.Sentence)
 		if tie.Rival != nil {
-			said = append(said, fmt.Sprintf("For the reading by which %s wins, add: %s", tie.Rival.Winner, engine.CorrectionFlags(tie.Rival.Override)))
+			said = append(said, fmt.Sprintf("For %s, add: %s", nameRival(result, tie.Rival), engine.CorrectionFlags(tie.Rival.Override)))
 		}
 	}
 	for _, sentence := range slices.Compact(said) {
@@ -50,6 +51,14 @@ func (c *console) explain(result *engine.Result) {
 		c.notef("note: %s", lacking)
 	}
 	c.notes(result.AllNotes())
+}
+
+func nameRival(result *engine.Result, rival *selector.Rival) string {
+	leads := func(e selector.Entry) bool { return e.Rank == 1 && engine.Label(&e) == rival.Winner }
+	if rival.Winner == "" || slices.ContainsFunc(result.Entries, leads) {
+		return "the other reading"
+	}
+	return "the reading by which " + rival.Winner + " wins"
 }
 
 // showExcerpt shows the line of a printed log that gave the leader's metric, so that a misreading can be seen.
@@ -80,7 +89,32 @@ func (c *console) table(result *engine.Result, m *manifest.Manifest) string {
 	}
 	c.listUnranked(&out, "Also chosen", m.Extras())
 	c.listUnranked(&out, "Not ranked", slices.DeleteFunc(slices.Clone(m.Unscored), func(u manifest.Unranked) bool { return u.Packed }))
+	if names := passedOver(result); len(names) > 0 {
+		const most = 3
+		list := strings.Join(names[:min(len(names), most)], ", ")
+		if len(names) > most {
+			list += fmt.Sprintf(" and %d more", len(names)-most)
+		}
+		fmt.Fprintf(&out, "\n%s %s (--json says why)\n", c.bold("Without a rank:"), plain(list))
+	}
 	return out.String()
+}
+
+// passedOver returns the aliases that a user may miss in the table: not twins, nor the numbered files of resume state.
+func passedOver(result *engine.Result) []string {
+	twins := map[string]bool{}
+	for _, e := range result.All() {
+		for _, twin := range e.Twins {
+			twins[twin] = true
+		}
+	}
+	var names []string
+	for _, e := range result.Aliases {
+		if !e.Chosen && !twins[e.Checkpoint.Path] && !e.Checkpoint.Numbered() {
+			names = append(names, e.Checkpoint.Path)
+		}
+	}
+	return names
 }
 
 func rankedRows(m *manifest.Manifest, severalRuns bool) string {
@@ -95,8 +129,8 @@ func rankedRows(m *manifest.Manifest, severalRuns bool) string {
 	}
 	line([]string{"RANK", "CHECKPOINT", "STEP", m.Metric}, columns, []string{"SIZE", ""})
 	for i, e := range m.Checkpoints {
-		if e.Group != "" && (i == 0 || e.Group != m.Checkpoints[i-1].Group) {
-			line([]string{"", "[" + e.Group + "]", "", "", "", ""}, make([]string, len(columns)))
+		if i == 0 && e.Group != "" || i > 0 && e.Group != m.Checkpoints[i-1].Group {
+			line([]string{"", "[" + cmp.Or(e.Group, "model") + "]", "", "", "", ""}, make([]string, len(columns)))
 		}
 		size, remarks := human.Bytes(manifest.Size(e.Files)), e.Remarks()
 		if e.Path == "" {
