@@ -29,6 +29,17 @@ func (c Columns) Key(p Point) float64 {
 	return float64(p.Step)
 }
 
+// before returns how many points lie before an edge. It looks near a guess first, which saves a search through cold memory.
+func (c Columns) before(points []Point, edge, guess int) int {
+	from, to := 0, len(points)
+	if near := guess + 1; near < to && c.Key(points[near]) >= c.Edges[edge] {
+		if to = near; guess > 1 && c.Key(points[guess-2]) < c.Edges[edge] {
+			from = guess - 1
+		}
+	}
+	return from + sort.Search(to-from, func(i int) bool { return c.Key(points[from+i]) >= c.Edges[edge] })
+}
+
 // Thin keeps the extremes of each column, so that no spike is lost, and one point beyond each end, so that the line reaches the edges.
 // The moving average runs over every point, whatever is in view.
 func Thin(points Points, columns Columns, weight float64) Thinned {
@@ -36,13 +47,18 @@ func Thin(points Points, columns Columns, weight float64) Thinned {
 	from := max(0, points.Search(func(p Point) bool { return columns.Key(p) >= edges[0] })-1)
 	to := min(points.Len(), points.Search(func(p Point) bool { return columns.Key(p) > edges[len(edges)-1] })+1)
 	t := thinner{smoothing: weight > 0, smoother: WarmUp(points, from, weight)}
+	room := min(to-from, 2*len(edges)+4)
+	if t.Raw = make([]Point, 0, max(room, 0)); t.smoothing {
+		t.Smooth = make([]Point, 0, max(room, 0))
+	}
 	t.reset()
-	edge := 0
+	edge, usual := 0, 0
 	for _, block := range points.Slice(from, to-1).Blocks() {
 		for len(block) > 0 {
 			n := len(block)
-			if edge < len(edges) && columns.Key(block[n-1]) >= edges[edge] {
-				n = sort.Search(n, func(i int) bool { return columns.Key(block[i]) >= edges[edge] })
+			if edge < len(edges) {
+				n = columns.before(block, edge, usual)
+				usual = n
 			}
 			t.scan(block[:n])
 			if block = block[n:]; len(block) > 0 {
