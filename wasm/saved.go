@@ -48,7 +48,7 @@ func (w *worker) keepSoon() {
 }
 
 func (w *worker) unchecksummed(ctx context.Context) *archive.Bundle {
-	if w.session.Result == nil || w.session.Settings.Live {
+	if w.session.Result == nil || w.busy > 0 || w.session.Settings.Live {
 		return nil
 	}
 	bundle, err := archive.Unchecksummed(ctx, w.session.Result, maxEarlyChecksum)
