@@ -9,6 +9,12 @@ import { becomes, suite } from "./suite.js";
 
 const truthOf = (name) => JSON.parse(readFileSync(corpus(name, "truth.json")));
 const OWN_FILES = ["manifest.json", "ranking.csv", "report.html"];
+const COMPANIONS = {
+  "keras-hdf5": ["config.json"],
+  lightning: ["lightning_logs/version_0/hparams.yaml"],
+  megatron: ["checkpoints/latest_checkpointed_iteration.txt"],
+  ultralytics: ["args.yaml"],
+};
 
 for (const browser of ["chromium", "firefox"]) {
   describe(`the main job in ${browser}`, () => {
@@ -34,7 +40,7 @@ for (const browser of ["chromium", "firefox"]) {
         );
         const zip = await tab.download("Download zip");
         const files = ranking.slice(0, 3).flatMap(({ files }) => files);
-        assert.deepEqual(membersOf(zip).sort(), [...files, ...OWN_FILES].sort());
+        assert.deepEqual(membersOf(zip).sort(), [...files, ...(COMPANIONS[name] ?? []), ...OWN_FILES].sort());
         for (const file of files) assert.deepEqual(unzip("-p", zip, file), readFileSync(join(corpus(name), file)));
         const fromCLI = execFileSync(cli, ["zip", corpus(name), "-o", `${zip}.cli`, "--json"], { stdio: "pipe" });
         assert.equal(unzip("-p", zip, "manifest.json").toString(), fromCLI.toString());
@@ -44,14 +50,14 @@ for (const browser of ["chromium", "firefox"]) {
     it("answers a change of metric, direction, rule, count and ticks", async () => {
       const files = runOf([4, 1, 3, 2]);
       const tab = await ranked(
-        folderOf({ ...files, "zz/metrics.csv": "step,val_loss,val_acc\n1,4,9\n2,1,0\n3,3,0\n4,2,5\n", "last.pt": "" }),
+        folderOf({ ...files, "zz/metrics.csv": "step,val_loss,val_acc\n1,4,9\n2,1,1\n3,3,2\n4,2,5\n", "last.pt": "w" }),
       );
       await tab.fill("Keep", 1);
       await becomes(tab.ticked, ["step_2.pt"]);
       await tab.fill("Direction", "max");
       await becomes(tab.ticked, ["step_1.pt"]);
       await tab.fill("Metric", "val_acc");
-      await becomes(tab.paths, ["step_1.pt", "step_4.pt", "step_2.pt", "step_3.pt"]);
+      await becomes(tab.paths, ["step_1.pt", "step_4.pt", "step_3.pt", "step_2.pt"]);
       await tab.fill("Scoring rule", "smoothed");
       await becomes(tab.paths, ["step_1.pt", "step_2.pt", "step_4.pt", "step_3.pt"]);
       await tab.click("Include step_1.pt", "Include step_3.pt", "Include last.pt");
@@ -180,7 +186,7 @@ describe("loading", () => {
     const tab = await shared.ranked(copyOf("hf-trainer"));
     await tab.click("Weights only", "Correct how names are tied to steps");
     await tab.fill("Offset", -30);
-    await tab.says(/is logged step 270.*your setting/);
+    await tab.says(/checkpoint-150 is step 120 of the log.*you said so/);
     await tab.fill("Keep", 1);
     await becomes(tab.ticked, ["checkpoint-150"]);
     assert.deepEqual(membersOf(await tab.download("Download zip")), [
