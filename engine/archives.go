@@ -62,6 +62,9 @@ func (o opener) openArchives(ctx context.Context) error {
 	return nil
 }
 
+// isSole reports whether the one archive is all that could hold a run.
+func (o opener) isSole() bool { return o.alone && o.beside.isEmpty() }
+
 // mayBeArchive goes by the name. One such as epoch_3.pth.tar is a checkpoint's.
 func mayBeArchive(f *file) bool {
 	stem, ok := unpack.Stem(path.Base(f.name))
@@ -104,12 +107,12 @@ func (o opener) holdsRun(s *survey, family int) bool {
 		return len(s.logs) > 0 || len(o.beside.weights) == 0
 	}
 	// Only reading tells a table of scores from one of data.
-	return s.tracked || len(o.beside.logs) == 0 && (len(s.logs) > 0 || o.alone && o.beside.isEmpty() && s.maybeLogs > 0)
+	return s.tracked || len(o.beside.logs) == 0 && (len(s.logs) > 0 || o.isSole() && s.maybeLogs > 0)
 }
 
 // explain notes why an archive stays closed, unless that is plain, or the ranking will say it of a broken checkpoint.
 func (o opener) explain(name string, s *survey, amongCheckpoints bool) {
-	sole := o.alone && o.beside.isEmpty()
+	sole := o.isSole()
 	switch {
 	case s.err == nil, errors.Is(s.err, errOneModel):
 	case errors.Is(s.err, errNothingSeen):

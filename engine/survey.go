@@ -24,7 +24,7 @@ var (
 	errNothingSeen = fmt.Errorf("its first %d MiB show no log and no checkpoint; add it on its own to have all of it searched", glance>>20)
 )
 
-// modelArchives are the files by which an archive is known as one model, or as Podium's own zip. A * stands for its one top folder.
+// modelArchives are the files by which an archive is known as one model. A * stands for its one top folder.
 var modelArchives = [][]string{
 	{"*/data.pkl", "*/version"}, {"*/data.pkl", "*/.data/version"}, // PyTorch
 	{"data", "policy.pth"},                // Stable-Baselines3
@@ -33,8 +33,10 @@ var modelArchives = [][]string{
 	{"weights.th"},                        // AllenNLP
 	{"model_weights.ckpt"},                // NeMo
 	{"MAR-INF/MANIFEST.json"},             // TorchServe
-	{"manifest.json", "ranking.csv", "report.html"},
 }
+
+// ownZip marks Podium's hand-over, which repeats a run unless it is all there is.
+var ownZip = []string{"manifest.json", "ranking.csv", "report.html"}
 
 // survey is what the names in an archive show.
 type survey struct {
@@ -66,6 +68,10 @@ func (o opener) survey(ctx context.Context, name string) *survey {
 
 func (o opener) optionsFor(ctx context.Context, name string, s *survey) unpack.Options {
 	read, marks := int64(0), map[string]bool{}
+	closed := modelArchives
+	if !o.isSole() {
+		closed = append(slices.Clip(closed), ownZip)
+	}
 	return unpack.Options{
 		Room: *o.roomFor(s.stamp.size),
 		Read: func(bytes int) error {
@@ -82,15 +88,15 @@ func (o opener) optionsFor(ctx context.Context, name string, s *survey) unpack.O
 			if !slices.ContainsFunc(strings.Split(member, "/"), isClutter) {
 				s.add(name + "/" + member)
 			}
-			return noteMark(marks, member)
+			return noteMark(closed, marks, member)
 		},
 	}
 }
 
-// noteMark returns errOneModel once a member completes a row of modelArchives.
-func noteMark(marks map[string]bool, member string) error {
+// noteMark returns errOneModel once a member completes one of some rows.
+func noteMark(rows [][]string, marks map[string]bool, member string) error {
 	_, below, _ := strings.Cut(member, "/")
-	for _, row := range modelArchives {
+	for _, row := range rows {
 		for _, mark := range row {
 			if rest, nested := strings.CutPrefix(mark, "*/"); mark == member || nested && rest == below {
 				marks[mark] = true
