@@ -1,6 +1,8 @@
 package weights
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/metric"
@@ -14,7 +16,7 @@ var (
 )
 
 // monitorInSettings returns the metric that a checkpoint's settings choose by, unless they name several.
-func monitorInSettings(root dict) (monitor string, mode metric.Mode) {
+func monitorInSettings(root dict) (string, metric.Mode) {
 	named := map[string]metric.Mode{}
 	var search func(tree dict)
 	search = func(tree dict) {
@@ -29,11 +31,10 @@ func monitorInSettings(root dict) (monitor string, mode metric.Mode) {
 	}
 	search(root)
 	delete(named, "off")
-	if len(named) == 1 {
-		for monitor, mode = range named {
-		}
+	if names := slices.Collect(maps.Keys(named)); len(names) == 1 {
+		return names[0], named[names[0]]
 	}
-	return monitor, mode
+	return "", ""
 }
 
 // monitorSetting reads "val_loss", whose direction is in a setting beside it, or "min val_loss".

@@ -138,7 +138,7 @@ func lineUp(first, other model) ([]tensor, error) {
 			return nil, fmt.Errorf("the tensor %s has the shapes %v and %v", a.name, a.Shape, b.Shape)
 		case a.Dtype != b.Dtype:
 			return nil, fmt.Errorf("the tensor %s has the types %s and %s", a.name, a.Dtype, b.Dtype)
-		case !(a.Contiguous() && b.Contiguous()) && !slices.Equal(a.Strides, b.Strides):
+		case (!a.Contiguous() || !b.Contiguous()) && !slices.Equal(a.Strides, b.Strides):
 			return nil, fmt.Errorf("the tensor %s has the strides %v and %v", a.name, a.Strides, b.Strides)
 		}
 		tensors[i] = other.tensors[index]

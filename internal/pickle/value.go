@@ -144,7 +144,10 @@ func (v Value) Index(i int) Value { return v.child(List, i) }
 // Items yields the items of a List.
 func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
-		for i := 0; v.Kind() == List && i < v.Len() && yield(i, v.Index(i)); i++ {
+		for i := 0; v.Kind() == List && i < v.Len(); i++ {
+			if !yield(i, v.Index(i)) {
+				return
+			}
 		}
 	}
 }
@@ -152,7 +155,10 @@ func (v Value) Items() iter.Seq2[int, Value] {
 // Fields yields the pairs of a Dict in order. Keys that are integers or classes are spelled out, and others but text are empty.
 func (v Value) Fields() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for i := 0; v.Kind() == Dict && i < v.Len() && yield(v.child(Dict, 2*i).key(), v.child(Dict, 2*i+1)); i++ {
+		for i := 0; v.Kind() == Dict && i < v.Len(); i++ {
+			if !yield(v.child(Dict, 2*i).key(), v.child(Dict, 2*i+1)) {
+				return
+			}
 		}
 	}
 }
