@@ -59,7 +59,7 @@ func checkCommand(c *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		workspace, err := loadBy(cmd.Context(), c, paths, f.pattern)
+		workspace, err := load(cmd.Context(), c, paths, f.pattern)
 		if err != nil {
 			return err
 		}

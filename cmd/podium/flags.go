@@ -85,7 +85,7 @@ func (f *queryFlags) rank(cmd *cobra.Command, c *console, paths []string) (*engi
 		return nil, nil, err
 	}
 	f.paths = orHere(paths)
-	workspace, err := loadBy(cmd.Context(), c, paths, cmp.Or(f.pattern, m.Pattern))
+	workspace, err := load(cmd.Context(), c, paths, cmp.Or(f.pattern, m.Pattern))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -159,8 +159,8 @@ func orHere(paths []string) []string {
 	return paths
 }
 
-// loadBy reads the paths, and printed logs by a pattern if there is one.
-func loadBy(ctx context.Context, c *console, paths []string, pattern string) (*engine.Workspace, error) {
+// load reads the paths, and printed logs by a pattern if there is one.
+func load(ctx context.Context, c *console, paths []string, pattern string) (*engine.Workspace, error) {
 	workspace := engine.New(engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Progress: c.progress})
 	folders, err := disk.Folders(orHere(paths))
 	if err := cmp.Or(err, workspace.SetPattern(ctx, pattern)); err != nil {

@@ -49,7 +49,7 @@ func listing[T any](c *console, cmd *cobra.Command, list func(*engine.Result) []
 	var pattern string
 	addPattern(cmd, &pattern)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		workspace, err := loadBy(cmd.Context(), c, paths, pattern)
+		workspace, err := load(cmd.Context(), c, paths, pattern)
 		if err != nil {
 			return err
 		}

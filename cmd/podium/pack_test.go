@@ -187,3 +187,10 @@ func TestACopyOfAGuessIsStillAGuess(t *testing.T) {
 	podium(t, exitDone, "copy", dir, "-o", out)
 	podium(t, exitGuess, "best", out)
 }
+
+func TestPodiumsOwnZipRanksByItsManifest(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "best.zip")
+	podium(t, exitDone, "zip", smallRun(t), "-o", name)
+	out, _ := podium(t, exitDone, "rank", name)
+	holds(t, out, "1     best.zip/step_1.pt", "2     best.zip/step_2.pt")
+}

@@ -28,7 +28,7 @@ func scalarsCommand(c *console) *cobra.Command {
 		if *format != "csv" && *format != "json" {
 			return fmt.Errorf("the format must be csv or json, not %q", *format)
 		}
-		workspace, err := loadBy(cmd.Context(), c, paths, pattern)
+		workspace, err := load(cmd.Context(), c, paths, pattern)
 		if err != nil {
 			return err
 		}
