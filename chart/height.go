@@ -49,6 +49,7 @@ func (c *Chart) fitY(view View, log, keepOutliers bool) {
 		c.focus(shown)
 	}
 	c.Y.tickUp(view.height(), c.Y.numbers(0))
+	c.uncrowd(view)
 	// A circle at the edge would claim a value that the checkpoint does not have.
 	for i := range c.Markers {
 		if m := &c.Markers[i]; m.Y > c.Y.Range[1] {

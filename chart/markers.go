@@ -166,6 +166,24 @@ func (p pin) marker() Marker {
 	return m
 }
 
+// uncrowd takes the number from a marker that a more important one would half cover, unless it is ticked.
+func (c *Chart) uncrowd(view View) {
+	const diameter = 14
+	var kept []Marker
+	for i := len(c.Markers) - 1; i >= 0; i-- {
+		m := &c.Markers[i]
+		covers := func(other Marker) bool {
+			across, up := c.X.share(m.X)-c.X.share(other.X), c.Y.share(m.Y)-c.Y.share(other.Y)
+			return math.Hypot(across*float64(view.width()), up*float64(view.height())) < diameter
+		}
+		if m.Number > 0 && (m.Chosen || !slices.ContainsFunc(kept, covers)) {
+			kept = append(kept, *m)
+		} else {
+			m.Number = 0
+		}
+	}
+}
+
 func (c *Chart) addMarker(m Marker) {
 	if c.X.holds(m.X) && series.Finite(m.Y) {
 		c.Markers = append(c.Markers, m)

@@ -31,16 +31,22 @@ export function Batch({ still, ...props }: { still: Still } & Props): JSX.Elemen
 function Record({ sample, ...props }: { sample: Sample } & Props): JSX.Element {
   const [element, near] = useNear<HTMLDivElement>();
   const [items, setItems] = useState<Blob[] | Error>([]);
-  const height = useRef<number | undefined>(undefined);
+  /** The size that it keeps while its items are let go, so that nothing around it moves. */
+  const held = useRef({});
   const whenFree = useLatest();
   useLayoutEffect(() => {
-    height.current = near || !element.current?.firstChild ? undefined : element.current.offsetHeight;
+    const box = element.current;
+    if (box?.firstChild) held.current = pixels({ width: box.offsetWidth, height: box.offsetHeight });
     whenFree(async () =>
       setItems(near ? await engine.call("sample", sample).then(({ object }) => object, Object) : []),
     );
   }, [near, sample.path, sample.offset, sample.tag, state.screen?.connected]);
   return (
-    <div ref={element} class={`sample ${sample.kind}`} style={pixels({ minHeight: height.current })}>
+    <div
+      ref={element}
+      class={`sample ${sample.kind}`}
+      style={Array.isArray(items) && items.length === 0 ? held.current : undefined}
+    >
       {Array.isArray(items) ? (
         items.map((blob, i) => <Item key={i} blob={blob} {...props} />)
       ) : (
