@@ -74,7 +74,7 @@ var readers = []reader{
 	}},
 	{series.Results, resultsRun, named(parseResult)},
 	{series.History, historyRun, named(history.Parse)},
-	{series.Table, runPerFile(table.Match), named(table.Parse)},
+	{series.Table, runPerFile(table.Match), named(parseTable)},
 	{series.Printed, runPerFile(printed.Match), named(printed.Parse)},
 	{series.Printed, runPerFile(printed.MatchNotebook), named(printed.ParseNotebook)},
 }
@@ -166,6 +166,9 @@ func Parse(name string, file *io.SectionReader) ([]*series.Log, error) {
 func Read(name string, file *io.SectionReader, options Options) ([]*series.Log, series.Format, error) {
 	if _, tried := Recognise(name); tried && IsLFSPointer(file) {
 		return nil, 0, ErrLFSPointer
+	}
+	if isOwnOutput(name, file) {
+		return nil, 0, ErrNotALog
 	}
 	if options.Pattern != nil && printed.Match(name) {
 		if logs, err := options.Pattern.Parse(name, file); len(logs) > 0 || err != nil {

@@ -157,6 +157,7 @@ func TestOnlyAFileThatLooksLikeALogGetsACause(t *testing.T) {
 		{"log.csv", strings.Repeat("title\n", 51) + "step,val_loss\n1,1\n", "first 50 lines"},
 		{"history.json", `{"a": [1, 2]}`, "no list of numbers"},
 		{"history.pkl", "\x80\x04}", "cut off"},
+		{"results/TD3.npy", string(fixture(t, "val_loss.npy")), "does not say what"},
 		{"train.log", "", ""},
 		{"notes.txt", words, ""},
 		{"wandb/run-1/logs/debug.log", words, ""},

@@ -34,6 +34,8 @@ func pairsIn(items list) (found curve, ok bool) {
 	return found, len(items) > 0
 }
 
+func isFraction(number float64) bool { return number != math.Trunc(number) }
+
 func isCount(number float64) bool { return number == math.Trunc(number) && rows.IsStep(number) }
 
 // counter is a list that may give the steps or epochs of others.
@@ -107,7 +109,9 @@ func logsOf(curves []curve, namedAsScores bool) ([]*series.Log, error) {
 	for _, c := range curves {
 		meaning := metric.Describe(c.tag)
 		telling := meaning.Loss || meaning.Split != metric.Unstated || c.steps != nil || namedAsScores
-		if judge, seen := judges[c.part]; rows.IsScore(c.tag) && telling && (!seen || meaning.Split < judge) {
+		// In a file such as curves.npz, the split may be the only name.
+		scores := rows.IsScore(c.tag) || namedAsScores && meaning.Quantity == "" && slices.ContainsFunc(c.values, isFraction)
+		if judge, seen := judges[c.part]; scores && telling && (!seen || meaning.Split < judge) {
 			axes[c.part], judges[c.part] = c.kind(), meaning.Split
 		}
 	}

@@ -34,7 +34,9 @@ func Match(name string) bool {
 		return !text.NamedAsOther(name)
 	case ".csv":
 		return rows.IsScore(text.Stem(name))
-	case ".npy", ".p", ".log", ".dat":
+	case ".npy":
+		return text.NamedAsLog(name) || rows.IsScore(text.Stem(name)) || text.NamedAsLog(path.Dir(name))
+	case ".p", ".log", ".dat":
 		return text.NamedAsLog(name) || rows.IsScore(text.Stem(name))
 	case ".pt", ".pth", "":
 		base := path.Base(name)
@@ -61,6 +63,9 @@ func Parse(name string, file *io.SectionReader) ([]*series.Log, error) {
 	case err != nil || top == nil:
 		return nil, nil
 	}
+	if _, bare := top.(numbers); bare && !rows.IsScore(text.Stem(name)) && text.Extension(name) == ".npy" {
+		return nil, &text.NothingError{Cause: "its name does not say what its numbers are; name it like val_loss.npy or eval_reward.npy"}
+	}
 	logs, err := search(name, top)
 	switch {
 	case len(logs) > 0 && cut:
@@ -77,18 +82,18 @@ func decode(name string, file *io.SectionReader) (top any, cut bool, err error) 
 	if _, err := io.ReadFull(file, start); err != nil {
 		return nil, false, err
 	}
-	decodeBinary := decodePickle
+	decodeBinary, hinted := decodePickle, text.NamedAsLog(name) || rows.IsScore(text.Stem(name)) || scoreKey.Match(start)
 	switch signature := string(start); {
 	case strings.HasPrefix(signature, "PK\x03\x04"):
 		top, err = decodeZip(name, file)
 		return top, false, err
 	case strings.HasPrefix(signature, "\x93NUMPY"):
-		decodeBinary = decodeArray
+		decodeBinary, hinted = decodeArray, hinted || file.Size() <= text.HeadSize
 	case !strings.HasPrefix(signature, "\x80") && !slices.Contains([]string{".pkl", ".pickle", ".p"}, text.Extension(name)):
 		return decodeText(name, file)
 	}
 	switch {
-	case !text.NamedAsLog(name) && !rows.IsScore(text.Stem(name)) && !scoreKey.Match(start):
+	case !hinted:
 		return nil, false, nil
 	case file.Size() > maxBinary:
 		return nil, false, errTooLarge

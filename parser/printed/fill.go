@@ -56,6 +56,9 @@ func (l *layout) fill() ([]*series.Log, error) {
 			logs[0].Excerpts, shown[r.kind] = append(logs[0].Excerpts, l.excerpt(k)), true
 		}
 	}
+	if current != nil && current.begun && l.axis != absent && l.best.tag != "" && current.Lookup([]byte(l.best.tag)) == nil {
+		current.Column(l.best.tag).Add(series.Point{Step: current.step, Value: l.best.value})
+	}
 	logs = slices.DeleteFunc(logs, func(log *series.Log) bool {
 		return log.Len() == 0 && !slices.ContainsFunc(log.Mentions, hasValues)
 	})

@@ -54,6 +54,16 @@ type journal struct {
 	values   []float64
 	mentions []series.Mention
 	tags     int
+	// best is what the last line that states a record says.
+	best record
+}
+
+// RecordPrefix starts the tag of a best value that a line states, which tells what the training monitored.
+const RecordPrefix = "best_"
+
+type record struct {
+	tag   string
+	value float64
 }
 
 var nowhere = [counters]float64{math.NaN(), math.NaN(), math.NaN()}

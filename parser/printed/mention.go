@@ -18,6 +18,8 @@ type mentioning struct {
 	remark, record int
 	// fields are the values that it gives the checkpoint.
 	fields []field
+	// monitored is the one among them that is called the best, if there is just one.
+	monitored *field
 }
 
 var (
@@ -84,11 +86,18 @@ func (r *reading) separateMention() {
 	if m.names && (r.counter[epoch] == absent && r.stepName == "" || !m.saves && !r.opens) {
 		first = 0
 	}
+	var records []field
 	for _, f := range r.fields[first:] {
+		isRecord := slices.Contains(strings.Fields(strings.ToLower(f.name)), "best")
 		words := slices.DeleteFunc(strings.Fields(f.name), func(written string) bool { return fillerWords[strings.ToLower(written)] })
 		if f.name = strings.Join(words, " "); metric.Describe(f.name).Mode != "" {
-			m.fields = append(m.fields, f)
+			if m.fields = append(m.fields, f); isRecord {
+				records = append(records, f)
+			}
 		}
+	}
+	if len(records) == 1 {
+		m.monitored = &records[0]
 	}
 	if r.fields = r.fields[:first]; first == 0 && (m.saves || m.names || m.remark < len(r.tokens)) {
 		r.section, r.closes, r.unlabelled, r.header = "", false, false, false

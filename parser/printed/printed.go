@@ -226,6 +226,9 @@ func (r *reader) take(line []byte, s *shape) {
 	if len(s.fields) > 0 || s.counter != noCounters && !s.mention.saves && (counted || !s.bar) {
 		r.record(next, line, s, section)
 	}
+	if f := s.mention.monitored; f != nil {
+		r.best = record{RecordPrefix + f.name, f.valueIn(r.numbers)}
+	}
 	if s.mention.saves || s.mention.names {
 		r.addMention(next, line, s)
 	}

@@ -21,9 +21,6 @@ const (
 	sniffRows = 200
 )
 
-// ownHeaders begin the CSV files that Podium writes. They repeat logs and are not logs.
-var ownHeaders = []string{"run,tag,step,value,wall_time,log", "rank,group,path,run,step,value"}
-
 // yoloRow is a row of the results.txt that YOLOv5 and YOLOv7 write without a header.
 var (
 	yoloRow   = regexp.MustCompile(`^\s*\d+/\d+\s+[\d.]+G(\s+\S+){13}\s*$`)
@@ -121,9 +118,6 @@ func sniff(name string, head []string) (dialect, error) {
 	// A header with a step or an epoch is the surer one, so a title that names a loss cannot hide it.
 	for _, wanted := range []func([]*rows.Column) bool{rows.HasAxis, hasScore} {
 		for i, line := range head[:min(len(head), 2*maxTitle)] {
-			if slices.ContainsFunc(ownHeaders, func(own string) bool { return strings.HasPrefix(line, own) }) {
-				return dialect{}, text.ErrNotALog
-			}
 			switch d, found := headerIn(line, head[i+1:min(len(head), i+1+sniffRows)], name, wanted); {
 			case found && i < maxTitle:
 				return d, nil

@@ -24,6 +24,11 @@ func Match(name string) bool {
 	return false
 }
 
+// MayBePrinted reports whether a table of this name may stand among printed lines.
+func MayBePrinted(name string) bool {
+	return text.Extension(name) == ".log" || text.Extension(name) == ".txt"
+}
+
 // source is a file and its first lines.
 type source struct {
 	name string
@@ -71,7 +76,7 @@ func Parse(name string, file *io.SectionReader) ([]*series.Log, error) {
 		return nil, err
 	}
 	logs, err := collector.Finish()
-	if err == nil && text.Extension(name) == ".log" && logs[0].Len() == 0 && len(s.lines()) > 1 && logs[0].Unfinished == "" {
+	if err == nil && MayBePrinted(name) && logs[0].Len() == 0 && logs[0].Mentions == nil && len(s.lines()) > 1 && logs[0].Unfinished == "" {
 		// What looked like a header was a printed line.
 		return nil, nil
 	}
