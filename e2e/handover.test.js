@@ -65,10 +65,10 @@ describe("handing over", () => {
         write,
       );
     await tab.click("More", "Save to folder");
-    await tab.says(/Copied 3 files/);
+    await tab.says(/Copied 4 files/);
     assert.deepEqual(await contentOf(), [...readFileSync(join(corpus("megatron"), path))]);
     await tab.click("More", "Save to folder");
-    await tab.says(/3 were there already/);
+    await tab.says(/4 were there already/);
     const mine = await contentOf("mine");
     await tab.click("More", "Save to folder");
     await tab.says(/model_optim_rng\.pt is already there with other contents/, "[role=alert]");
@@ -118,7 +118,8 @@ describe("handing over", () => {
         "--raw",
         "--json",
         "--tag",
-        "val_loss",
+        // The training curve is drawn on the same chart.
+        "^(val_loss|train_loss)$",
         "--run",
         "lightning_logs/version_1",
       ),

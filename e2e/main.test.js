@@ -88,7 +88,7 @@ for (const browser of ["chromium", "firefox"]) {
     });
 
     it("counts all of 250 checkpoints, whether dropped or picked", async () => {
-      const folder = folderOf(runOf(Array.from({ length: 250 }, (_, i) => (i === 98 ? 0 : 1 + i))));
+      const folder = folderOf(runOf(Array.from({ length: 250 }, (_, i) => (i === 98 ? 0.5 : 1 + i))));
       for (const way of ["drop", "pick"]) {
         const tab = await open();
         await tab[way](folder);
