@@ -122,6 +122,7 @@ func TestAveragingRefusesWithAReasonOrSaysWhatItMade(t *testing.T) {
 		{"different trainings", files{"a/" + eventFile: log, "b/" + eventFile: log}.with("a/step_%d.pt", 1).with("b/step_%d.pt", 1)},
 		{"different trainings", files{eventFile: log}.with("seed0_step_%d.pt", 2).with("seed1_step_%d.pt", 2)},
 		{"different trainings", files{}.with("a/epoch=%[1]d-val_loss=0.%[1]d1.ckpt", 2).with("b/epoch=%[1]d-val_loss=0.%[1]d2.ckpt", 2)},
+		{"Only the group of", files{eventFile: log}.with("model_%d.pt", 2).with("ema_%d.pt", 2)},
 		{"only one has the tensor", files{eventFile: log, "step_1.safetensors": model, "step_2.safetensors": lora}},
 		{"mean of their updates", files{eventFile: log, "step_1.safetensors": lora, "step_2.safetensors": lora}},
 		{"shards were joined", folders(files{"model-00001-of-00002.safetensors": model, "model-00002-of-00002.safetensors": lora})},

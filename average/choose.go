@@ -49,7 +49,7 @@ func Choose(r *engine.Result, stretch Stretch, count int) (*Selection, error) {
 		if len(s.Entries) < count {
 			s.notes = append(s.notes, fmt.Sprintf("Only %d of the %d checkpoints asked for exist.", len(s.Entries), count))
 		}
-	} else if err := checkOneTraining(s.Entries); err != nil {
+	} else if err := s.keepOneModel(); err != nil {
 		return nil, err
 	}
 	if len(s.Entries) < 2 {
@@ -80,11 +80,21 @@ func pointers(entries []selector.Entry) []*selector.Entry {
 	return usable(all)
 }
 
-func checkOneTraining(entries []*selector.Entry) error {
-	for _, e := range entries {
-		if !ofOneTraining(entries[0], e) {
-			return refuseMixing(entries[0], e)
+// keepOneModel keeps the leading group where one training saved several models, such as one and its moving average.
+func (s *Selection) keepOneModel() error {
+	var kept, left []*selector.Entry
+	for _, e := range s.Entries {
+		switch first := s.Entries[0]; {
+		case ofOneTraining(first, e):
+			kept = append(kept, e)
+		case e.Group != first.Group && e.Training != nil && e.Training == first.Training && sameSeed(first, e):
+			left = append(left, e)
+		default:
+			return refuseMixing(first, e)
 		}
+	}
+	if s.Entries = kept; len(left) > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("Only the group of %s was averaged, not that of %s.", kept[0].Checkpoint.Path, left[0].Checkpoint.Path))
 	}
 	return nil
 }
@@ -97,8 +107,11 @@ var seed = regexp.MustCompile(`(?i)seed[-_= ]?\d+`)
 
 // ofOneTraining also heeds seeds in the paths, since several may share a log.
 func ofOneTraining(a, b *selector.Entry) bool {
-	return a == b || a.Group == b.Group && selector.SameTraining(a, b) &&
-		slices.Equal(seed.FindAllString(a.Checkpoint.Path, -1), seed.FindAllString(b.Checkpoint.Path, -1))
+	return a == b || a.Group == b.Group && selector.SameTraining(a, b) && sameSeed(a, b)
+}
+
+func sameSeed(a, b *selector.Entry) bool {
+	return slices.Equal(seed.FindAllString(a.Checkpoint.Path, -1), seed.FindAllString(b.Checkpoint.Path, -1))
 }
 
 // latest returns the last checkpoints of the best one's training, or those that end at it, the latest first.

@@ -50,6 +50,9 @@ func NewPlan(files [][]File, options Options) (*Plan, error) {
 	}
 	first := checkpoints[0]
 	p := &Plan{Safetensors: options.Safetensors || first.torch == nil}
+	if p.Safetensors && !options.Safetensors {
+		p.notef("The result is a safetensors file, as the inputs are. Give it that extension to load it.")
+	}
 	stacks, err := p.stack(checkpoints, options.Model)
 	if err != nil {
 		return nil, err
