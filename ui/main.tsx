@@ -1,6 +1,7 @@
 import { render } from "preact";
 import "./styles/base.css";
 import "./styles/layout.css";
+import "./styles/ranking.css";
 import "./styles/tables.css";
 import "./styles/charts.css";
 import { add, applyTheme, start } from "./actions";
