@@ -37,14 +37,17 @@ func appendWord(words []string, word string) []string {
 	}
 	for _, prefix := range gluedSplits {
 		rest, ok := strings.CutPrefix(word, prefix)
-		if ok && (lossWords.has(rest) || accuracyWords.has(rest) || lowerWords.has(rest) || higherWords.has(rest)) {
+		if ok && prefix == "v" && (lossWords.has(rest) || accuracyWords.has(rest)) {
+			return append(words, "val", rest)
+		}
+		if ok && prefix != "v" && (lossWords.has(rest) || accuracyWords.has(rest) || lowerWords.has(rest) || higherWords.has(rest)) {
 			return append(words, prefix, rest)
 		}
 	}
 	return append(words, word)
 }
 
-var gluedSplits = strings.Fields("train valid val eval test")
+var gluedSplits = strings.Fields("trainings validierungs train valid val eval test v")
 
 // isUnspaced tells the scripts that put no blanks between words.
 func isUnspaced(r rune) bool {
@@ -104,9 +107,9 @@ var splitWords = map[string]Split{
 	"val": Validation, "valid": Validation, "validation": Validation, "validate": Validation,
 	"eval": Validation, "evaluation": Validation, "evaluate": Validation, "dev": Validation,
 	"holdout": Validation, "heldout": Validation, "validacion": Validation, "validación": Validation,
-	"validierung": Validation, "vali": Validation, "va": Validation, "vld": Validation, "validação": Validation,
+	"validierung": Validation, "validierungs": Validation, "cv": Validation, "vali": Validation, "va": Validation, "vld": Validation, "validação": Validation,
 	"test": Test, "testing": Test, "prueba": Test, "te": Test, "teste": Test,
-	"train": Training, "training": Training, "trn": Training, "entrenamiento": Training, "tr": Training, "treino": Training,
+	"train": Training, "training": Training, "trainings": Training, "trn": Training, "entrenamiento": Training, "tr": Training, "treino": Training,
 }
 
 var (

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/join"
 	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/weights"
 )
 
 // Checkpoint is one saved model: a file, a folder, or several files with one prefix.
@@ -19,12 +21,22 @@ type Checkpoint struct {
 
 	found  *discover.Checkpoint
 	family *join.Family
+	files  *inside.Files
 	// index is its family's place in the catalog, and member its own place in the family.
 	index, member int
 }
 
 // WeightsOnly returns the files of a checkpoint less its optimizer and other resume state.
-func (c *Checkpoint) WeightsOnly() []string { return c.found.WeightsOnly(c.family.Trainer) }
+func (c *Checkpoint) WeightsOnly() []string {
+	byName := c.found.WeightsOnly(c.family.Trainer)
+	// Only beside a whole model is it safe to go by contents: a shard of an optimizer may hold the weights.
+	if !slices.ContainsFunc(byName, func(file string) bool { return c.files.Content(file) == weights.Model }) || slices.ContainsFunc(byName, discover.IsPart) {
+		return byName
+	}
+	return slices.DeleteFunc(slices.Clone(byName), func(file string) bool {
+		return c.files.Content(file) == weights.ResumeState && slices.Contains(c.found.Weights, file)
+	})
+}
 
 // Numbered reports whether a checkpoint's name holds a step, an epoch or a value.
 func (c *Checkpoint) Numbered() bool { return c.family.Counts() || len(c.family.Values) > 0 }

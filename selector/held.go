@@ -11,7 +11,7 @@ import (
 )
 
 // scoreByItself takes a checkpoint's own score, where no log gives it one that is better founded.
-func (s *scorer) scoreByItself(r *row) {
+func (s *scorer) scoreByItself(r *row, mayBeRecord bool) {
 	f, a := r.family, r.account()
 	var source *Source
 	meaning := s.meaning
@@ -20,7 +20,7 @@ func (s *scorer) scoreByItself(r *row) {
 			meaning = source.Meaning
 		}
 	}
-	held, sure := a.Score(meaning), true
+	held, sure := a.Score(meaning), !mayBeRecord
 	if held == nil && r.decision != nil {
 		held = r.decision.OwnScore(a, r.Source)
 	}

@@ -165,16 +165,14 @@ func (q *question) trainings() []*Training {
 	return kept
 }
 
-// sourceIn returns the series of a log that measures a family. Moving averages are measured by their own.
+// sourceIn returns the series of a log that measures a family.
 func (m measure) sourceIn(t *Training, f *join.Family) *Source {
 	if t == nil {
 		return nil
 	}
 	source := cmp.Or(t.Find(m.name), t.Like(m.meaning))
-	if source != nil && f != nil && f.IsEMA() && !source.EMA {
-		averaged := source.Meaning
-		averaged.EMA = true
-		return cmp.Or(t.Like(averaged), source)
+	if source != nil && f != nil {
+		source = t.OfModel(source, discover.DistinctWords(f.Model))
 	}
 	// A name without its split, such as epoch_loss, must not fall to the training curve of a run with no validation.
 	if source != nil && m.meaning.Split.HeldOut() && !source.Split.HeldOut() && source.Split != m.meaning.Split && !source.IsEvaluation() {

@@ -9,6 +9,7 @@ import (
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/join"
 	"github.com/podium-ml/podium/selector/internal/tie"
+	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -25,6 +26,10 @@ type question struct {
 func (c *Catalog) Rank(options Options) Ranking {
 	plain := c.answer(options, nil)
 	correction := options.Override.correction()
+	if _, known := places[options.At]; !known && options.At != "" {
+		plain.Misfit = fmt.Errorf("a file can be at best or last, not at %q", options.At)
+		return plain
+	}
 	if correction == (tie.Correction{}) || options.Template != "" && plain.StepsOnly && len(plain.Unscored)+len(plain.Aliases) == 0 {
 		return plain
 	}
@@ -66,8 +71,11 @@ func (c *Catalog) answer(options Options, targets map[*discover.Family]bool) Ran
 	}
 }
 
+// places holds what Override.At may be.
+var places = map[string]Via{"best": trainer.AtBest, "last": trainer.AtEnd}
+
 func (o Override) correction() tie.Correction {
-	correction := tie.Correction{Number: o.Number, Unit: o.Unit, Offset: o.Offset, Scale: o.Scale, Log: o.Log}
+	correction := tie.Correction{Number: o.Number, Unit: o.Unit, Offset: o.Offset, Scale: o.Scale, Log: o.Log, At: places[o.At]}
 	if o.Template != "" {
 		correction.Template = discover.Compile(o.Template)
 	}
@@ -83,7 +91,9 @@ func (o Override) misfit() error {
 	case o.Number > 0:
 		return fmt.Errorf("no checkpoint's name has %d numbers", o.Number)
 	case o.Log != "":
-		return fmt.Errorf("there is no log named %s", o.Log)
+		return fmt.Errorf("there is no log named %s, or several families could be meant; name one of them too", o.Log)
+	case o.At != "":
+		return errors.New("only a checkpoint with no number can be said to be the best or the last")
 	}
 	return errors.New("no checkpoint's name has a number to correct")
 }
@@ -96,8 +106,8 @@ func (c *Catalog) targets(o Override, plain Ranking) map[*discover.Family]bool {
 		return nil
 	}
 	var leader *join.Family
-	for _, e := range slices.Concat(plain.Entries, plain.Unscored) {
-		if e.Checkpoint != nil && correction.Fits(e.Checkpoint.family.Family) && (leader == nil || !leader.Counts() && e.Checkpoint.family.Counts()) {
+	for _, e := range slices.Concat(plain.Entries, plain.Unscored, plain.Aliases) {
+		if e.Checkpoint != nil && e.Checkpoint.family.Role == discover.Competing && correction.Fits(e.Checkpoint.family.Family) && (leader == nil || !leader.Counts() && e.Checkpoint.family.Counts()) {
 			leader = e.Checkpoint.family
 		}
 	}
@@ -110,12 +120,15 @@ func (c *Catalog) targets(o Override, plain Ranking) map[*discover.Family]bool {
 		case o.Template != "":
 			meant = true
 		case leader != nil:
-			// A log belongs to one family, while a way of counting is the whole sweep's.
-			meant = f.Family == leader.Family || o.Log == "" && f.First().Skeleton == leader.First().Skeleton && f.Role == discover.Competing
+			meant = f.First().Skeleton == leader.First().Skeleton && f.Role == discover.Competing
 		}
 		if meant && correction.Fits(f.Family) {
 			targets[f.Family] = true
 		}
+	}
+	// A way of counting is a whole sweep's, but a log is one family's.
+	if o.Log != "" && o.Family == "" && len(targets) > 1 {
+		return nil
 	}
 	return targets
 }

@@ -35,6 +35,8 @@ type Override struct {
 	Scale float64 `json:"scale,omitempty"`
 	// Log is the name of the training that the files are from.
 	Log string `json:"log,omitempty"`
+	// At says where an unnumbered file lies: "best" or "last".
+	At string `json:"at,omitempty"`
 	// Family is the Explanation.Family that the correction is for. If empty, it is for the names that lead without it.
 	Family string `json:"family,omitempty"`
 	// Template is a name pattern such as {model}_s{step}.pth.

@@ -98,7 +98,7 @@ func stepsOn(axis *training.Axis, h *tie.Hypothesis, places []tie.Place) []int64
 func (s *scorer) rowsOf(f *join.Family, index int, scorers map[savesKey]*score.Scorer) []*row {
 	block, checkpoints, rows := make([]row, len(f.Members)), make([]Checkpoint, len(f.Members)), make([]*row, len(f.Members))
 	for i, c := range f.Members {
-		checkpoints[i] = Checkpoint{Path: c.Path, Files: c.Files, found: c, family: f, index: index, member: i}
+		checkpoints[i] = Checkpoint{Path: c.Path, Files: c.Files, found: c, family: f, files: s.reader.Files, index: index, member: i}
 		rows[i] = &block[i]
 		block[i] = row{family: f, member: i, Entry: Entry{Checkpoint: &checkpoints[i], origin: origin{dir: f.Dir, label: f.Label}, at: training.Occurrence{Branch: -1}}}
 		if !s.Together {
@@ -119,10 +119,11 @@ func (s *scorer) rowsOf(f *join.Family, index int, scorers map[savesKey]*score.S
 		rows = slices.DeleteFunc(rows, func(r *row) bool { return !s.scoreOnLog(r, d, source, scorers[key]) })
 		s.addRivals(f, rows, d, source)
 	}
+	mayBeRecord := f.MayBeRecord(s.meaning)
 	hasContent := slices.ContainsFunc(f.Accounts, func(a *inside.Account) bool { return a.Looked && a.Flaw != weights.Empty })
 	for _, r := range rows {
 		if r.decision == nil || r.reason != nil || r.presumed() {
-			s.scoreByItself(r)
+			s.scoreByItself(r, mayBeRecord)
 		}
 		r.checkWhole(hasContent, s.Unready)
 	}

@@ -119,7 +119,7 @@ func (t *table) choosePicks() {
 	var placed, unplaced, models []*row
 	for _, r := range t.rows {
 		_, isTwin := r.reason.(explain.Twin)
-		if r.family.Role != discover.Competing || isTwin || r.Broken {
+		if r.family.Role != discover.Competing || isTwin || r.Broken || r.family.Stray {
 			continue
 		}
 		switch models = append(models, r); {

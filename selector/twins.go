@@ -92,10 +92,13 @@ func (r *row) mayRepeat(head *row) bool {
 
 // sharesSpot returns the row at the same step. A file called last also shares that of a numbered one past the last point.
 func (r *row) sharesSpot(there, furthest *row) *row {
+	if there != nil && r.presumed() && r.account().Differs(there.account()) {
+		return nil
+	}
 	if there != nil && there.family != r.family && (r.held == nil || there.held == nil || series.RoundsTo(there.Value, r.Value) || series.RoundsTo(r.Value, there.Value)) {
 		return there
 	}
-	if there == nil && furthest != nil && r.decision != nil && r.decision.AtEnd() && *furthest.Step >= *r.Step {
+	if there == nil && furthest != nil && r.decision != nil && r.decision.AtEnd() && *furthest.Step >= *r.Step && !r.account().Differs(furthest.account()) {
 		return furthest
 	}
 	return nil

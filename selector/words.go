@@ -143,6 +143,12 @@ func (t *table) adopting(r *row, reading rival) (Override, bool) {
 		override.Log = h.Axis.LogOf(max(reading.place.Branch, 0), reading.place.Step).Name
 		return override, override.Log != r.decision.Best.Axis.LogOf(max(r.decision.Places[r.member].Branch, 0), reading.place.Step).Name
 	}
+	for name, via := range places {
+		if h.Tie.Via == via {
+			override.At = name
+			return override, h.Axis == r.decision.Best.Axis && via != r.decision.Best.Tie.Via
+		}
+	}
 	override.Offset, override.Scale = new(h.Tie.Shift+h.Tie.Offset), h.Tie.Scale
 	withUnit := override
 	if withUnit.Unit = Epoch; h.Tie.Via == trainer.Direct {

@@ -98,6 +98,9 @@ var packagedWeights = []string{"model*.safetensors", "pytorch_model*.bin", "adap
 // part matches names whose numbers count shards, processes or layers.
 var part = regexp.MustCompile(`(?i)-of-|rank|shard|(^|[^a-z])layer|process|expert|consolidated|distcp$|states?[_.]|^(pytorch_)?model_\d\.(bin|safetensors)$|^(optimizer|scheduler|sampler|custom_checkpoint|text_encoder|tokenizer)|^\d_[A-Z]|_fsdp_`)
 
+// IsPart reports whether a file is one process's share of a model or an optimizer.
+func IsPart(file string) bool { return strings.Contains(path.Base(file), "rank") }
+
 func (f *folder) holdsNicknamed() bool {
 	for base := range f.weights {
 		if nicknameOf(Words(base)) == Best {

@@ -54,6 +54,8 @@ type Number struct {
 
 var (
 	clashSuffix = regexp.MustCompile(`(?:\d|last|best)(-v(\d+))$`)
+	// hashSuffix ends the names of published weights.
+	hashSuffix = regexp.MustCompile(`-[0-9a-f]{8}$`)
 	// timestamp also matches a long id, which tells as little about the step.
 	timestamp = regexp.MustCompile(`[0-9a-f]{24,}|20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T +]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?`)
 )
@@ -108,6 +110,9 @@ func (n *Name) findNumbers() {
 			return digitAt(n.Stem, at[0]-1) || digitAt(n.Stem, at[1]) || at[0] > 1 && n.Stem[at[0]-1] == '.' && digitAt(n.Stem, at[0]-2) ||
 				stepWords[wordBefore(n.Stem, at[0])] || strings.HasPrefix(n.Stem[at[1]:], "_steps")
 		})
+	}
+	if at := strings.LastIndex(n.Stem, "-"); times == nil && len(n.Stem)-at == len("-0676ba61") && hashSuffix.MatchString(n.Stem) && strings.ContainsAny(n.Stem[at:], "abcdf") {
+		times = [][]int{{at + 1, len(n.Stem)}}
 	}
 	done := 0
 	for _, at := range append(times, []int{len(n.Stem), len(n.Stem)}) {

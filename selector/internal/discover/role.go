@@ -111,12 +111,12 @@ func settleRoles(families []*Family, tree Tree, runs map[string]bool) {
 		} else {
 			hinted[f] = role
 		}
-		if role == Competing {
-			competingIn[f.Dir], competingIn[path.Dir(f.Dir)+"/"], anyCompeting = true, true, true
+		if anyCompeting = anyCompeting || role == Competing; role == Competing {
+			competingIn[f.Dir], competingIn[path.Dir(f.Dir)+"/"] = competingIn[f.Dir] || f.Counts(), competingIn[path.Dir(f.Dir)+"/"] || f.Counts()
 		}
 	}
 	for f, role := range hinted {
-		if role == Foreign && anyCompeting || role == State && (competingIn[f.Dir] || competingIn[path.Dir(f.Dir)+"/"] && f.Dir != ".") {
+		if role == Foreign && anyCompeting || role == State && (!f.Counts() && anyCompeting || competingIn[f.Dir] || competingIn[path.Dir(f.Dir)+"/"] && f.Dir != ".") {
 			f.Role = role
 		}
 	}

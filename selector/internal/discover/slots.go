@@ -1,13 +1,18 @@
 package discover
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Slots says which numbers of a family's names do what. Each is an index into Name.Numbers, or -1.
 type Slots struct {
 	Step, Epoch int
 	// Counter is a number that counts something which the name does not state.
 	Counter int
-	Values  []int
+	// Within is a position within the epoch. It is never the first number, so 0 says that there is none.
+	Within int
+	Values []int
 	// Unclear says that another number could be the counter just as well.
 	Unclear bool
 	// identity numbers tell trainings or models apart.
@@ -67,7 +72,9 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 			s.Values = append(s.Values, i)
 		case num.End <= modelEnd, num.Kind == foldKind, num.Kind == identityKind, num.Word == "s" && s.Step < 0:
 			s.identity = append(s.identity, i)
-		case num.Kind == StepKind, num.Kind == EpochKind, followsCounter(num, &s, first):
+		case counterRepeats && s.Counts() && i > s.Main() && countsBatches(siblings, i):
+			s.Within = i
+		case num.Kind == StepKind, num.Kind == EpochKind, i > s.Main() && s.Counts() && num.Word == "batch":
 		case num.Kind == timeKind:
 			// A time that siblings share is their training's; one of their own is only when they were saved.
 			if distinct[i] < len(siblings) && (distinct[i] == 1 || counterRepeats) {
@@ -81,10 +88,16 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 	return s
 }
 
-// followsCounter reports whether a number is a position within the epoch, such as a batch.
-func followsCounter(num Number, s *Slots, n *Name) bool {
-	return s.Counts() && num.Start > n.Numbers[s.Main()].Start && num.Word == "batch"
+// countsBatches reports whether a number runs through the multiples of a round one, as batches within an epoch do.
+func countsBatches(siblings []*Checkpoint, slot int) bool {
+	const round = 10
+	least := slices.MinFunc(siblings, func(a, b *Checkpoint) int { return cmp.Compare(a.Name.Numbers[slot].Whole, b.Name.Numbers[slot].Whole) }).Name.Numbers[slot]
+	return (least.Kind == unlabelled || least.Word == "batch") && least.Whole >= round && countDistinct(siblings, slot) > 1 &&
+		!slices.ContainsFunc(siblings, func(c *Checkpoint) bool { return c.Name.Numbers[slot].Whole%least.Whole != 0 })
 }
+
+// mostSizes is in how many sizes a model comes, as ResNet does. A number that varies more is a counter.
+const mostSizes = 5
 
 func chooseCounters(n *Name, distinct []int, conventions []Match) Slots {
 	s := Slots{Step: -1, Epoch: -1, Counter: -1}
@@ -96,6 +109,8 @@ func chooseCounters(n *Name, distinct []int, conventions []Match) Slots {
 			s.Step = i
 		case num.Kind == EpochKind && later(s.Epoch):
 			s.Epoch = i
+		case num.Kind == identityKind && s.Counter < 0 && !pieceWords[num.Word] && (distinct[i] > 2 && !num.Glued || distinct[i] > mostSizes):
+			s.Counter = i
 		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter]) && num.MetricLabel() == "":
 			s.Counter = i
 		}

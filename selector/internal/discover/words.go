@@ -21,8 +21,10 @@ var (
 	// identityWords stand before a number that is part of a model's name.
 	identityWords = metric.SetOf(`v resnet resnext vgg densenet efficientnet b yolo yolov gpt llama qwen mobilenet mobilenetv inception
 		vit swin convnext unet wrn regnet fp bf int stage phase layer layers rank part shard x sd`)
-	bestWords = metric.SetOf(`best`)
-	lastWords = metric.SetOf(`last latest final newest`)
+	// pieceWords are those of them whose number varies from one piece of a model, or one release, to the next.
+	pieceWords = metric.SetOf(`v b fp bf int stage phase layer layers rank part shard x`)
+	bestWords  = metric.SetOf(`best`)
+	lastWords  = metric.SetOf(`last latest final newest`)
 	// blendWords name weights that no one step had.
 	blendWords = metric.SetOf(`ave avg average averaged mean swa soup merged`)
 	// folderWords name a kind of folder, not an experiment.

@@ -36,8 +36,10 @@ func Training(axis *training.Axis, in string) []string {
 		notes = append(notes, fmt.Sprintf("%s has several values at each step%s, from batches or processes. They are averaged.", s.Tag, in))
 	}
 	current := axis.Curve.Branches[axis.Curve.Current]
-	if current.Training > 0 {
-		notes = append(notes, fmt.Sprintf("The steps start again%s: the log holds %d trainings. They are not blended: each file is scored by the one that wrote it.", in, current.Training+1))
+	if parts := len(axis.Training.Parts()); current.Training > 0 && parts > 1 {
+		notes = append(notes, fmt.Sprintf("%d logs%s may be these files'. They are not blended; with no other evidence, a file takes the last to reach its step.", parts, in))
+	} else if current.Training > 0 {
+		notes = append(notes, fmt.Sprintf("The steps start again%s: the log holds %d trainings. They are not blended; with no other evidence, a file takes the last to reach its step.", in, current.Training+1))
 	}
 	for _, b := range axis.Curve.Branches[:axis.Curve.Current] {
 		if b.Training == current.Training && b.Kept < b.Own.Len() {

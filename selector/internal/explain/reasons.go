@@ -57,7 +57,7 @@ var plain = map[Plain]string{
 	TrainersPick:      "the trainer's pick, by its own measure; nothing says at which step it was saved",
 	OnlyModel:         "the only model here",
 	Abandoned:         "from a branch that was abandoned at a restart",
-	OtherTraining:     "from another training in the same log",
+	OtherTraining:     "from an earlier training than the last",
 	AfterNaN:          "the loss became NaN before this step",
 	WithinNoise:       "within the noise of the leader",
 	LoggedTwice:       "its step was logged more than once, and the file may be from an earlier time",
@@ -142,7 +142,7 @@ func (n NoLog) Words() string {
 	case join.NoLogs:
 		return "there is no log with scalars, and it holds no score"
 	case join.NoClue:
-		return "several trainings fit it equally, and nothing says which wrote it"
+		return "several trainings fit it equally, and nothing says which wrote it; name its log to settle that"
 	case join.Contradicted:
 		return fmt.Sprintf("what it says of itself is not in %s, so it is from another training", logName(n.Log))
 	case join.Taken:
@@ -159,7 +159,7 @@ func (n NoLog) Words() string {
 		if n.Offers.Wanted != "" {
 			return "no log folder is named " + n.Offers.Wanted
 		}
-		return "no log was found for it; the nearby ones belong to other runs"
+		return "no log is known to be its own"
 	}
 }
 
@@ -199,9 +199,11 @@ func (m Misplaced) Words() string {
 	case tie.WrongEpoch:
 		return fmt.Sprintf("the log has step %d in another epoch, so it is from another training", m.Place.Step)
 	case tie.WrongScore:
-		return fmt.Sprintf("it says %.6g but %s is %.6g at step %d, so it is from another training", m.Score(m.Differs.Score).Value, m.Differs.Source.Tag, m.Logged, m.Place.Step)
+		return fmt.Sprintf("it says %.6g but %s is %.6g at step %d, so it is from another training", m.Score(m.Place.Differs.Score).Value, m.Place.Differs.Source.Tag, m.Logged, m.Place.Step)
 	case tie.WrongTime:
 		return "it was written before the log began, so it is from another training"
+	case tie.MidEpoch:
+		return "it was saved in the middle of an epoch, where nothing was measured"
 	case tie.NoEarlierTraining:
 		return "a later file took its name, and the log has no earlier training"
 	default:

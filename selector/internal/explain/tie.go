@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
@@ -30,6 +31,9 @@ func Placed(d *tie.Decision, member int, severalLogs bool) string {
 	}
 	if clauses == nil {
 		clauses = []string{"that is where its " + counterWord(d.Best) + " falls"}
+	}
+	if slices.ContainsFunc(d.Why, func(f tie.Finding) bool { return f.Tier == tie.Corrected }) && d.Contradicted() {
+		clauses[len(clauses)-1] += ", though what the files say of themselves disagrees"
 	}
 	return fmt.Sprintf("%s is %s%s: %s.", path.Base(a.Path), where(d.Best.Axis, place, severalLogs)+ownAxis(d), rule(d.Best), strings.Join(clauses, ", and "))
 }
@@ -117,6 +121,9 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 		}
 		return "the numbers in the names fall on logged steps"
 	case tie.Usual:
+		if d.Best.Counter == tie.NoCounter && d.Nickname == discover.NoNickname {
+			return "it has no number, so it is taken for the " + map[bool]string{true: "last", false: "best"}[d.AtEnd()] + " save"
+		}
 		if len(d.Rivals) == 0 && d.Best.Counter >= 0 {
 			return "no other way of counting fits the names to the log"
 		}

@@ -63,6 +63,12 @@ type Score struct {
 	Origin   Origin
 }
 
+// isInitial reports whether a record is the value that a loop starts with, which any score beats.
+func (s *Score) isInitial() bool {
+	const huge = 999
+	return !series.Finite(s.Value) || s.Value == math.Trunc(s.Value) && (math.Abs(s.Value) >= huge || s.Value <= 0 && s.Mode == metric.Max)
+}
+
 // Score returns the checkpoint's own measure with a meaning, or nil.
 func (a *Account) Score(meaning metric.Meaning) *Score { return find(a.Scores, meaning) }
 
@@ -73,6 +79,11 @@ func find(scores []Score, meaning metric.Meaning) *Score {
 		}
 	}
 	return nil
+}
+
+// Differs reports whether another checkpoint, which may be nil, is known to hold other weights of the same model.
+func (a *Account) Differs(other *Account) bool {
+	return other != nil && a.Digest != 0 && other.Digest != 0 && a.Digest != other.Digest && a.Layout == other.Layout
 }
 
 // Rounds returns the length of the longest stored curve of an evaluation, which counts the epochs done, or 0.
@@ -93,7 +104,7 @@ func (r *Reader) add(a *Account, score Score) {
 	if tag.record {
 		list = &a.Records
 	}
-	if measures && !score.Decoy && find(*list, score.Meaning) == nil && (series.Finite(score.Value) || !tag.record) {
+	if measures && !score.Decoy && find(*list, score.Meaning) == nil {
 		*list = append(*list, score)
 	}
 }

@@ -36,13 +36,21 @@ func (f *Files) AreModels(paths []string) []bool {
 	f.Look(paths)
 	found := make([]bool, len(paths))
 	for i, name := range paths {
-		found[i] = f.seen[name].Content == weights.Model
+		found[i] = f.Content(name) == weights.Model
 	}
 	return found
 }
 
 // Seen reports whether a file has been looked at.
 func (f *Files) Seen(name string) bool { return f.seen[name] != nil }
+
+// Content returns what a file holds, if it has been looked at.
+func (f *Files) Content(name string) weights.Content {
+	if file := f.seen[name]; file != nil {
+		return file.Content
+	}
+	return weights.Unknown
+}
 
 // Modified returns the time in seconds of a file that has been looked at, or 0.
 func (f *Files) Modified(name string) float64 {

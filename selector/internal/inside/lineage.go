@@ -115,24 +115,44 @@ func stepsOf(kin []Kin) map[*discover.Checkpoint]int64 {
 	return steps
 }
 
-// earn gives each record of a family to the first checkpoint that holds it.
+// earn gives each record of a family to the checkpoint that set it. That is the first to hold it, or the one before
+// where the loop saves before it updates the record, as a first file with the starting value shows.
 func (l *Lineage) earn(k Kin) {
 	for i, a := range k.Accounts {
 		for _, record := range a.Records {
-			if !k.Counts() || slices.ContainsFunc(a.Scores, func(s Score) bool { return s.Quantity == record.Quantity && s.Split != metric.Training }) {
+			if !k.Counts() || record.isInitial() || slices.ContainsFunc(a.Scores, func(s Score) bool { return s.Quantity == record.Quantity && s.Split != metric.Training }) {
 				continue
 			}
-			sure := l.Steps[a.Checkpoint] <= 1
+			setter, sure := a, l.Steps[a.Checkpoint] <= 1
 			if i > 0 {
 				before := k.Accounts[i-1]
 				if held := find(before.Records, record.Meaning); held != nil && held.Value == record.Value {
 					continue
 				}
-				sure = l.Steps[a.Checkpoint]-l.Steps[before.Checkpoint] == 1
+				// With the first files gone, nothing shows whether the record lags.
+				first := find(k.Accounts[0].Records, record.Meaning)
+				if sure = l.Steps[a.Checkpoint]-l.Steps[before.Checkpoint] == 1 && l.Steps[k.Accounts[0].Checkpoint] <= 1; first == nil || first.isInitial() {
+					setter = before
+				}
 			}
-			l.Earned[a.Checkpoint] = append(l.Earned[a.Checkpoint], Earned{record, sure})
+			l.Earned[setter.Checkpoint] = append(l.Earned[setter.Checkpoint], Earned{record, sure})
 		}
 	}
+}
+
+// MayBeRecord reports whether a score that a family holds under a plain name behaves as the best so far does, over
+// saves that skip epochs: it never worsens, and repeats exactly.
+func (k Kin) MayBeRecord(meaning metric.Meaning) bool {
+	repeats, skips := false, false
+	for i := 1; i < len(k.Accounts) && k.Counts(); i++ {
+		before, now := k.Accounts[i-1].Score(meaning), k.Accounts[i].Score(meaning)
+		if before == nil || now == nil || now.Origin != InFile || meaning.Split.HeldOut() || meaning.Mode.Better(before.Value, now.Value) {
+			return false
+		}
+		repeats = repeats || before.Value == now.Value
+		skips = skips || k.Accounts[i].Name.Numbers[k.Main()].Whole-k.Accounts[i-1].Name.Numbers[k.Main()].Whole > 1
+	}
+	return repeats && skips
 }
 
 // filledIn returns the curve that a checkpoint stores, if the others' scores lie on it, and otherwise those scores.

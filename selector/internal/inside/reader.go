@@ -92,7 +92,7 @@ func (r *Reader) Account(f *discover.Family, c *discover.Checkpoint) *Account {
 	if f.Nickname == discover.Best {
 		// The best file is the one that set the record.
 		for _, record := range a.Records {
-			if !slices.ContainsFunc(a.Scores, func(s Score) bool { return s.Quantity == record.Quantity && s.Split.HeldOut() }) {
+			if !record.isInitial() && !slices.ContainsFunc(a.Scores, func(s Score) bool { return s.Quantity == record.Quantity && s.Split.HeldOut() }) {
 				r.add(a, record)
 			}
 		}

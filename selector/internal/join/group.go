@@ -32,7 +32,7 @@ func grouped(all []*Family) []*Family {
 		c := companies[f.companyKeys()[0]]
 		model, known := f.Model, c.models[f.Model]
 		nameless := f.Model == "" && c.main != nil && (!f.Counts() || c.main.Dir != f.Dir)
-		if c.main != nil && (nameless || f.Nickname != discover.NoNickname && !known && !f.IsEMA()) {
+		if c.main != nil && (nameless || (f.Nickname != discover.NoNickname || !f.Counts()) && !known && !f.IsEMA() && !c.isStray(f)) {
 			model = c.main.Model
 		}
 		fold := f.Fold
@@ -40,9 +40,20 @@ func grouped(all []*Family) []*Family {
 			fold = cmp.Or(fold, discover.FoldIn(f.Decisions[0].Training.Name))
 		}
 		next[i].Group, next[i].Escorted = strings.TrimSpace(model+" "+fold), len(c.models) > 0
-		next[i].Stray = !f.Counts() && f.Nickname == discover.NoNickname && f.Model != "" && !known && !c.picks[f.Model] && len(c.models)+len(c.picks) > 0 && !f.Members[0].Folder
+		next[i].Stray = c.isStray(f)
 	}
 	return next
+}
+
+// isStray reports whether an unnumbered file with a name of its own is of another model, by its tensors or else that name.
+func (c *company) isStray(f *Family) bool {
+	if f.Counts() || f.Model == "" || c.models[f.Model] || f.Members[0].Folder {
+		return false
+	}
+	if own := f.Accounts[0].Layout; c.main != nil && own != 0 && c.main.Accounts[len(c.main.Accounts)-1].Layout != 0 {
+		return own != c.main.Accounts[len(c.main.Accounts)-1].Layout
+	}
+	return f.Nickname == discover.NoNickname && !c.picks[f.Model] && len(c.models)+len(c.picks) > 0
 }
 
 // companyKeys returns what a family may have in common with others, the most telling first.

@@ -212,7 +212,7 @@ func (j *Join) decided(f *Family, correction tie.Correction) *Family {
 			if next.Role != discover.Competing && f.Family.Role != discover.Competing || next.Role > discover.State {
 				continue
 			}
-			d := tie.Decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: f.Claims, Correction: correction, Known: j.known, Reader: j.reader})
+			d := decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: f.Claims, Correction: correction, Known: j.known, Reader: j.reader})
 			if decisions = append(decisions, d); next.Lack != Contradicted {
 				next.Lack, next.Log = map[bool]Lack{true: Contradicted, false: NoFit}[d != nil], t
 			}
@@ -231,6 +231,20 @@ func (j *Join) decided(f *Family, correction tie.Correction) *Family {
 		next.Lack = NoLogs
 	}
 	return &next
+}
+
+// decide narrows a decision on merged logs to one of them, where the files are shown to be from that alone.
+func decide(q tie.Question) *tie.Decision {
+	d := tie.Decide(q)
+	if d == nil {
+		return nil
+	}
+	if q.Training = d.SoleLog(); q.Training != nil {
+		if narrowed := tie.Decide(q); narrowed != nil && narrowed.Proven() && len(narrowed.Rivals) == 0 {
+			return narrowed
+		}
+	}
+	return d
 }
 
 // Corrected returns a family as the user says that it is. trainings are searched for the log that they name.

@@ -33,12 +33,18 @@ func weightOf(token string) int {
 	return wordWeight
 }
 
-const clock = `[-_T ]{0,2}([0-2]\d)[-_:.h]?([0-5]\d)(?:[-_:.m]?([0-5]\d))?`
+const (
+	clock     = `[-_T ]{0,2}(?P<hour>[0-2]\d)h?[-_:.]?(?P<minute>[0-5]\d)(?:m?[-_:.]?(?P<second>[0-5]\d))?`
+	monthName = `(?P<month>Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*`
+)
 
 var (
-	numericTime = regexp.MustCompile(`(?:20\d\d|\b\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)` + clock)
-	id          = regexp.MustCompile(`[0-9a-f]{24,}`)
-	namedTime   = regexp.MustCompile(`(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(\d\d)` + clock)
+	times = []*regexp.Regexp{
+		regexp.MustCompile(`(?:20\d\d|\b\d\d)[-_.]?(?P<month>[01]\d)[-_.]?(?P<day>[0-3]\d)` + clock),
+		regexp.MustCompile(`(?P<day>[0-3]\d)[-_ ]?` + monthName + `[-_ ]?20\d\d` + clock),
+		regexp.MustCompile(monthName + `[-_ ]?(?P<day>[0-3]\d)(?:[-_ ]20\d\d)?` + clock),
+	}
+	id = regexp.MustCompile(`[0-9a-f]{24,}`)
 )
 
 func labelOfSegment(segment string) label {
@@ -46,9 +52,9 @@ func labelOfSegment(segment string) label {
 	if key := discover.Key(segment); key != "" {
 		l.tokens = []string{"=" + key}
 	}
-	for _, pattern := range []*regexp.Regexp{numericTime, namedTime} {
+	for _, pattern := range times {
 		if found := pattern.FindStringSubmatch(segment); found != nil && l.when == 0 && !id.MatchString(segment) {
-			l.when, segment = secondsIntoYear(found[1:]), strings.Replace(segment, found[0], "_", 1)
+			l.when, segment = secondsIntoYear(pattern, found), strings.Replace(segment, found[0], "_", 1)
 		}
 	}
 	for _, found := range id.FindAllString(segment, -1) {
@@ -75,16 +81,17 @@ func labelOfSegment(segment string) label {
 	return l
 }
 
-func secondsIntoYear(fields []string) float64 {
-	field := func(i int) int {
-		value, _ := strconv.Atoi(fields[i])
+func secondsIntoYear(pattern *regexp.Regexp, found []string) float64 {
+	field := func(name string) int {
+		value, _ := strconv.Atoi(found[pattern.SubexpIndex(name)])
 		return value
 	}
-	month := time.Month(field(0))
-	if named, err := time.Parse("Jan", fields[0]); err == nil {
+	month := time.Month(field("month"))
+	if named, err := time.Parse("Jan", found[pattern.SubexpIndex("month")]); err == nil {
 		month = named.Month()
 	}
-	return time.Date(2000, month, field(1), field(2), field(3), field(4), 0, time.UTC).Sub(time.Date(1999, 12, 31, 0, 0, 0, 0, time.UTC)).Seconds()
+	eve := time.Date(1999, 12, 31, 0, 0, 0, 0, time.UTC)
+	return time.Date(2000, month, field("day"), field("hour"), field("minute"), field("second"), 0, time.UTC).Sub(eve).Seconds()
 }
 
 // labeller remembers the labels of segments, which many paths share.

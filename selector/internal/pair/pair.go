@@ -69,6 +69,8 @@ type pairer struct {
 type claim struct {
 	depth int
 	named bool
+	// dir is the folder of one that does.
+	dir string
 }
 
 // search is one family's look at one shelf.
@@ -238,7 +240,7 @@ func (p *pairer) stake(s search) {
 	}
 	for _, i := range held {
 		if t := s.logs[i]; s.family.Role == discover.Competing && !s.own.conflicts(s.labels[i]) {
-			p.claims[t] = claim{max(p.claims[t].depth, s.depth), p.claims[t].named || s.named != nil}
+			p.claims[t] = claim{max(p.claims[t].depth, s.depth), p.claims[t].named || s.named != nil, s.family.Dir}
 		}
 	}
 }
@@ -307,8 +309,8 @@ func (p *pairer) unclaimed(s search) []*training.Training {
 	switch {
 	case len(s.free) > manyLogs:
 		return s.freeLogs
-	case len(s.free) == 0 && len(s.own.tokens) == 0, len(s.logs) == 1 && len(s.folder.tokens) == 0 && len(s.labels[0].tokens) == 0:
-		// A file with no name of its own, such as best.pt above its run, may be a copy from any of them.
+	case len(s.free) == 0 && len(s.own.tokens) == 0, len(s.logs) == 1 && p.claims[s.logs[0]].dir == s.family.Dir && !s.own.conflicts(s.labels[0]):
+		// A file with no name of its own may be a copy from any of them, and one beside the holder another part of its model.
 		return s.logs
 	}
 	fitting := slices.DeleteFunc(slices.Clone(s.free), func(i int) bool { return s.own.conflicts(s.labels[i]) })

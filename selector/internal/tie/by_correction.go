@@ -15,12 +15,17 @@ type Correction struct {
 	Template *discover.Template
 	// Log is the name of the training that the files are from.
 	Log string
+	// At is AtBest or AtEnd for an unnumbered file, and otherwise Direct.
+	At trainer.Via
 }
 
 // YourWord is the reason of a correction.
 type YourWord struct{}
 
 var _ = register(Corrected, func(c *Case, h *Hypothesis) Finding {
+	if c.Correction.At != trainer.Direct {
+		return Finding{Reason: YourWord{}, Bits: 1, Confirms: true}
+	}
 	if !c.Correction.changesTie() {
 		return Finding{}
 	}
@@ -37,11 +42,14 @@ var _ = register(Corrected, func(c *Case, h *Hypothesis) Finding {
 })
 
 func (c Correction) changesTie() bool {
-	return c.Number > 0 || c.Unit != "" || c.Offset != nil || c.Scale != 0
+	return c.Number > 0 || c.Unit != "" || c.Offset != nil || c.Scale != 0 || c.At != trainer.Direct
 }
 
 // Fits reports whether the correction can be about names like this one.
 func (c Correction) Fits(f *discover.Family) bool {
+	if c.At != trainer.Direct {
+		return !f.Counts() && len(f.Members) == 1
+	}
 	_, matches := c.Template.Match(f.First())
 	return (c.Template == nil || matches) && c.Number <= len(f.First().Numbers) && (f.Counts() || c.Number > 0 || c.Template != nil || !c.changesTie())
 }

@@ -13,7 +13,8 @@ type KeptFiles struct{ Improvements bool }
 var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 	// Fewer files, or evenly spaced ones, are such a set by chance.
 	const fewest = 3
-	if steps := numberingOfSteps(h.steps); len(c.sample) < len(c.Accounts) || len(c.sample) < fewest || steps.low == nowhere || steps.regular {
+	steps := numberingOfSteps(h.steps)
+	if len(c.sample) < len(c.Accounts) || len(c.sample) < fewest || steps.low == nowhere || steps.regular {
 		return Finding{}
 	}
 	for _, j := range c.judges {
@@ -25,7 +26,7 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 				return Finding{Bits: decisive + 1, Reason: KeptFiles{Improvements: true}, Confirms: true, KeptBy: j.Source}
 			}
 			top := training.BestPoints(branch.Line, j.mode, 0, len(h.steps))
-			if len(top) == len(h.steps) && branch.Line.Len() > len(top)+2 && !slices.ContainsFunc(top, func(p series.Point) bool { return !slices.Contains(h.steps, p.Step) }) {
+			if len(top) == len(h.steps) && (len(top) > fewest || steps.gap == max(j.Spacing, 1)) && branch.Line.Len() > len(top)+2 && !slices.ContainsFunc(top, func(p series.Point) bool { return !slices.Contains(h.steps, p.Step) }) {
 				return Finding{Bits: decisive, Reason: KeptFiles{}, Confirms: true, KeptBy: j.Source}
 			}
 		}

@@ -13,7 +13,7 @@ var _ = register(Own, func(c *Case, h *Hypothesis) Finding {
 			continue
 		}
 		// The line may come before the one with its epoch's scores, which only a best file's score can show.
-		if c.Nickname == discover.Best && !c.isBest(h.Axis, mentioned) && c.isBest(h.Axis, mentioned+max(h.Axis.Spacing, 1)) {
+		if (c.Nickname == discover.Best || c.mayBeBest()) && !c.isBest(h.Axis, mentioned) && c.isBest(h.Axis, mentioned+max(h.Axis.Spacing, 1)) {
 			mentioned += max(h.Axis.Spacing, 1)
 		}
 		if step != mentioned {

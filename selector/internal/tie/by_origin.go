@@ -13,7 +13,7 @@ type OddOrigin struct{}
 
 // Counters start at 0 or at 1, and a log's first point is the first epoch or an evaluation before it.
 var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
-	if slices.ContainsFunc(h.steps, func(step int64) bool { return step < 0 && step != nowhere }) {
+	if slices.ContainsFunc(h.steps, func(step int64) bool { return step < -1 && step != nowhere }) {
 		return Finding{Veto: true, Reason: OddOrigin{}}
 	}
 	first, ok := c.numberOfFirstPoint(h)

@@ -8,7 +8,7 @@ var _ = register(Times, func(c *Case, h *Hypothesis) Finding {
 	for _, fit := range c.timeFits(h) {
 		// A fit alone falls short of deciding: a clock that is an epoch off makes the next hypothesis fit as well.
 		bits := decisive - 1.0
-		if fit.firm && (fit.matched > 1 || !c.Counts()) {
+		if fit.firm && (fit.matched > 1 && (!fit.early || fit.matched > severalFiles) || !c.Counts()) {
 			bits += decisive - 1
 		} else if h.byNameAlone() && !fit.skew.measured {
 			// The name and the time are two hints, and agree.

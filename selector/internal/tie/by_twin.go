@@ -1,9 +1,9 @@
 package tie
 
 import (
-	"cmp"
-
 	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/inside"
+	"github.com/podium-ml/podium/selector/internal/trainer"
 )
 
 // SameWeights is the reason that a numbered file is also the one called best, or last, and lies there.
@@ -15,17 +15,34 @@ type OtherWeights struct{}
 var _ = register(Twin, func(c *Case, h *Hypothesis) Finding {
 	var finding Finding
 	for a, step := range c.placed(h) {
-		if occupant := c.Known.occupants[spot{h.Axis, step}]; h.byNameAlone() && occupant != nil &&
-			a.Digest != 0 && occupant.Digest != 0 && a.Digest != occupant.Digest && a.Layout == occupant.Layout {
+		if h.byNameAlone() && c.isTaken(h, a, step) {
 			return Finding{Veto: true, Reason: OtherWeights{}}
 		}
-		nickname := cmp.Or(c.Known.nicknames[a.Digest], c.Known.nicknames[a.Path])
-		if c.Counts() && (nickname == discover.Best && c.isBest(h.Axis, step) || nickname == discover.Last && isPointwise(h.Axis) && isEnd(h.Axis, step)) {
-			finding.Bits, finding.Reason, finding.Confirms = finding.Bits+decisive, SameWeights{nickname}, true
+		nickname, hasTwin := c.Known.nicknames[a.Path]
+		if !hasTwin {
+			nickname, hasTwin = c.Known.nicknames[a.Digest]
+		}
+		if !hasTwin || !c.Counts() {
+			continue
+		}
+		// A twin with a bare name is one or the other.
+		if best := c.bestBy(h.Axis, step); best != nil && nickname != discover.Last {
+			finding.Bits, finding.Reason, finding.Confirms = finding.Bits+decisive, SameWeights{discover.Best}, true
 			if nickname == discover.Best {
-				finding.KeptBy = c.bestBy(h.Axis, step)
+				finding.KeptBy = best
 			}
+		} else if nickname != discover.Best && isPointwise(h.Axis) && isEnd(h.Axis, step) {
+			finding.Bits, finding.Reason, finding.Confirms = finding.Bits+decisive, SameWeights{discover.Last}, true
 		}
 	}
 	return finding
 })
+
+// isTaken reports whether other weights of the same model are at a step, or have the name that goes with it.
+func (c *Case) isTaken(h *Hypothesis, a *inside.Account, step int64) bool {
+	if occupant := c.Known.occupants[spot{h.Axis, step}]; a.Differs(occupant) && len(h.Axis.At(step)) == 1 {
+		return true
+	}
+	nickname := map[trainer.Via]discover.Nickname{trainer.AtBest: discover.Best, trainer.AtEnd: discover.Last}[h.Tie.Via]
+	return c.Nickname == discover.NoNickname && a.Differs(c.Known.called[calling{c.Dir, nickname}])
+}

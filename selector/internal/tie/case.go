@@ -85,12 +85,12 @@ func newCase(q Question) (*Case, bool) {
 	if c.Mode = c.Metric.Mode; c.Mode == "" {
 		c.Mode, _ = c.Metric.Source.Direction(c.Trainer)
 	}
-	c.judges = []judge{{c.anchor(), c.Mode}}
+	c.judges = []judge{{q.Training.OfModel(c.Metric.Source, discover.DistinctWords(q.Model)).Axis(), c.Mode}}
 	for _, s := range q.Training.Judges() {
 		if len(c.judges) == mostJudges || !s.IsEvaluation() {
 			break
 		}
-		if s != c.Metric.Source && s.Mode != "" && !s.Decoy && !s.IsFact() && !s.IsCopy() && s.Axis().SharesSteps(c.anchor()) {
+		if s != c.anchor().Source && !slices.Contains(c.Metric.Source.Terms(), s) && s.Mode != "" && !s.Decoy && !s.IsFact() && !s.IsCopy() && s.Axis().SharesSteps(c.anchor()) {
 			c.judges = append(c.judges, judge{s.Axis(), s.Mode})
 		}
 	}
@@ -115,7 +115,7 @@ func spread(all []*inside.Account, count int) []*inside.Account {
 	return picked
 }
 
-func (c *Case) anchor() *training.Axis { return c.Metric.Source.Axis() }
+func (c *Case) anchor() *training.Axis { return c.judges[0].Axis }
 
 // frame returns the series on an axis that has a point for every epoch or step, if there is one, or else the axis.
 // A log that is evaluated only every few epochs still shows there how it counts.

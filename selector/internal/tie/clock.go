@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/training"
 	"github.com/podium-ml/podium/series"
 )
@@ -87,6 +88,11 @@ func (k clock) firm(s skew, axis *training.Axis) bool {
 	return s.shown || !s.measured && math.Abs(k.logFile-s.seconds-k.end) <= shareBefore*before
 }
 
+// isOld reports whether a file is far older than a log. Copies make files newer, so this holds even where times are lost.
+func (k clock) isOld(t *training.Training, a *inside.Account) bool {
+	return a.Modified > 0 && a.Modified < min(t.Start, k.logFile-(t.End-t.Start))-day
+}
+
 // gapsAround returns the time from the point before the i-th, and to the one after it.
 func gapsAround(axis *training.Axis, line series.Points, i int) (before, after float64) {
 	if i > 0 {
@@ -158,6 +164,8 @@ type timeFit struct {
 	matched int
 	// firm says that the log's own file bears the skew out; steady, that every save took about as long.
 	firm, steady bool
+	// early says that the files were written before their points.
+	early bool
 }
 
 // timeFits returns the skews under which nearly every file was written at its own point, or is not from the log's time.
@@ -175,7 +183,7 @@ func (c *Case) timeFit(h *Hypothesis, s skew) (timeFit, bool) {
 	fit, unmatched, older := timeFit{skew: s}, 0, 0
 	var lags, gaps []float64
 	for i, a := range c.sample {
-		if a.Modified == 0 {
+		if a.Modified == 0 || c.isMidEpoch(h, a) {
 			continue
 		}
 		written, step := a.Modified-s.seconds, h.steps[i]
@@ -184,6 +192,8 @@ func (c *Case) timeFit(h *Hypothesis, s skew) (timeFit, bool) {
 			own := h.Axis.Curve.Branches[found.Branch].Own
 			gap, _ := gapsAround(h.Axis, own, own.Through(found.Step)-1)
 			fit.matched, lags, gaps = fit.matched+1, append(lags, lag), append(gaps, gap)
+		case step == -1 && written < h.Axis.First().Time:
+			// It is the untrained model.
 		case c.predatesLog(written):
 			older++
 		case len(h.points(step)) > 0, !h.Axis.Reaches(step) && written <= c.clock.logFile-s.seconds:
@@ -199,7 +209,7 @@ func (c *Case) timeFit(h *Hypothesis, s skew) (timeFit, bool) {
 	if fit.matched == severalFiles {
 		steadier *= steadier
 	}
-	fit.firm = c.clock.firm(s, h.Axis)
+	fit.firm, fit.early = c.clock.firm(s, h.Axis), slices.Max(lags) < -kernelTick
 	fit.steady = fit.matched >= severalFiles && steadier*(slices.Max(lags)-slices.Min(lags)) < slices.Max(gaps)-slices.Min(gaps)
 	return fit, true
 }

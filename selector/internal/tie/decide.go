@@ -110,7 +110,29 @@ func (d *Decision) Proven() bool {
 
 // Refuted reports whether what the files say of themselves is not in this log.
 func (d *Decision) Refuted() bool {
-	return !d.Correction.changesTie() && d.Correction.Log == "" && d.bits[Own]+d.bits[Times]+d.bits[Logged] <= -decisive
+	return !d.Correction.changesTie() && d.Correction.Log == "" && d.Contradicted()
+}
+
+// Contradicted is Refuted, whatever the user has said.
+func (d *Decision) Contradicted() bool { return d.bits[Own]+d.bits[Times]+d.bits[Logged] <= -decisive }
+
+// SoleLog returns the one log, of several that were merged, which the files are shown to be from, or nil.
+func (d *Decision) SoleLog() *training.Training {
+	var sole *training.Training
+	for _, place := range d.Places {
+		if place.Branch < 0 {
+			continue
+		}
+		branch, log := d.Best.Axis.Curve.Branches[place.Branch], d.Best.Axis.LogOf(place.Branch, place.Step)
+		if len(place.Others) > 0 || sole != nil && log != sole || log != d.Best.Axis.LogOf(place.Branch, branch.Line.First().Step) || branch.Line.Len() > branch.Own.Len() {
+			return nil
+		}
+		sole = log
+	}
+	if !d.Proven() || sole == d.Training || len(d.Rivals) > 0 {
+		return nil
+	}
+	return sole
 }
 
 // Doubted returns the decision as a guess.

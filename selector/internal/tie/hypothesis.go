@@ -125,7 +125,7 @@ func (h *Hypothesis) last() int64 {
 // mentionedAt returns the step at which the training's log last names a checkpoint.
 func (c *Case) mentionedAt(axis *training.Axis, a *inside.Account) (int64, bool) {
 	for _, run := range slices.Backward(c.Training.Runs) {
-		mention := c.Reader.Mention(run, a.Checkpoint, c.Nickname == discover.Best && !c.Counts())
+		mention := c.Reader.Mention(run, a.Checkpoint, c.mayBeBest())
 		if mention == nil || mention.Step == nil {
 			continue
 		}
@@ -136,6 +136,18 @@ func (c *Case) mentionedAt(axis *training.Axis, a *inside.Account) (int64, bool)
 		return *mention.Step, true
 	}
 	return 0, false
+}
+
+// isMidEpoch reports whether a hypothesis goes by the epoch of a file that was saved before that epoch's end.
+func (c *Case) isMidEpoch(h *Hypothesis, a *inside.Account) bool {
+	slot := c.Slots.Within
+	return slot > 0 && h.Counter >= 0 && int(h.Counter) != slot &&
+		slices.ContainsFunc(c.sample, func(other *inside.Account) bool { return other.Name.Numbers[slot].Whole > a.Name.Numbers[slot].Whole })
+}
+
+// mayBeBest reports whether a line that says "saved the best model" can be about an unnumbered file.
+func (c *Case) mayBeBest() bool {
+	return !c.Counts() && (c.Nickname == discover.Best || c.Nickname == discover.NoNickname && c.Known.called[calling{c.Dir, discover.Best}] == nil)
 }
 
 // numbering sums up a counter over a family.

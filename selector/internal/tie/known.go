@@ -14,6 +14,8 @@ import (
 type Known struct {
 	// nicknames holds what unnumbered files are called, by their weights and by the paths that they link to.
 	nicknames map[any]discover.Nickname
+	// called holds a file of each nickname in each folder.
+	called map[calling]*inside.Account
 	// trainers holds the trainer of the numbered files in each folder.
 	trainers map[string]*trainer.Trainer
 	// rules holds the rule that is sure for names of one shape on logs of one shape, or nil where they differ.
@@ -25,6 +27,11 @@ type Known struct {
 	skews     map[*training.Training]float64
 	// untimed holds the trainings whose numbered files show that the times were lost.
 	untimed map[*training.Training]bool
+}
+
+type calling struct {
+	dir      string
+	nickname discover.Nickname
 }
 
 type shape struct {
@@ -51,15 +58,16 @@ type spot struct {
 
 // NewKnown gathers what needs no log.
 func NewKnown(all []inside.Kin) *Known {
-	k := &Known{nicknames: map[any]discover.Nickname{}}
+	k := &Known{nicknames: map[any]discover.Nickname{}, called: map[calling]*inside.Account{}}
 	for _, kin := range all {
-		if kin.Counts() || kin.Nickname != discover.Best && kin.Nickname != discover.Last {
+		if kin.Counts() || kin.Nickname == discover.Blended || kin.Role != discover.Competing {
 			continue
 		}
+		k.called[calling{kin.Dir, kin.Nickname}] = kin.Accounts[0]
 		for _, a := range kin.Accounts {
 			for _, key := range []any{a.Digest, a.Target} {
 				// Weights that are both the best and the last may have been reloaded.
-				if key != weights.Digest(0) && key != "" && k.nicknames[key] != discover.Best {
+				if held, seen := k.nicknames[key]; key != weights.Digest(0) && key != "" && (!seen || held == discover.NoNickname || kin.Nickname == discover.Best) {
 					k.nicknames[key] = kin.Nickname
 				}
 			}
@@ -71,7 +79,7 @@ func NewKnown(all []inside.Kin) *Known {
 // With returns what is known once some decisions are made.
 func (k *Known) With(decisions []*Decision) *Known {
 	next := &Known{
-		nicknames: k.nicknames, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
+		nicknames: k.nicknames, called: k.called, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
 		placed: map[*training.Training][]placedFile{}, occupants: map[spot]*inside.Account{}, skews: map[*training.Training]float64{}, untimed: map[*training.Training]bool{},
 	}
 	for _, d := range decisions {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/podium-ml/podium/selector/internal/inside"
+	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/selector/internal/training"
 	"github.com/podium-ml/podium/series"
 )
@@ -40,6 +41,8 @@ const (
 	WrongEpoch
 	WrongScore
 	WrongTime
+	// MidEpoch says that a later file has the same epoch, whose evaluation is that one's.
+	MidEpoch
 	// NoEarlierTraining says that its name was taken when it was saved, by a training that the log does not have.
 	NoEarlierTraining
 )
@@ -72,7 +75,9 @@ func (d *Decision) PlacesBy(h *Hypothesis) []Place {
 	places := make([]Place, len(d.Accounts))
 	candidates := make([][]training.Occurrence, len(d.Accounts))
 	for i, a := range d.Accounts {
-		places[i], candidates[i] = p.place(a, p.saves[i])
+		if places[i], candidates[i] = p.place(a, p.saves[i]); d.isMidEpoch(h, a) {
+			places[i].Miss, candidates[i] = MidEpoch, nil
+		}
 	}
 	p.settleRestarts(places, candidates)
 	return places
@@ -166,8 +171,7 @@ func (p *placer) byTime(a *inside.Account, place *Place, points []training.Occur
 		return points
 	}
 	if len(p.fits) == 0 {
-		// Copies make files newer, never older, so this holds even where times are lost.
-		place.Old = !proven && a.Modified < p.Training.Start-day && a.Modified < p.clock.logFile-(p.Training.End-p.Training.Start)-day
+		place.Old = !proven && p.clock.isOld(p.Training, a)
 		return points
 	}
 	var then []training.Occurrence
@@ -182,10 +186,16 @@ func (p *placer) byTime(a *inside.Account, place *Place, points []training.Occur
 		}
 		return points
 	}
-	if latest := points[len(points)-1]; !proven && !slices.Contains(then, latest) {
+	if latest := points[len(points)-1]; !proven && !slices.Contains(then, latest) && p.wouldOverwrite(then[0], latest) {
 		place.passedOver = &latest
 	}
 	return then
+}
+
+// wouldOverwrite reports whether a later branch that saved at a step would have used the same name in the same folder.
+func (p *placer) wouldOverwrite(earlier, later training.Occurrence) bool {
+	sameLog := p.h.Axis.LogOf(earlier.Branch, earlier.Step) == p.h.Axis.LogOf(later.Branch, later.Step)
+	return (sameLog || !p.Offer.Contested) && (p.h.Tie.Via != trainer.AtTime || !p.Counts())
 }
 
 // byEpoch keeps the points that lie in the epoch which the file's name gives beside its step.

@@ -17,6 +17,10 @@ type proposer struct {
 
 func (c *Case) hypotheses() []*Hypothesis {
 	p := &proposer{Case: c}
+	if c.Correction.At != trainer.Direct {
+		p.add(Hypothesis{Axis: c.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: c.Correction.At}, branch: c.anchor().Curve.Current, mode: c.Mode})
+		return p.all
+	}
 	if first := c.sample[0]; first.History != nil && first.Step != nil && !c.Correction.changesTie() {
 		p.add(Hypothesis{Axis: c.anchor(), Counter: StoredStep, Tie: trainer.Tie{Number: trainer.Step}})
 		return p.all
@@ -53,7 +57,7 @@ func (p *proposer) add(h Hypothesis) {
 	for i, a := range p.sample {
 		h.steps[i] = p.locate(&h, a)
 	}
-	if !slices.ContainsFunc(h.steps, func(step int64) bool { return step != nowhere }) {
+	if !slices.ContainsFunc(h.steps, func(step int64) bool { return step != nowhere }) || h.Counter == NoCounter && !p.keepsPace(&h) {
 		return
 	}
 	for _, other := range p.all {
@@ -66,6 +70,30 @@ func (p *proposer) add(h Hypothesis) {
 		}
 	}
 	p.all = append(p.all, &h)
+}
+
+// keepsPace reports whether steps that were found without the names' counter still go up with it, at one rate.
+// They may start again once, where a resumed training went on numbering its files but not its log.
+func (c *Case) keepsPace(h *Hypothesis) bool {
+	// Batches are logged only now and then, so the rate is not exact.
+	const unevenness = 1.25
+	var rates []float64
+	restarts, previous := 0, -1
+	for i, step := range h.steps {
+		if step == nowhere || !c.Counts() {
+			continue
+		}
+		if previous >= 0 {
+			counted := c.sample[i].Name.Numbers[c.Family.Main()].Whole - c.sample[previous].Name.Numbers[c.Family.Main()].Whole
+			if moved := step - h.steps[previous]; moved < 0 && len(h.Axis.Curve.Branches) > 1 {
+				restarts++
+			} else if counted > 0 {
+				rates = append(rates, float64(moved)/float64(counted))
+			}
+		}
+		previous = i
+	}
+	return restarts < len(h.Axis.Curve.Branches) && restarts <= len(rates)/2 && (rates == nil || slices.Min(rates) > 0 && slices.Max(rates) <= unevenness*slices.Min(rates))
 }
 
 // leadsTo returns a test of whether a step of the hypothesis was logged together with one of another axis.
@@ -291,9 +319,9 @@ func (c *Case) bareVia() trainer.Via {
 // timesArePlausible reports whether the files' times alone put each on the log, in their order, where its name allows.
 func (p *proposer) timesArePlausible() bool {
 	previous := int64(nowhere)
-	for _, a := range p.sample {
+	for i, a := range p.sample {
 		step, ok := p.clock.stepAt(p.anchor(), a.Modified)
-		if !ok || p.Counts() && step <= previous {
+		if !ok || p.Counts() && i > 0 && a.Modified <= p.sample[i-1].Modified {
 			return false
 		}
 		previous = step

@@ -237,6 +237,22 @@ func (t *Training) withPeers(s *Source) *Source {
 	return s
 }
 
+// OfModel returns the counterpart of a source that is about one of the models which a log covers: the moving
+// average, or a stage such as finetune/val_loss. words are the model's name.
+func (t *Training) OfModel(s *Source, words []string) *Source {
+	if averaged := s.Meaning; slices.Contains(words, "ema") && !s.EMA {
+		averaged.EMA = true
+		return cmp.Or(t.Like(averaged), s)
+	}
+	own := slices.DeleteFunc(s.Terms(), func(term *Source) bool {
+		return !slices.ContainsFunc(metric.Words(term.Tag), func(word string) bool { return slices.Contains(words, word) })
+	})
+	if len(own) == 1 && strings.Contains(s.Tag, "*") {
+		return own[0]
+	}
+	return s
+}
+
 // setPattern returns a pattern for two tags that differ only in the name of a data set.
 func setPattern(a, b string) (string, bool) {
 	const separators = "/_-. "
