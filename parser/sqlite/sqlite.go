@@ -1,4 +1,4 @@
-// Package sqlite reads the runs in MLflow's and ai-toolkit's SQLite databases.
+// Package sqlite reads the runs in SQLite databases: MLflow's, ai-toolkit's, and home-made ones.
 //
 // It takes no lock and makes no file, so a trainer that has the database open never notices.
 // SQLite itself is in package driver.
@@ -39,7 +39,7 @@ var schemas = []schema{
 	{"steps.step steps.wall_time metrics.step metrics.key metrics.value_real", readToolkit},
 }
 
-// Parse returns a log for each run of a database, and none for a file that no known tracker wrote.
+// Parse returns a log for each run of a database, and none for a file that holds no metrics.
 // files, which may be nil, holds the database at name, and what lies around it.
 func Parse(file *io.SectionReader, files fs.FS, name string) ([]*series.Log, error) {
 	head := make([]byte, len(magic))
@@ -70,6 +70,9 @@ func read(v *view, files fs.FS, name string) ([]*series.Log, error) {
 		if db.has(s.columns) {
 			return s.read(db)
 		}
+	}
+	if logs, err := readTables(db); len(logs) > 0 || err != nil {
+		return logs, err
 	}
 	if v.lacksWAL() {
 		return nil, errors.New("it holds no tables yet; while a trainer has it open they are in the -wal file beside it, so add the whole folder")
