@@ -28,7 +28,7 @@ func pages(t *testing.T) []string {
 	t.Helper()
 	names, err := filepath.Glob("*.md")
 	must(t, err)
-	return append(names, "../README.md")
+	return append(names, "../README.md", "../CHANGELOG.md")
 }
 
 // shell runs a line in dir, with the tools in bin, and returns what it printed.
@@ -61,7 +61,7 @@ func TestTheCommandsShownWork(t *testing.T) {
 		t.Errorf("only %d commands were found", ran)
 	}
 
-	help := shell(t, ".", bin, "for command in rank zip copy average scalars check; do podium $command --help; done")
+	help := shell(t, ".", bin, "for command in rank best runs tags prune zip copy average convert scalars check; do podium $command --help; done")
 	reference, flag := read(t, "cli.md")+" --help", regexp.MustCompile(`--[a-z][a-z0-9-]+`)
 	for _, name := range flag.FindAllString(help+reference, -1) {
 		if !strings.Contains(help, name) || !strings.Contains(reference, name) {
@@ -82,10 +82,13 @@ func TestTheBuildCommandsShownExist(t *testing.T) {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
+	// An anchor is its heading in lower case, without punctuation, and with hyphens for spaces.
+	punctuation := regexp.MustCompile(`[^\pL\pN_ #\n-]`)
 	for _, page := range pages(t) {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)#?([^):]*)\)`).FindAllStringSubmatch(read(t, page), -1) {
 			target := strings.ToLower(read(t, filepath.Join(filepath.Dir(page), link[1])))
-			if link[2] != "" && !strings.Contains(target, "# "+strings.ReplaceAll(link[2], "-", " ")+"\n") {
+			anchors := strings.ReplaceAll(punctuation.ReplaceAllString(target, ""), " ", "-")
+			if link[2] != "" && !strings.Contains(anchors, "#-"+link[2]+"\n") {
 				t.Errorf("%s: %s has no heading %q", page, link[1], link[2])
 			}
 		}
