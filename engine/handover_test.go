@@ -265,3 +265,20 @@ func TestScoresFromInsideCheckpointsSurviveAReload(t *testing.T) {
 	expect(t, rank(t, w), "epoch_2.pt=0.25 epoch_0.pt=0.5")
 	expect(t, rank(t, reloaded(t, w)), "epoch_2.pt=0.25 epoch_0.pt=0.5")
 }
+
+func TestAManifestOfAnotherRunIsNotFollowed(t *testing.T) {
+	logged := func(values ...float64) *engine.Workspace {
+		run := goodRun()
+		run["tb/"+eventFile] = events().Curve("val_loss", 10, 10, values...).Data
+		return run.load(t)
+	}
+	listed := manifestOf(t, rank(t, goodRun().load(t), top(1)))
+	other := rank(t, logged(0.9, 0.8, 0.7, 0.6), listed)
+	expect(t, other, "", "of another run", "0.25", "0.8")
+	if _, err := archive.NewBundle(t.Context(), other); err == nil || err.Error() != other.Problem {
+		t.Errorf("got %v", err)
+	}
+	expect(t, rank(t, logged(0.5, 0.25, 0.375, 0.75, 0.125), listed), "ckpt/step_20.pt=0.25")
+	expect(t, rank(t, logged(0.5, 0.2512, 0.375, 0.75), listed), "ckpt/step_20.pt=0.2512")
+	expect(t, rank(t, goodRun().load(t), listed, func(q *engine.Query) { q.Scale = 2 }), "ckpt/step_20.pt=0.75")
+}

@@ -64,6 +64,10 @@ func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
 		if err := r.Measure(ctx, found); err != nil {
 			return err
 		}
+		if len(found) == 1 && r.Metric == m.Metric && contradicts(found[0], c) {
+			r.refuseManifest(found[0], c)
+			return nil
+		}
 		id, problem := "/manifest/"+strconv.Itoa(i), r.adopt(found, c)
 		if picked, ticked := r.Query.Picks[id]; problem != "" && (picked || !ticked) {
 			r.Missing = append(r.Missing, Missing{id, describeWanted(c) + " " + problem})
@@ -140,12 +144,12 @@ func (r *Result) adopt(found []*selector.Entry, c *manifest.Checkpoint) (problem
 		return problem
 	}
 	e.Chosen = true
-	switch gap := e.Value - c.Value; {
+	switch {
 	case c.Rank == 0:
 	case e.Rank == 0:
 		e.Rank, e.Group, e.Step, e.Value, e.Guess, e.Reason = c.Rank, c.Group, c.Step, c.Value, c.Guess, ""
 		e.Source, e.Flags = nil, append(slices.Clip(e.Flags), "scored by the manifest, not by a log here")
-	case gap*gap > 1e-10*c.Value*c.Value:
+	case !sameScore(e.Value, c.Value):
 		e.Flags = append(slices.Clip(e.Flags), fmt.Sprintf("the manifest gave it %.6g", c.Value))
 	}
 	return ""

@@ -48,7 +48,7 @@ func (r *Result) rankByAll() {
 		}
 	}
 	if r.Problem != "" {
-		r.Entries = nil
+		r.unrank()
 	}
 	if len(r.Entries) > 0 {
 		r.constrain(constraints)
@@ -57,6 +57,18 @@ func (r *Result) rankByAll() {
 	if r.Problem != "" {
 		r.chooseNothing()
 	}
+}
+
+// unrank empties the ranking. Its checkpoints are still listed, since they are still there.
+func (r *Result) unrank() {
+	var files []selector.Entry
+	for _, e := range r.Entries {
+		if e.Checkpoint != nil {
+			e.Rank, e.Reason = 0, "a metric that was asked for has no values"
+			files = append(files, e)
+		}
+	}
+	r.Entries, r.Unscored = nil, append(files, r.Unscored...)
 }
 
 // trimSteps keeps the chosen steps, and of the others as many as a plain ranking has.

@@ -22,7 +22,52 @@ func (r *Result) ID(e *selector.Entry) string {
 	if e.Checkpoint != nil {
 		return r.w.pickID(r.w.files[e.Checkpoint.Files[0]].source, e.Checkpoint.Path)
 	}
+	return r.stepID(e)
+}
+
+func (r *Result) stepID(e *selector.Entry) string {
 	return fmt.Sprintf("%s@%d", r.w.trainingID(e.Training), *e.Step)
+}
+
+// applyPicks lets the picks overrule the choice. A checkpoint with no pick of its own takes that of its step, made on logs alone.
+func (r *Result) applyPicks() {
+	picks, placed := r.Query.Picks, map[string]bool{}
+	for _, e := range r.All() {
+		if len(picks) > 0 {
+			picked, ok := picks[r.ID(e)]
+			if e.Rank > 0 && e.Training != nil && e.Step != nil {
+				step := r.stepID(e)
+				if placed[step] = true; !ok {
+					picked, ok = picks[step]
+				}
+			}
+			if ok && picked != e.Chosen {
+				e.Chosen, r.byHand = picked, true
+			}
+		}
+		e.Chosen = e.Chosen && !e.Broken
+	}
+	if len(picks) > 0 && len(r.Entries) > 0 && !r.StepsOnly {
+		r.noteStepsWithoutFiles(placed)
+	}
+}
+
+// noteStepsWithoutFiles names the ticked steps that no checkpoint took over.
+func (r *Result) noteStepsWithoutFiles(placed map[string]bool) {
+	var notes []string
+	for _, t := range r.Trainings {
+		prefix, run := r.w.trainingID(t)+"@", ""
+		if len(r.Trainings) > 1 {
+			run = " of " + t.Name
+		}
+		for id, picked := range r.Query.Picks {
+			if step, found := strings.CutPrefix(id, prefix); found && picked && !placed[id] {
+				notes = append(notes, fmt.Sprintf("Step %s%s was ticked, but no ranked checkpoint is of that step.", step, run))
+			}
+		}
+	}
+	slices.Sort(notes)
+	r.Notes = slices.Concat(atMost(notes), r.Notes)
 }
 
 func (v *view) trainingID(t *selector.Training) string {

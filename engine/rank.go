@@ -20,7 +20,9 @@ type Result struct {
 	Problem string
 	// Unreadable says that the problem is the input, none of which could be read.
 	Unreadable bool
-	Missing    []Missing
+	// OtherRun says that the problem is the manifest, whose scores the logs here contradict. Nothing is then chosen.
+	OtherRun bool
+	Missing  []Missing
 	// Companions are the files outside the chosen checkpoints that are needed to use them.
 	Companions []string
 
@@ -94,17 +96,6 @@ func (r *Result) chooseNothing() {
 		e.Chosen = false
 	}
 	r.Notes = nil
-}
-
-func (r *Result) applyPicks() {
-	for _, e := range r.All() {
-		if len(r.Query.Picks) > 0 {
-			if picked, ok := r.Query.Picks[r.ID(e)]; ok && picked != e.Chosen {
-				e.Chosen, r.byHand = picked, true
-			}
-		}
-		e.Chosen = e.Chosen && !e.Broken
-	}
 }
 
 // gather finds the companions of the chosen checkpoints, and says what is left out of the hand-over or stays in it.

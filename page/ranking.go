@@ -114,7 +114,10 @@ func (s *Session) mayLackLinked() bool {
 	if !slices.ContainsFunc(s.sources, isFolder) {
 		return false
 	}
-	return r.StepsOnly || len(r.Entries) == 0 || len(r.Missing) > 0 || slices.ContainsFunc(r.All(), func(e *selector.Entry) bool { return e.Broken })
+	// Where there are logs, a ranking that the settings narrow down to nothing is no sign of one.
+	q := &r.Query
+	narrowed := len(s.metrics) > 0 && (q.Metric != "" || len(q.Also)+len(q.Where)+len(q.Runs) > 0)
+	return r.StepsOnly || len(r.Entries) == 0 && !narrowed || len(r.Missing) > 0 || slices.ContainsFunc(r.All(), func(e *selector.Entry) bool { return e.Broken })
 }
 
 func (s *Session) hasCurve() bool {

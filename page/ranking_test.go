@@ -117,3 +117,46 @@ func TestAWrongSettingIsRefusedInWords(t *testing.T) {
 		}
 	}
 }
+
+func TestTicksOnStepsPassToTheirCheckpoints(t *testing.T) {
+	for _, name := range []string{"run", "weights"} {
+		logs, weights := halves(runOf("run", 9, 1, 2, 3, 7, 8))
+		weights.Name = name
+		delete(weights.FS.(fstest.MapFS), "step_5.pt")
+		s := page.NewSession(engine.Config{}, nil)
+		must(t, s.Add(t.Context(), logs))
+		for _, row := range after(t, s, `{}`).Ranking.Ranked.Rows {
+			if strings.Contains("356", row.Step) {
+				s.Toggle("pick", row.ID)
+			}
+		}
+		must(t, s.Add(t.Context(), weights))
+		ranking := after(t, s, `{}`).Ranking
+		if got := describe(ranking.Ranked.Rows, chosen); got != "2[] 4[] 6[]" || ranking.StepsOnly || !strings.Contains(fmt.Sprint(ranking.Notes), "Step 5 was ticked") {
+			t.Errorf("with the folder %s the ticked are %s; %v", name, got, ranking.Notes)
+		}
+		s.Toggle("pick", ranking.Ranked.Rows[1].ID)
+		if got := describe(after(t, s, `{}`).Ranking.Ranked.Rows, chosen); got != "2[] 3[] 4[] 6[]" {
+			t.Errorf("a step overrules its checkpoint: %s", got)
+		}
+	}
+}
+
+func TestAManifestOfAnotherRunGivesWayToTheBestHere(t *testing.T) {
+	s := page.NewSession(engine.Config{}, nil)
+	must(t, s.Add(t.Context(), runOf("run", 9, 8, 7), loose("manifest.json",
+		`{"format":1,"metric":"val_loss","top":1,"checkpoints":[{"rank":1,"path":"step_1.pt","step":1,"value":2}]}`)))
+	screen := after(t, s, `{}`)
+	if got := describe(screen.Ranking.Ranked.Rows, chosen); got != "3[]" || !strings.Contains(screen.Notice, "of another run") {
+		t.Errorf("the ticked are %s, with the notice %q", got, screen.Notice)
+	}
+}
+
+func TestAWrongConstraintLosesNoCheckpointAndBlamesNoLink(t *testing.T) {
+	for _, patch := range []string{`{"where": ["acc>1"]}`, `{"where": ["val_acc>100"]}`} {
+		screen := after(t, twoMeasures(t), patch)
+		if got := screen.Ranking; got.Problem == "" || got.CanPack || len(got.Notes) > 0 || !strings.Contains(screen.Summary, "6 checkpoints") {
+			t.Errorf("%s: got %s; %s %v", patch, screen.Summary, got.Problem, got.Notes)
+		}
+	}
+}

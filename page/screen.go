@@ -63,7 +63,7 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	if err := s.rank(ctx); err != nil {
 		return nil, err
 	}
-	screen.Summary, screen.Saved = s.summary(), s.Saved()
+	screen.Summary, screen.Saved, screen.Notice = s.summary(), s.Saved(), s.Notice()
 	var err error
 	if screen.Views = s.views(); screen.Views == (Views{}) {
 		screen.Ranking, err = s.ranking(ctx)

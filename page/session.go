@@ -150,6 +150,10 @@ func (s *Session) rank(ctx context.Context) error {
 		return err
 	}
 	result, err := s.Workspace.Rank(ctx, query)
+	if err == nil && result.OtherRun {
+		s.Settings.Manifest, s.notice = nil, result.Problem
+		return s.rank(ctx)
+	}
 	if err == nil {
 		s.Result, s.asked, s.pruning = result, asked, nil
 	}
