@@ -57,6 +57,10 @@ func TestRidgesShareTheirBinsAndLoseNoValue(t *testing.T) {
 	}
 	expect(t, table(f.Probe(view, 30, 0)), "At step 0[] From[29] To[30] Count[7] Of[9]")
 	expect(t, table(f.Probe(view, 0, 0)), "At step 0[] From[0] To[1] Count[2] Of[9]")
+	f.Read = func([]int) ([]series.Histogram, error) {
+		return []series.Histogram{{{Low: 0, High: 30, Count: 100}}}, nil
+	}
+	expect(t, table(f.Probe(view, 0, 0)), "At step 0[] From[0] To[1] Count[3] Of[100]")
 }
 
 func sweep() chart.Sweep {

@@ -253,7 +253,8 @@ func (f Ridges) Probe(view View, x, y float64) Tooltip {
 	tooltip.Lit = n + 1
 	tooltip.add("From", human.Number(from))
 	tooltip.add("To", human.Number(to))
-	tooltip.add("Count", human.Number(count))
+	// A bin takes a share of each logged bucket that it cuts, but values come whole.
+	tooltip.add("Count", human.Number(math.Round(count)))
 	tooltip.add("Of", human.Number(read[n].Below(math.Inf(1))))
 	return tooltip
 }

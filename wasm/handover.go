@@ -27,6 +27,7 @@ type delivery struct {
 // fileName names a download after the dropped folder.
 func (w *worker) fileName(suffix string) string {
 	name, _, _ := strings.Cut(w.session.Workspace.Name(), " + ")
+	name, _ = unpack.Stem(name)
 	if strings.Contains(name, "tfevents") {
 		name = "run" // An event file's name holds the host's.
 	}

@@ -150,12 +150,12 @@ function paintLine(ctx: Canvas, plot: Plot, line: Line, theme: Theme, lifted = f
   const y = (i: number): number => plot.y.pixel(data[2 * (line.from + i) + 1] ?? 0);
   ctx.strokeStyle = ctx.fillStyle = colourOf(line, theme);
   ctx.globalAlpha = lifted ? 1 : OPACITY[style] * (crowded && style === "raw" ? 0.3 : 1);
-  // A hairline is many times cheaper to draw, and dashes are lost in a dense line anyway.
+  // A hairline is many times cheaper to draw, and dashes are lost in a crowd of dense lines anyway.
   const bold =
     count < 600 && (style === "abandoned" || (style === "main" && (!crowded || lines[0]?.style === "behind")));
   ctx.lineWidth = lifted ? 2.5 : bold ? 1.75 : 1 / devicePixelRatio;
   ctx.lineJoin = "bevel";
-  ctx.setLineDash(style === "overlay" && count < 200 ? [5, 3] : []);
+  ctx.setLineDash(style === "overlay" && (count < 200 || !crowded) ? [5, 3] : []);
   ctx.beginPath();
   for (let i = 0; i < count; i++) ctx.lineTo(x(i), y(i));
   if (style === "golden" || style === "spread") {

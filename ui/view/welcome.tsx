@@ -61,6 +61,7 @@ function Recents(): JSX.Element {
               <button
                 type="button"
                 class="link"
+                aria-label={deleted ? `Undo deleting ${name}` : name}
                 onClick={() => (deleted ? changeSaved("undelete", [id]) : openSaved(id))}
               >
                 <Middle text={deleted ? `Undo deleting ${name}` : name} />
