@@ -126,7 +126,7 @@ func TestTicksOnStepsPassToTheirCheckpoints(t *testing.T) {
 		s := page.NewSession(engine.Config{}, nil)
 		must(t, s.Add(t.Context(), logs))
 		for _, row := range after(t, s, `{}`).Ranking.Ranked.Rows {
-			if strings.Contains("356", row.Step) {
+			if strings.ContainsAny(row.Step, "356") {
 				s.Toggle("pick", row.ID)
 			}
 		}
