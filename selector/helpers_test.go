@@ -68,6 +68,8 @@ type scenario struct {
 	// want is the metric, mode and rule, as far as given.
 	want  string
 	guess bool
+	// beatable is a leader that is a guess only because a file without a score may be better.
+	beatable string
 }
 
 func (s scenario) catalog() *selector.Catalog {
@@ -102,7 +104,7 @@ func (s scenario) check(t *testing.T) {
 		path := e.Checkpoint.Path
 		ranked[path] = true
 		want, expected := s.steps[path]
-		if got := *cmp.Or(e.Step, new(int64(-1))); !expected || got != want || e.Guess != s.guess {
+		if got := *cmp.Or(e.Step, new(int64(-1))); !expected || got != want || e.Guess != (s.guess || path == s.beatable) {
 			t.Errorf("%s is ranked at step %d (guess: %v), want ranked: %v, step %d (guess: %v)\n%v", path, got, e.Guess, expected, want, s.guess, r.Ties)
 		}
 	}

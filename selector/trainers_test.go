@@ -55,7 +55,7 @@ var trainerScenarios = []scenario{
 		name: "Coqui", want: "EvalStats/avg_loss min exact",
 		curves: []curve{logged("run-March-04-2024_09+15AM-0000000", "EvalStats/avg_loss", 711, 711, 10665), logged("run-March-04-2024_09+15AM-0000000", "TrainIterStats/loss", 0, 100, 10600)},
 		steps:  steps{"run-March-04-2024_09+15AM-0000000/best_model_8532.pth": 8532}, aliases: "run-March-04-2024_09+15AM-0000000/best_model.pth",
-		unscored: "run-March-04-2024_09+15AM-0000000/checkpoint_10000.pth",
+		unscored: "run-March-04-2024_09+15AM-0000000/checkpoint_10000.pth", beatable: "run-March-04-2024_09+15AM-0000000/best_model_8532.pth",
 	},
 	{
 		name: "Lightning (Piper)", curves: []curve{logged("lightning_logs/version_0", "val_loss", 61, 62, 12399), epochTag("lightning_logs/version_0", 62, 200)},
@@ -95,15 +95,15 @@ var trainerScenarios = []scenario{
 	},
 	{
 		name: "Lightning (NeMo)", want: "val_wer min", curves: []curve{values("nemo_experiments/asr", "val_wer", 9, 10, 0.5, 0.1234, 0.1301), logged("nemo_experiments/asr", "val_loss", 9, 10, 29), epochTag("nemo_experiments/asr", 10, 3)},
-		steps:   steps{"nemo_experiments/asr/checkpoints/asr--val_wer=0.1234-epoch=1.ckpt": 19},
-		aliases: "nemo_experiments/asr/checkpoints/asr--val_wer=0.1301-epoch=2-last.ckpt nemo_experiments/asr/checkpoints/asr.nemo",
+		steps:   steps{"nemo_experiments/asr/checkpoints/asr--val_wer=0.1234-epoch=1.ckpt": 19, "nemo_experiments/asr/checkpoints/asr--val_wer=0.1301-epoch=2-last.ckpt": 29},
+		aliases: "nemo_experiments/asr/checkpoints/asr.nemo",
 	},
 	{
 		name: "Hugging Face Trainer", want: "eval/loss min exact",
 		curves: []curve{logged("out/runs/Jan01_10-00-00_box", "eval/loss", 500, 500, 2000), logged("out/runs/Jan01_10-00-00_box", "eval/runtime", 500, 500, 2000), logged("llama-3-8b/runs/x", "eval/loss", 500, 500, 500)},
 		steps:  steps{"out/checkpoint-1500": 1500, "out/checkpoint-2000": 2000, "llama-3-8b/checkpoint-500": 500}, aliases: "out/model.safetensors",
 		files: `out/checkpoint-1500/model.safetensors out/checkpoint-1500/optimizer.pt out/checkpoint-1500/rng_state.pth out/checkpoint-1500/training_args.bin
-			out/checkpoint-2000/model-00001-of-00004.safetensors out/checkpoint-2000/model-00002-of-00004.safetensors out/checkpoint-2000/rng_state_2.pth out/checkpoint-2000/rng_state_3.pth
+			out/checkpoint-2000/model-00001-of-00002.safetensors out/checkpoint-2000/model-00002-of-00002.safetensors out/checkpoint-2000/rng_state_2.pth out/checkpoint-2000/rng_state_3.pth
 			out/checkpoint-2000/global_step2000/zero_pp_rank_0_mp_rank_00_optim_states.pt llama-3-8b/checkpoint-500/adapter_model.safetensors`,
 	},
 	{
@@ -139,7 +139,7 @@ var trainerScenarios = []scenario{
 	},
 	{
 		name: "kohya", want: "loss/epoch min exact", curves: []curve{logged("logs/20240101120000/network_train", "loss/epoch", 1, 1, 10), logged("logs/20240101120000/network_train", "loss/average", 1, 1, 1500)},
-		steps: steps{"output/style_v2-000008.safetensors": 8, "output/style_v2-000002.safetensors": 2}, aliases: "output/style_v2-000008-state output/style_v2.safetensors", files: "output/style_v2-000008-state/model.safetensors",
+		steps: steps{"output/style_v2-000008.safetensors": 8, "output/style_v2-000002.safetensors": 2, "output/style_v2.safetensors": 10}, aliases: "output/style_v2-000008-state", files: "output/style_v2-000008-state/model.safetensors",
 	},
 	{
 		name: "kohya (epoch tags at the step)", curves: []curve{logged("logs", "loss/epoch_average", 150, 150, 1500), logged("logs", "loss/average", 1, 1, 1500)},
@@ -162,10 +162,11 @@ var trainerScenarios = []scenario{
 		name: "Ultralytics", want: "metrics/mAP50-95(B) max exact",
 		curves: []curve{logged("runs/detect/train2", "metrics/mAP50-95(B)", 1, 1, 20), logged("runs/detect/train2", "val/box_loss", 1, 1, 20), logged("runs/detect/train", "metrics/mAP50-95(B)", 1, 1, 20)},
 		steps:  steps{"runs/detect/train2/weights/epoch10.pt": 11, "runs/detect/train/weights/epoch10.pt": 11}, aliases: "runs/detect/train2/weights/best.pt", files: "yolov8n.pt",
+		beatable: "runs/detect/train/weights/epoch10.pt",
 	},
 	{
 		name: "Detectron2", want: "bbox/AP max", curves: []curve{logged("output", "bbox/AP", 4999, 5000, 9999), logged("output", "total_loss", 19, 20, 9999)},
-		steps: steps{"output/model_0004999.pth": 4999}, aliases: "output/model_final.pth",
+		steps: steps{"output/model_0004999.pth": 4999}, aliases: "output/model_final.pth", beatable: "output/model_0004999.pth",
 	},
 	{
 		name: "MMEngine", want: "coco/bbox_mAP max",
@@ -179,12 +180,13 @@ var trainerScenarios = []scenario{
 	{
 		name: "timm", want: "eval_top1 max", curves: []curve{logged("output/train/20240301-101500-resnet50-224", "eval_top1", 0, 1, 99), logged("output/train/20240301-101500-resnet50-224", "eval_loss", 0, 1, 99)},
 		steps: steps{"output/train/20240301-101500-resnet50-224/checkpoint-87.pth.tar": 87}, aliases: "output/train/20240301-101500-resnet50-224/model_best.pth.tar output/train/20240301-101500-resnet50-224/recovery-90-200.pth.tar",
+		beatable: "output/train/20240301-101500-resnet50-224/checkpoint-87.pth.tar",
 	},
 	{
 		name: "fairseq", want: "loss min exact",
 		curves:  []curve{logged("tb/train", "loss", 5000, 5000, 60000), logged("tb/train_inner", "loss", 100, 100, 60000), logged("tb/valid", "loss", 2500, 2500, 60000), logged("tb/valid", "best_loss", 2500, 2500, 60000)},
 		steps:   steps{"checkpoints/checkpoint12.pt": 60000, "checkpoints/checkpoint2.pt": 10000, "checkpoints/checkpoint_3_15000.pt": 15000},
-		aliases: "checkpoints/checkpoint_best.pt checkpoints/checkpoint_last.pt",
+		aliases: "checkpoints/checkpoint_best.pt checkpoints/checkpoint_last.pt", beatable: "checkpoints/checkpoint2.pt",
 	},
 	{name: "fairseq (values alone)", want: "loss min", steps: steps{"checkpoints/checkpoint.best_loss_4.1232.pt": -1, "checkpoints/checkpoint.best_loss_4.2001.pt": -1}},
 	{
@@ -195,6 +197,7 @@ var trainerScenarios = []scenario{
 	{
 		name: "Stable-Baselines3", want: "rollout/ep_rew_mean max nearest", curves: []curve{logged("tb/PPO_1", "rollout/ep_rew_mean", 2048, 2048, 200704), logged("tb/PPO_1", "train/loss", 2048, 2048, 200704)},
 		steps: steps{"logs/rl_model_200000_steps.zip": 200000}, aliases: "logs/rl_model_replay_buffer_200000_steps.pkl logs/best_model.zip", files: "logs/rl_model_vecnormalize_200000_steps.pkl",
+		beatable: "logs/rl_model_200000_steps.zip",
 	},
 	{
 		name: "rsl_rl", want: "Train/mean_reward max", curves: []curve{logged("logs/anymal/2025-01-10_12-00-00", "Train/mean_reward", 0, 1, 1499), logged("logs/anymal/2025-01-10_12-00-00", "Loss/value_function", 0, 1, 1499)},

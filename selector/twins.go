@@ -92,6 +92,10 @@ func (r *row) mayRepeat(head *row) bool {
 
 // sharesSpot returns the row at the same step. A file called last also shares that of a numbered one past the last point.
 func (r *row) sharesSpot(there, furthest *row) *row {
+	if there != nil && !r.presumed() && len(r.rivals) > 0 && len(there.rivals) == 0 {
+		// It may be from another branch, which the file there is not.
+		return nil
+	}
 	if there != nil && r.presumed() && r.account().Differs(there.account()) {
 		return nil
 	}

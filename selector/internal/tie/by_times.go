@@ -1,11 +1,17 @@
 package tie
 
+import "slices"
+
 // WrittenThen is the reason that the files were written when their points were logged.
 type WrittenThen struct{}
 
 var _ = register(Times, func(c *Case, h *Hypothesis) Finding {
 	finding := Finding{Reason: WrittenThen{}}
 	for _, fit := range c.timeFits(h) {
+		if len(c.conventionTies()) > 0 && !c.Convention.Likely && !slices.Contains(c.conventionTies(), h.Tie) {
+			// A clock that is an epoch off is likelier than a known trainer that counts in another way.
+			continue
+		}
 		// A fit alone falls short of deciding: a clock that is an epoch off makes the next hypothesis fit as well.
 		bits := decisive - 1.0
 		if fit.firm && (fit.matched > 1 && (!fit.early || fit.matched > severalFiles) || !c.Counts()) {

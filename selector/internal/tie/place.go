@@ -137,7 +137,7 @@ func (p *placer) byScore(a *inside.Account, place *Place, points []training.Occu
 		instead := logged[len(logged)-1].Value
 		logged = slices.DeleteFunc(logged, func(o training.Occurrence) bool { return !agrees(score, axis, o.Value) })
 		if len(logged) == 0 {
-			if b.binds && !proven {
+			if (b.binds || b.Origin == inside.InName && b.Agreeing >= b.Differing) && !proven {
 				place.Miss, place.Differs, place.Logged = WrongScore, b, instead
 				return nil, false
 			}
