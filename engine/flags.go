@@ -14,6 +14,7 @@ func CorrectionFlags(o selector.Override) human.Command {
 	if o.Offset != nil {
 		c.Flag("offset", *o.Offset, true)
 	}
+	c.Flag("at", o.At, o.At != "")
 	c.Flag("template", o.Template, o.Template != "")
 	c.Flag("log", o.Log, o.Log != "")
 	c.Flag("family", o.Family, o.Family != "")

@@ -79,7 +79,7 @@ func (r *Result) Question() *manifest.Manifest {
 			return manifest.Measure{Metric: name, Mode: string(r.ModeOf(name))}
 		}),
 		Correction: manifest.Correction{
-			Number: q.Number, Unit: string(q.Unit), Offset: q.Offset, Scale: q.Scale,
+			Number: q.Number, Unit: string(q.Unit), Offset: q.Offset, Scale: q.Scale, At: q.At,
 			Log: manifest.WithoutHosts(q.Log), Family: manifest.WithoutHosts(q.Family), Template: q.Template,
 		},
 	}
@@ -98,7 +98,7 @@ func (q *Query) Restore(m *manifest.Manifest) {
 	}
 	c := m.Correction
 	q.Override = selector.Override{
-		Number: c.Number, Unit: selector.Unit(c.Unit), Offset: c.Offset, Scale: c.Scale, Log: c.Log, Family: c.Family, Template: c.Template,
+		Number: c.Number, Unit: selector.Unit(c.Unit), Offset: c.Offset, Scale: c.Scale, At: c.At, Log: c.Log, Family: c.Family, Template: c.Template,
 	}
 	q.Also, q.Modes = nil, map[string]metric.Mode{}
 	for _, measure := range m.Also {

@@ -25,7 +25,7 @@ type question struct {
 // Rank answers a question.
 func (c *Catalog) Rank(options Options) Ranking {
 	plain := c.answer(options, nil)
-	correction := options.Override.correction()
+	correction := options.correction()
 	if _, known := places[options.At]; !known && options.At != "" {
 		plain.Misfit = fmt.Errorf("a file can be at best or last, not at %q", options.At)
 		return plain
@@ -36,7 +36,7 @@ func (c *Catalog) Rank(options Options) Ranking {
 	targets := c.targets(options.Override, plain)
 	if len(targets) == 0 {
 		if !plain.StepsOnly {
-			plain.Misfit = options.Override.misfit()
+			plain.Misfit = options.misfit()
 		}
 		return plain
 	}
@@ -54,7 +54,7 @@ func (c *Catalog) answer(options Options, targets map[*discover.Family]bool) Ran
 		q := &question{Catalog: c, Options: options, families: slices.Clone(c.join.Families), kept: map[*Training]*Training{}}
 		for i, f := range q.families {
 			if targets[f.Family] {
-				q.families[i] = c.join.Corrected(f, options.Override.correction(), c.logs)
+				q.families[i] = c.join.Corrected(f, options.correction(), c.logs)
 			}
 		}
 		t := q.table()

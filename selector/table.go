@@ -133,7 +133,7 @@ func (t *table) choosePicks() {
 		}
 	}
 	slices.SortStableFunc(placed, t.compare)
-	picks := append(placed, unplaced...)
+	picks := slices.Concat(placed, unplaced)
 	for _, r := range picks[:min(len(picks), cmp.Or(t.Top, len(picks)))] {
 		if len(t.ranked) > 0 && !t.stepsOnly && (r.reason != explain.NameAlone || t.mode.Better(r.Value, t.ranked[0].Value)) && !t.ranked[0].Guess {
 			t.ranked[0].Guess, t.ranked[0].open = true, explain.MayBeBeaten{By: r.Checkpoint.Path}

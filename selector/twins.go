@@ -67,7 +67,10 @@ func compareHeads(a, b *row) int {
 	theirs := demerits(b)
 	for i, against := range demerits(a) {
 		if against != theirs[i] {
-			return map[bool]int{true: 1, false: -1}[against]
+			if against {
+				return 1
+			}
+			return -1
 		}
 	}
 	return cmp.Or(len(b.family.Members)-len(a.family.Members), len(a.family.Dir)-len(b.family.Dir), a.Checkpoint.index-b.Checkpoint.index)
@@ -92,7 +95,7 @@ func (r *row) mayRepeat(head *row) bool {
 
 // sharesSpot returns the row at the same step. A file called last also shares that of a numbered one past the last point.
 func (r *row) sharesSpot(there, furthest *row) *row {
-	if there != nil && !r.presumed() && len(r.rivals) > 0 && len(there.rivals) == 0 {
+	if there != nil && !r.family.Counts() && !r.presumed() && len(r.rivals) > 0 && len(there.rivals) == 0 {
 		// It may be from another branch, which the file there is not.
 		return nil
 	}

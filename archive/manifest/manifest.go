@@ -64,6 +64,7 @@ type Correction struct {
 	Unit     string  `json:"unit,omitempty"`
 	Offset   *int64  `json:"offset,omitempty"`
 	Scale    float64 `json:"scale,omitempty"`
+	At       string  `json:"at,omitempty"`
 	Log      string  `json:"log,omitempty"`
 	Family   string  `json:"family,omitempty"`
 	Template string  `json:"template,omitempty"`

@@ -47,6 +47,7 @@ func addQueryFlags(cmd *cobra.Command) *queryFlags {
 	flags.StringVar((*string)(&q.Unit), "unit", "", "what that number counts, `step|epoch`")
 	flags.Float64Var(&q.Scale, "scale", 0, "multiply that number by `X`, as by 0.5 where two optimizers each count a step")
 	flags.Int64Var(&f.offset, "offset", 0, "add `N` to that number to get the logged step or epoch")
+	flags.StringVar(&q.At, "at", "", "where in its log a checkpoint without a number was saved, `best|last`")
 	flags.StringVar(&q.Template, "template", "", "the `PATTERN` of checkpoint names, such as '{model}_s{step}.pth'")
 	flags.StringVar(&q.Log, "log", "", "the `RUN` that the checkpoints are from")
 	flags.StringVar(&q.Family, "family", "", "the `NAMES` that these corrections are for (default: those that lead without them)")

@@ -90,7 +90,7 @@ func (f *folder) isCheckpoint(n *Name, hasSiblings, namesRun bool) bool {
 	if f.hasTracker && (!labelled || !slices.Contains(f.files, "trainer_state.json")) {
 		return false
 	}
-	return holds(folderMarkers) || state || (!namesRun && (labelled && !(f.hasLog && f.holdsNicknamed()) || numbered) || packaged) && !f.holdsCounted(n)
+	return holds(folderMarkers) || state || (!namesRun && (labelled && (!f.hasLog || !f.holdsNicknamed()) || numbered) || packaged) && !f.holdsCounted(n)
 }
 
 var packagedWeights = []string{"model*.safetensors", "pytorch_model*.bin", "adapter_model.*", "diffusion_pytorch_model*", "tf_model.h5", "flax_model.msgpack"}

@@ -36,7 +36,7 @@ func (c *Checkpoint) finished(parent *folder) *Checkpoint {
 		if c.Folder && len(model) == 0 && len(c.Weights) > 0 && !slices.ContainsFunc(c.Files, func(file string) bool { return trainer.BaseMatches(folderMarkers, file) && path.Dir(file) == c.Path }) {
 			c.Defect = NoModel
 		}
-		c.Weights = append(model, slices.DeleteFunc(c.Weights, func(file string) bool { return slices.Contains(model, file) })...)
+		c.Weights = slices.Concat(model, slices.DeleteFunc(c.Weights, func(file string) bool { return slices.Contains(model, file) }))
 	}
 	if lacksShard(c.without(c.Weights, nil)) {
 		c.Defect = MissingShard

@@ -59,16 +59,17 @@ func (c Correction) slots(s discover.Slots, name *discover.Name) discover.Slots 
 		s = s.Pinned(pins)
 	}
 	slot, unit := s.Main(), c.Unit
-	if c.Number > 0 {
+	switch {
+	case c.Number > 0:
 		slot = c.Number - 1
 		if kind := name.Numbers[slot].Kind; unit == "" && (kind == discover.StepKind || slot == s.Step) {
 			unit = trainer.Step
 		} else if unit == "" && (kind == discover.EpochKind || slot == s.Epoch) {
 			unit = trainer.Epoch
 		}
-	} else if unit == trainer.Epoch && s.Epoch >= 0 {
+	case unit == trainer.Epoch && s.Epoch >= 0:
 		slot = s.Epoch
-	} else if unit == "" {
+	case unit == "":
 		return s
 	}
 	s.Step, s.Epoch, s.Counter, s.Unclear = -1, -1, -1, false

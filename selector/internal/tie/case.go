@@ -74,7 +74,7 @@ func ConventionOf(f *discover.Family, t *training.Training) (discover.Match, boo
 }
 
 func newCase(q Question) (*Case, bool) {
-	c := &Case{Question: q, Slots: q.Family.Slots, sample: spread(q.Accounts, sampleSize)}
+	c := &Case{Question: q, Slots: q.Slots, sample: spread(q.Accounts, sampleSize)}
 	if m, ok := ConventionOf(q.Family, q.Training); ok {
 		c.Trainer, c.Convention, c.Slots = m.Trainer, m.Convention, c.Slots.Pinned(m.Pins())
 	}

@@ -85,7 +85,7 @@ type evidence struct {
 var allEvidence []evidence
 
 // register adds a kind of evidence. Findings of one tier add up, so the order of the files does not matter.
-func register(tier Tier, weigh func(*Case, *Hypothesis) Finding) bool {
+func register(tier Tier, weigh func(*Case, *Hypothesis) Finding) struct{} {
 	allEvidence = append(allEvidence, evidence{tier, weigh})
-	return true
+	return struct{}{}
 }

@@ -105,7 +105,7 @@ func (h *Hypothesis) leadsTo(axis *training.Axis) func(own, other int64) bool {
 }
 
 func (c *Case) conventionTies() []trainer.Tie {
-	if c.Convention == nil || c.Correction.Unit != "" || c.Correction.Number > 0 && c.Slots.Main() != c.Family.Main() {
+	if c.Convention == nil || c.Correction.Unit != "" || c.Correction.Number > 0 && c.Slots.Main() != c.Main() {
 		return nil
 	}
 	return c.Convention.Ties
