@@ -142,6 +142,13 @@ func TestARunOfNaNsIsNotRecorded(t *testing.T) {
 	}
 }
 
+func TestOneNaNRefusesTheRecordAndIsNamed(t *testing.T) {
+	run := map[string]series.Points{"lm loss": curve(3, 10, 10, func(i int) float64 { return []float64{2, math.NaN(), 1}[i] })}
+	if _, err := golden.Record(run, nil, nil); err == nil || !strings.Contains(err.Error(), "lm loss is NaN at step 20") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzFile(f *testing.F) {
 	f.Add([]byte(`{"lm loss": {"start_step": 0, "end_step": 4, "step_interval": 2, "values": [1, "nan"]}}`))
 	f.Add([]byte(`{"iteration-time": {"values": {"1": 1, "-5": NaN}}}`))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/podium-ml/podium/series"
@@ -31,6 +32,12 @@ func Record(run map[string]series.Points, tags []string, old File) (File, error)
 	for _, tag := range tags {
 		if run[tag].Len() == 0 {
 			return nil, fmt.Errorf("the log has no tag %s", tag)
+		}
+		for p := range run[tag].All() {
+			// No run could agree with these. +Inf is recorded as a missing value.
+			if math.IsNaN(p.Value) || math.IsInf(p.Value, -1) {
+				return nil, fmt.Errorf("%s is %v at step %d, which no check would pass; nothing was recorded", tag, p.Value, p.Step)
+			}
 		}
 		file[tag] = record(run[tag], cmp.Or(old[tag], &Expected{Interval: defaultInterval}))
 		if !slices.ContainsFunc(file[tag].Values, func(p series.Point) bool { return series.Finite(p.Value) }) {
