@@ -130,7 +130,7 @@ func TestAveragingRefusesWithAReasonOrSaysWhatItMade(t *testing.T) {
 		{made, folders(files{"model.safetensors": model, "adam.safetensors": safetensorsOf("state/")})},
 		{made, folders(files{"model.safetensors": model, "pytorch_model.bin": synth.Torch(synth.StateDict(1, 1, 2))})},
 	} {
-		if got := outcome(t, c.run, mean.Options{}); !strings.Contains(got, c.want) {
+		if got := outcome(t, c.run, mean.Options{Safetensors: true}); !strings.Contains(got, c.want) {
 			t.Errorf("got %q, want %s", got, c.want)
 		}
 	}
@@ -138,7 +138,7 @@ func TestAveragingRefusesWithAReasonOrSaysWhatItMade(t *testing.T) {
 
 func TestAModelIsNamedByItsFolder(t *testing.T) {
 	run := folders(files{"unet/model.safetensors": safetensorsOf("weight"), "text/model.safetensors": safetensorsOf("lora_A")})
-	if got := outcome(t, run, mean.Options{Model: "text"}); !strings.Contains(got, "LoRA") {
+	if got := outcome(t, run, mean.Options{Safetensors: true, Model: "text"}); !strings.Contains(got, "LoRA") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -83,6 +83,9 @@ func (s *Selection) Write(ctx context.Context, out io.Writer, options mean.Optio
 	if err != nil {
 		return nil, err
 	}
+	if plan.Safetensors && !options.Safetensors && s.Extension() == Safetensors {
+		return nil, fmt.Errorf("%s is in safetensors, and so is the mean; give it a name that ends in %s", s.Entries[0].Checkpoint.Path, Safetensors)
+	}
 	if err := plan.Write(ctx, out, w.NewJob("Writing the model", plan.Size).Advance); err != nil {
 		return nil, err
 	}
