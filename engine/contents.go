@@ -10,6 +10,7 @@ import (
 
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/weights"
 )
 
 // hiddenParts are the only hidden files and folders that are handed over. Others, such as .env, tend to hold secrets.
@@ -44,6 +45,8 @@ func (v *view) contentsOf(root string, names []string) contents {
 				c.files = append(c.files, name)
 			case isHidden(inner):
 				leaveOut(name, "hidden files may hold secrets")
+			case v.holdsCredential(name):
+				leaveOut(name, "its settings hold a password, a key or a token")
 			case route.via == "" || !isFileLink && !strings.HasPrefix(via, root+"/"),
 				isFileLink && (route.target != "" || selector.HoldsWeights(path.Base(name))),
 				modelWords.AnyExact(metric.Words(path.Base(via) + name[len(via):])):
@@ -54,6 +57,15 @@ func (v *view) contentsOf(root string, names []string) contents {
 		}
 	}
 	return c
+}
+
+// holdsCredential opens files only while a choice is gathered, so that listing the sizes of all checkpoints reads none.
+func (v *view) holdsCredential(name string) bool {
+	f := v.fileAt(name)
+	if v.inspector.ctx != nil && f.needsLook() && weights.NamesSettings(name) {
+		v.inspect([]string{v.prefixes[f.source] + f.name})
+	}
+	return f.facts != nil && f.facts.Content == weights.Credentials
 }
 
 func isHidden(name string) bool {

@@ -61,6 +61,8 @@ const (
 	ResumeState Content = "resume state"
 	// Data is a bare tensor or a sample of a data set.
 	Data Content = "data"
+	// Credentials is settings among which is a password, a key or a token.
+	Credentials Content = "credentials"
 	// Handover is an archive or an average that Podium wrote.
 	Handover Content = "handover"
 )

@@ -17,7 +17,7 @@ const maxHead = 1 << 20
 func InspectHead(name string, file *io.SectionReader) Facts {
 	const lengthsAt, nameAt = 26, 30
 	head := make([]byte, min(file.Size(), maxHead))
-	if n, _ := file.ReadAt(head, 0); n < nameAt || !bytes.HasPrefix(head, []byte("PK\x03\x04")) {
+	if n, _ := file.ReadAt(head, 0); n < nameAt || NamesSettings(name) && file.Size() <= maxSettingsFile || !bytes.HasPrefix(head, []byte("PK\x03\x04")) {
 		return Inspect(name, file)
 	}
 	// The pickle is the first entry, after its name and some padding, and shows its own end.

@@ -57,10 +57,14 @@ func Inspect(name string, file *io.SectionReader) Facts {
 			break
 		}
 	}
-	if facts := read(in); in.window.err == nil {
-		return facts
+	facts := read(in)
+	if facts.Content == Unknown && NamesSettings(in.name) && in.holdsCredential() {
+		facts.Content = Credentials
 	}
-	return Facts{}
+	if in.window.err != nil {
+		return Facts{}
+	}
+	return facts
 }
 
 // whole returns the file, if it has at most limit bytes.
