@@ -67,6 +67,8 @@ func bestOf(result *engine.Result) (best []*selector.Entry, guess bool) {
 	for _, e := range result.Chosen() {
 		switch {
 		case e.Checkpoint == nil:
+		case result.Query.Manifest != nil && slices.ContainsFunc(best, func(leader *selector.Entry) bool { return leader.Group == e.Group }):
+			// A manifest chooses as many as its own top says.
 		case e.Rank > 0, len(result.Reasons(e)) > 0:
 			best = append(best, e)
 		default:

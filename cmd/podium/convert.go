@@ -70,7 +70,7 @@ func openInput(name, output string) (*os.File, int64, error) {
 	if !info.Mode().IsRegular() {
 		return nil, 0, fmt.Errorf("%s is not a file; give the file that holds the model", name)
 	}
-	if existing, err := os.Stat(output); err == nil && os.SameFile(info, existing) {
+	if sameFile(name, output) {
 		return nil, 0, fmt.Errorf("%s is the input, and is never replaced", output)
 	}
 	file, err := os.Open(name)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -68,6 +70,22 @@ func (f *outputFlags) writeFile(result *engine.Result, fill func(*os.File) error
 		return err
 	}
 	return disk.WriteFile(f.output, func(file *os.File) error { return cmp.Or(fill(file), f.mayWrite(nil)) })
+}
+
+// ontoItself reports whether the output is a folder that was given, or one where a file's copy would be that file.
+func (f *outputFlags) ontoItself(result *engine.Result, bundle *archive.Bundle) bool {
+	for _, file := range bundle.Manifest.Files() {
+		if from, ok := disk.Path(result.Workspace(), file.Path); ok && sameFile(filepath.Dir(from), filepath.Dir(filepath.Join(f.output, file.StoredName()))) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(f.paths, func(given string) bool { return sameFile(given, f.output) })
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, otherErr := os.Stat(b)
+	return err == nil && otherErr == nil && os.SameFile(first, second)
 }
 
 // handOver ranks, runs write, and prints the ranking and what write says that it did.
@@ -141,9 +159,12 @@ func copyCommand(c *console) *cobra.Command {
 	flags := addOutputFlags(cmd, "the `DIR` to copy into")
 	flags.addSHA256(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return flags.handOver(cmd, c, paths, func(_ *engine.Result, bundle *archive.Bundle) (string, error) {
+		return flags.handOver(cmd, c, paths, func(result *engine.Result, bundle *archive.Bundle) (string, error) {
 			if flags.output == toStdout {
 				return "", flags.mayWrite(nil)
+			}
+			if flags.ontoItself(result, bundle) {
+				return "", fmt.Errorf("%s is where the checkpoints are; choose another folder", flags.output)
 			}
 			if err := os.MkdirAll(flags.output, 0o777); err != nil {
 				return "", err

@@ -118,7 +118,9 @@ func TestWatchPrintsANewLeaderAndStopsOnInterrupt(t *testing.T) {
 	write(t, dir, "step_3.pt", []byte("third"))
 	waitFor("1     step_3.pt")
 	must(t, cmd.Process.Signal(os.Interrupt))
-	must(t, cmd.Wait())
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
+		t.Errorf("it ended with %v", err)
+	}
 }
 
 func TestAHangUpEndsItLikeAnInterrupt(t *testing.T) {

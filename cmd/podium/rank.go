@@ -63,7 +63,7 @@ func problemOf(result *engine.Result) error {
 	return nil
 }
 
-// watch runs until it is interrupted, which is its usual end.
+// watch runs until it is interrupted.
 func watch(ctx context.Context, c *console, workspace *engine.Workspace, result *engine.Result, asJSON bool) error {
 	c.showProgress = false
 	var shown []byte
@@ -85,7 +85,7 @@ func watch(ctx context.Context, c *console, workspace *engine.Workspace, result 
 		for changed := false; !changed; {
 			select {
 			case <-ctx.Done():
-				return nil
+				return ctx.Err()
 			case <-time.After(watchInterval):
 			}
 			if changed, err = workspace.Refresh(ctx); err != nil {
