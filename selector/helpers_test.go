@@ -23,6 +23,24 @@ func logged(dir, tag string, first, stride, last int64) curve {
 	return curve{dir, tag, first, stride, last, wobble}
 }
 
+// loggedAll logs several tags at the same steps.
+func loggedAll(dir string, first, stride, last int64, tags ...string) (curves []curve) {
+	for _, tag := range tags {
+		curves = append(curves, logged(dir, tag, first, stride, last))
+	}
+	return curves
+}
+
+// inEach lists the same files in each of the folders.
+func inEach(dirs, files string) (paths string) {
+	for dir := range strings.FieldsSeq(dirs) {
+		for file := range strings.FieldsSeq(files) {
+			paths += " " + dir + "/" + file
+		}
+	}
+	return paths
+}
+
 // epochTag logs the epoch, from 0, at the end of each.
 func epochTag(dir string, length, epochs int64) curve {
 	return curve{dir, "epoch", length - 1, length, length*epochs - 1, func(step int64) float64 { return float64(step / length) }}

@@ -312,13 +312,13 @@ var table = []Trainer{
 	},
 	{
 		Name:    "SpeechBrain",
-		Names:   []Convention{{Template: "CKPT+*/", Distinct: true}},
+		Names:   []Convention{{Template: "CKPT+*/", Distinct: true, Counter: true}},
 		Markers: []string{"ckpt.yaml"}, StateFiles: []string{"CKPT.yaml"}, Resume: resume("brain.ckpt", "counter.ckpt", "dataloader-*.ckpt"),
 	},
 	{
 		Name: "AllenNLP",
 		Names: []Convention{
-			{Template: "model_state_epoch_{epoch}.th", Ties: atEpoch, Distinct: true},
+			{Template: "model_state_epoch_{epoch}.th", Ties: []Tie{{Number: Epoch, Offset: 1}, {Number: Epoch}}, Distinct: true},
 			{Template: "training_state_epoch_{epoch}.th", State: true, Distinct: true},
 		},
 		Bare: AtBest, Companions: []string{"config.json"},
