@@ -57,7 +57,7 @@ func newDimension(trials []Trial, name string) dimension {
 			d.places[text], d.named = number, append(d.named, Tick{number, text})
 		}
 	}
-	slices.SortFunc(d.named, func(a, b Tick) int {
+	slices.SortStableFunc(d.named, func(a, b Tick) int {
 		return cmp.Or(cmp.Compare(a.At, b.At), selector.NaturalCompare(a.Label, b.Label))
 	})
 	all := noExtent()

@@ -59,7 +59,7 @@ func (w *Workspace) list(ctx context.Context, s *source, known map[string]*file)
 			return err
 		}
 	}
-	slices.SortFunc(s.notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(s.notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
 	return nil
 }
 

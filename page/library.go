@@ -171,7 +171,7 @@ func (l *Library) entries(ctx context.Context, withDeleted bool) (entries []entr
 		}
 		return err
 	})
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.Saved, a.Saved), strings.Compare(a.Key, b.Key)) })
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.Saved, a.Saved), strings.Compare(a.Key, b.Key)) })
 	return entries, deleted, err
 }
 
