@@ -81,7 +81,7 @@ func pickledCredential(v pickle.Value, budget *int) bool {
 func isCredential(key, value string) bool {
 	// Masks and references, such as <HUB_TOKEN>, ${oc.env:KEY} and ???, give nothing away.
 	if strings.Trim(value, "*?~}") == "" || unset[strings.ToLower(strings.TrimRight(value, "}"))] ||
-		strings.Contains("<[{", value[:1]) || strings.HasPrefix(value, "${") {
+		strings.ContainsAny(value[:1], "<[{") || strings.HasPrefix(value, "${") {
 		return false
 	}
 	words := metric.Words(key)
