@@ -24,7 +24,7 @@ type inspector struct {
 func (v *view) join(ctx context.Context) error {
 	v.inspector.interrupted = false
 	return v.selecting(ctx, func() {
-		v.catalog = selector.Folder{Name: v.folder, Paths: v.paths, Runs: v.runs, Inspect: v.inspect}.Catalog()
+		v.catalog = selector.Folder{Name: v.folder, Paths: v.withoutOwnTwins(), Runs: v.runs, Inspect: v.inspect}.Catalog()
 	})
 }
 
