@@ -42,9 +42,10 @@ func (q *question) table() *table {
 // setAside keeps an unnumbered file from a rank that only its name would give it, beside files with better evidence.
 func (r *row) setAside() {
 	switch f := r.family; {
-	case r.aside, f.Counts(), r.Broken:
-	case r.presumed() && f.Stray:
+	case r.aside, r.Broken:
+	case f.Stray && (r.presumed() || f.Counts() && r.held == nil):
 		r.reason, r.aside = explain.OtherModel, true
+	case f.Counts():
 	case r.presumed() && f.Escorted && r.account().Content != weights.Model && r.reason == nil:
 		// In an unknown format, it may as well be a copy of a numbered file.
 		r.reason, r.aside = explain.NameAlone, true

@@ -50,7 +50,7 @@ const (
 var plain = map[Plain]string{
 	StillWritten:      "it is still being written",
 	NoStep:            "nothing says at which step it was saved",
-	OtherModel:        "its name holds no step, and is not that of the model which was trained",
+	OtherModel:        "nothing ties it to a step, and its name is not that of the model which was trained",
 	Blend:             "an average or a merge, which no logged step stands for",
 	OnlyRecord:        "it holds only the best score so far, which an earlier checkpoint set",
 	NoOwnScore:        "it holds no score, unlike the files beside it",

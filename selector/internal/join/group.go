@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/weights"
 )
 
 // company is the families of one training or, with no log, of one folder.
@@ -45,9 +46,14 @@ func grouped(all []*Family) []*Family {
 	return next
 }
 
-// isStray reports whether an unnumbered file with a name of its own is of another model, by its tensors or else that name.
+// isStray reports whether a lone file with a name of its own is of another model, by its tensors or else that name.
 func (c *company) isStray(f *Family) bool {
-	if f.Counts() || f.Model == "" || c.models[f.Model] || f.Members[0].Folder {
+	if f.Counts() {
+		// Any file may have a number in its name: it takes contents, or a sure place, to make it a model.
+		lone := len(f.Members) == 1 && c.main != nil && len(c.main.Members) > 1 && f.Model != "" && f.Model != c.main.Model && !f.IsEMA()
+		return lone && f.Accounts[0].Looked && f.Accounts[0].Content == weights.Unknown && len(f.Decisions) > 0 && len(f.Decisions[0].Rivals) > 0
+	}
+	if f.Model == "" || c.models[f.Model] || f.Members[0].Folder {
 		return false
 	}
 	if own := f.Accounts[0].Layout; c.main != nil && own != 0 && c.main.Accounts[len(c.main.Accounts)-1].Layout != 0 {

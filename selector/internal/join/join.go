@@ -35,7 +35,7 @@ type Family struct {
 	// Group is the model that it competes as. Escorted says that numbered files of its training are there too.
 	Group    string
 	Escorted bool
-	// Stray says that it is an unnumbered file of another model than the one that its training saved.
+	// Stray says that it is a lone file of another model than the one that its training saved.
 	Stray  bool
 	Offers pair.Offers
 

@@ -85,6 +85,8 @@ type evidence struct {
 var allEvidence []evidence
 
 // register adds a kind of evidence. Findings of one tier add up, so the order of the files does not matter.
+//
+//nolint:unparam // The result lets a file call it in a declaration.
 func register(tier Tier, weigh func(*Case, *Hypothesis) Finding) struct{} {
 	allEvidence = append(allEvidence, evidence{tier, weigh})
 	return struct{}{}
