@@ -130,8 +130,8 @@ describe("handing over", () => {
     let tab = await ranked(corpus("hf-trainer"));
     const mean = await tab.download("More", "Download average");
     await tab.says(/has not been evaluated/);
-    fromCLI("average", corpus("hf-trainer"), "-o", `${mean}.cli`);
-    assert.deepEqual(readFileSync(mean), readFileSync(`${mean}.cli`));
+    fromCLI("average", corpus("hf-trainer"), "-o", `${mean}.cli.safetensors`);
+    assert.deepEqual(readFileSync(mean), readFileSync(`${mean}.cli.safetensors`));
     tab = await ranked(corpus("keras-hdf5"));
     await tab.says(/Only safetensors and PyTorch models can be averaged/, ".menu");
   });
