@@ -299,7 +299,8 @@ describe("the viewer", () => {
       await audit(view);
     }
     await tab.click("Media");
-    await (await tab.page.waitForSelector(".reel .picture")).click();
+    await tab.says(/Media/, "[aria-current=true]");
+    await tab.page.locator(".reel .picture").click();
     await tab.page.waitForSelector("dialog[open] img");
     await assertAccessible(tab, "the full-size view");
   });
