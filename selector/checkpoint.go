@@ -22,7 +22,7 @@ type Checkpoint struct {
 	found  *discover.Checkpoint
 	family *join.Family
 	files  *inside.Files
-	// index is its family's place in the catalog, and member its own place in the family.
+	// index is that of its family in the catalog, and member its own in the family.
 	index, member int
 }
 

@@ -142,7 +142,10 @@ func (q *question) example(name string, proposals []proposal) proposal {
 		}
 		for _, d := range f.Decisions {
 			if source := q.logOf(f, d).Find(name); source != nil {
-				return proposal{Choice: training.Choice{Source: source, Mode: map[bool]metric.Mode{true: d.Metric.Mode}[source == d.Metric.Source]}, family: f}
+				if source == d.Metric.Source {
+					return proposal{Choice: d.Metric, family: f}
+				}
+				return proposal{Choice: training.Choice{Source: source}, family: f}
 			}
 		}
 	}

@@ -26,7 +26,7 @@ type question struct {
 func (c *Catalog) Rank(options Options) Ranking {
 	plain := c.answer(options, nil)
 	correction := options.correction()
-	if _, known := places[options.At]; !known && options.At != "" {
+	if _, known := landmarks[options.At]; !known && options.At != "" {
 		plain.Misfit = fmt.Errorf("a file can be at best or last, not at %q", options.At)
 		return plain
 	}
@@ -71,11 +71,11 @@ func (c *Catalog) answer(options Options, targets map[*discover.Family]bool) Ran
 	}
 }
 
-// places holds what Override.At may be.
-var places = map[string]Via{"best": trainer.AtBest, "last": trainer.AtEnd}
+// landmarks holds what Override.At may be.
+var landmarks = map[string]Via{"best": trainer.AtBest, "last": trainer.AtEnd}
 
 func (o Override) correction() tie.Correction {
-	correction := tie.Correction{Number: o.Number, Unit: o.Unit, Offset: o.Offset, Scale: o.Scale, Log: o.Log, At: places[o.At]}
+	correction := tie.Correction{Number: o.Number, Unit: o.Unit, Offset: o.Offset, Scale: o.Scale, Log: o.Log, At: landmarks[o.At]}
 	if o.Template != "" {
 		correction.Template = discover.Compile(o.Template)
 	}

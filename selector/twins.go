@@ -7,7 +7,9 @@ import (
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/explain"
 	"github.com/podium-ml/podium/selector/internal/tie"
+	"github.com/podium-ml/podium/selector/internal/training"
 	"github.com/podium-ml/podium/series"
+	"github.com/podium-ml/podium/weights"
 )
 
 // spot is one step of one model.
@@ -24,34 +26,55 @@ func mergeTwins(rows []*row) {
 		return
 	}
 	slices.SortStableFunc(rows, compareHeads)
-	// heads is keyed by weights, by path and by spot.
-	heads, furthest := map[any]*row{}, map[origin]*row{}
+	known := heads{byPath: map[string]*row{}, byWeights: map[weights.Digest]*row{}, bySpot: make(map[spot]*row, len(rows)), furthest: map[origin]*row{}}
 	for _, r := range rows {
-		a := r.account()
-		at, placed := r.spot()
-		var twin explain.Twin
-		head := heads[a.Target]
-		if head == nil && a.Digest != 0 && heads[a.Digest] != nil && r.mayRepeat(heads[a.Digest]) {
-			head = heads[a.Digest]
+		if target := r.account().Target; target != "" {
+			known.byPath[target] = nil
 		}
-		if twin.Compared = head != nil; head == nil && placed {
-			head, twin.Presumed = r.sharesSpot(heads[at], furthest[r.origin]), r.presumed()
-		}
-		if head != nil {
-			twin.Of = head.Checkpoint.Path
-			absorb(head, r, twin)
-		}
-		head = cmp.Or(head, r)
-		heads[a.Path] = head
-		if a.Digest != 0 && heads[a.Digest] == nil {
-			heads[a.Digest] = head
-		}
-		if placed && heads[at] == nil && (head == r || !r.presumed()) {
-			heads[at] = head
-		}
-		if last := furthest[r.origin]; placed && head == r && r.family.Counts() && (last == nil || *r.Step > *last.Step) {
-			furthest[r.origin] = r
-		}
+	}
+	for _, r := range rows {
+		known.merge(r)
+	}
+}
+
+// heads holds the rows that stand for others, by what a twin may have in common with them.
+type heads struct {
+	// byPath has a key for each file that a link points to.
+	byPath    map[string]*row
+	byWeights map[weights.Digest]*row
+	bySpot    map[spot]*row
+	// furthest holds the last numbered file of each model.
+	furthest map[origin]*row
+}
+
+func (h heads) merge(r *row) {
+	a := r.account()
+	at, placed := r.spot()
+	there, furthest := h.bySpot[at], h.furthest[r.origin]
+	var twin explain.Twin
+	head := h.byPath[a.Target]
+	if same := h.byWeights[a.Digest]; head == nil && same != nil && r.mayRepeat(same) {
+		head = same
+	}
+	if twin.Compared = head != nil; head == nil && placed {
+		head, twin.Presumed = r.sharesSpot(there, furthest), r.presumed()
+	}
+	if head != nil {
+		twin.Of = head.Checkpoint.Path
+		absorb(head, r, twin)
+	}
+	head = cmp.Or(head, r)
+	if _, linked := h.byPath[a.Path]; linked {
+		h.byPath[a.Path] = head
+	}
+	if a.Digest != 0 && h.byWeights[a.Digest] == nil {
+		h.byWeights[a.Digest] = head
+	}
+	if placed && there == nil && (head == r || !r.presumed()) {
+		h.bySpot[at] = head
+	}
+	if placed && head == r && r.family.Counts() && (furthest == nil || *r.Step > *furthest.Step) {
+		h.furthest[r.origin] = r
 	}
 }
 
@@ -64,16 +87,8 @@ func compareHeads(a, b *row) int {
 	if a.family == b.family && (a.reason == nil) == (b.reason == nil) {
 		return 0
 	}
-	theirs := demerits(b)
-	for i, against := range demerits(a) {
-		if against != theirs[i] {
-			if against {
-				return 1
-			}
-			return -1
-		}
-	}
-	return cmp.Or(len(b.family.Members)-len(a.family.Members), len(a.family.Dir)-len(b.family.Dir), a.Checkpoint.index-b.Checkpoint.index)
+	return cmp.Or(slices.CompareFunc(demerits(a), demerits(b), training.FalseFirst),
+		len(b.family.Members)-len(a.family.Members), len(a.family.Dir)-len(b.family.Dir), a.Checkpoint.index-b.Checkpoint.index)
 }
 
 func (r *row) spot() (spot, bool) {

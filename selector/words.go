@@ -143,7 +143,7 @@ func (t *table) adopting(r *row, reading rival) (Override, bool) {
 		override.Log = h.Axis.LogOf(max(reading.place.Branch, 0), reading.place.Step).Name
 		return override, override.Log != r.decision.Best.Axis.LogOf(max(r.decision.Places[r.member].Branch, 0), reading.place.Step).Name
 	}
-	for name, via := range places {
+	for name, via := range landmarks {
 		if h.Tie.Via == via {
 			override.At = name
 			return override, h.Axis == r.decision.Best.Axis && via != r.decision.Best.Tie.Via

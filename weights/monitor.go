@@ -43,8 +43,11 @@ func monitorSetting(text string, beside dict) (string, metric.Mode) {
 		return name, modeOf(first)
 	}
 	for _, key := range maximizeKeys {
-		if maximize, stated := beside[key].(bool); stated {
-			return text, map[bool]metric.Mode{true: metric.Max, false: metric.Min}[maximize]
+		switch beside[key] {
+		case true:
+			return text, metric.Max
+		case false:
+			return text, metric.Min
 		}
 	}
 	return text, modeOf(at[string](beside, "mode"))

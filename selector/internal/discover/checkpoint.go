@@ -81,15 +81,15 @@ func (f *folder) isCheckpoint(n *Name, hasSiblings, namesRun bool) bool {
 		}
 		return num.Kind == unlabelled && saveWords[num.Word]
 	})
-	numbered := !f.hasLog && !f.holdsNicknamed() && slices.ContainsFunc(n.Numbers, func(num Number) bool {
-		return num.Kind == unlabelled && (num.Word == "" && len(n.Numbers) == 1 || hasSiblings && !num.Glued && num.End == len(n.Stem))
-	})
-	state := slices.ContainsFunc(matchConventions(n, nil), func(m Match) bool { return m.Convention.State })
-	// A folder with a model's config beside its weights is one model, whatever it is called.
-	packaged := holds([]string{"*config.json"}) && holds(packagedWeights)
 	if f.hasTracker && (!labelled || !slices.Contains(f.files, "trainer_state.json")) {
 		return false
 	}
+	numbered := !f.hasLog && slices.ContainsFunc(n.Numbers, func(num Number) bool {
+		return num.Kind == unlabelled && (num.Word == "" && len(n.Numbers) == 1 || hasSiblings && !num.Glued && num.End == len(n.Stem))
+	}) && !f.holdsNicknamed()
+	state := slices.ContainsFunc(matchConventions(n, nil), func(m Match) bool { return m.Convention.State })
+	// A folder with a model's config beside its weights is one model, whatever it is called.
+	packaged := holds([]string{"*config.json"}) && holds(packagedWeights)
 	return holds(folderMarkers) || state || (!namesRun && (labelled && (!f.hasLog || !f.holdsNicknamed()) || numbered) || packaged) && !f.holdsCounted(n)
 }
 

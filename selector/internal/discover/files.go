@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector/internal/trainer"
 )
 
 // weightExtensions are in order of preference among files of one stem; longer ones come before their own endings.
@@ -71,4 +72,30 @@ func countsTraining(words []string) bool {
 		}
 	}
 	return false
+}
+
+// fileKind is what a file's name says that it is.
+type fileKind int
+
+const (
+	plainFile fileKind = iota + 1
+	weightsFile
+	// markerFile proves its folder to be one saved model.
+	markerFile
+	unknownFile
+)
+
+func kindOfFile(base string) fileKind {
+	marks := trainer.BaseMatches(folderMarkers, base)
+	switch {
+	case plainExtensions[strings.ToLower(path.Ext(base))] && !strings.HasSuffix(base, ".tar.gz") && !marks:
+		return plainFile
+	case HoldsWeights(base):
+		return weightsFile
+	case marks:
+		return markerFile
+	case strings.Contains(base, "tfevents"):
+		return plainFile
+	}
+	return unknownFile
 }

@@ -60,13 +60,23 @@ var (
 	timestamp = regexp.MustCompile(`[0-9a-f]{24,}|20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T +]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?`)
 )
 
-// nameParser remembers what the words of each skeleton say, since thousands of siblings share one. It may be nil.
-type nameParser map[string]*Name
+// mostNames bounds the whole names that are remembered. It is more than one run of a sweep has.
+const mostNames = 500
+
+// nameParser remembers what the words of each skeleton say, since thousands of siblings share one, and whole names,
+// which the runs of a sweep repeat. It may be nil.
+type nameParser map[nameKey]*Name
+
+// nameKey is a whole name, or a skeleton.
+type nameKey struct{ stem, extension, skeleton string }
 
 // ParseName takes a name apart.
 func ParseName(stem, extension string) Name { return nameParser(nil).parse(stem, extension) }
 
 func (known nameParser) parse(stem, extension string) Name {
+	if seen := known[nameKey{stem: stem, extension: extension}]; seen != nil {
+		return *seen
+	}
 	n := Name{Stem: stem}
 	if strings.EqualFold(extension, ".ckpt") {
 		if clash := clashSuffix.FindStringSubmatch(stem); clash != nil {
@@ -92,13 +102,16 @@ func (known nameParser) parse(stem, extension string) Name {
 		done = num.End
 	}
 	n.Skeleton = skeleton.String() + n.Stem[done:] + extension
-	key := n.Skeleton + string(kinds)
+	key := nameKey{skeleton: n.Skeleton + string(kinds)}
 	if sibling := known[key]; sibling != nil && len(sibling.Numbers) == len(n.Numbers) {
 		for i, num := range sibling.Numbers {
 			n.Numbers[i].Kind, n.Numbers[i].Word, n.Numbers[i].Glued = num.Kind, num.Word, num.Glued
 		}
 	} else if n.labelNumbers(); known != nil {
 		known[key] = new(n)
+	}
+	if known != nil && len(known) < mostNames {
+		known[nameKey{stem: stem, extension: extension}] = new(n)
 	}
 	return n
 }

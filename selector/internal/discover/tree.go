@@ -60,21 +60,26 @@ func buildTree(paths []string, runs []*series.Run, areModels Probe) Tree {
 		}
 	}
 	var unknown []string
+	// The runs of a sweep repeat each other's names.
+	kinds := map[string]fileKind{}
 	for _, file := range paths {
 		node, base := t.at(path.Dir(file)), path.Base(file)
 		node.files = append(node.files, base)
-		switch {
-		case logs[file], plainExtensions[strings.ToLower(path.Ext(base))] && !strings.HasSuffix(base, ".tar.gz") && !trainer.BaseMatches(folderMarkers, base):
-		case HoldsWeights(base):
-			t.addWeights(file)
-		case trainer.BaseMatches(folderMarkers, base):
+		if kinds[base] == 0 {
+			kinds[base] = kindOfFile(base)
+		}
+		switch kind := kinds[base]; {
+		case logs[file]:
+		case kind == weightsFile:
+			t.addWeights(node, base)
+		case kind == markerFile:
 			t.markUpward(node.path, func(f *folder) *bool { return &f.hasWeights })
-		case !strings.Contains(base, "tfevents"):
+		case kind == unknownFile:
 			unknown = append(unknown, file)
 		}
 	}
 	for _, file := range probeAlike(unknown, areModels, func(file string) string { return strings.Map(withoutDigits, file) }) {
-		t.addWeights(file)
+		t.addWeights(t[path.Dir(file)], path.Base(file))
 	}
 	for _, node := range t {
 		slices.Sort(node.files)
@@ -89,9 +94,9 @@ func withoutDigits(r rune) rune {
 	return r
 }
 
-func (t Tree) addWeights(file string) {
-	t.at(path.Dir(file)).weights[path.Base(file)] = true
-	t.markUpward(path.Dir(file), func(f *folder) *bool { return &f.hasWeights })
+func (t Tree) addWeights(f *folder, base string) {
+	f.weights[base] = true
+	t.markUpward(f.path, func(f *folder) *bool { return &f.hasWeights })
 }
 
 // probeAlike returns the files that are models, going by one of each kind.

@@ -26,7 +26,10 @@ func Training(axis *training.Axis, in string) []string {
 	var notes []string
 	s := axis.Source
 	if !s.IsEvaluation() && (s.Loss || s.Split == metric.Training) {
-		data := map[bool]string{true: "is measured on", false: "may be measured on"}[s.Split == metric.Training || !s.IsStored()]
+		data := "is measured on"
+		if s.Split != metric.Training && s.IsStored() {
+			data = "may be measured on"
+		}
 		notes = append(notes, fmt.Sprintf("%s %s the training data, so take this as a shortlist and try the leaders yourself.", s.Tag, data))
 	}
 	if terms := s.Terms(); len(terms) > 1 {

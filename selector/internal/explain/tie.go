@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -100,7 +99,10 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 		if place.Lag == nil {
 			return "the files beside it were saved when their points were logged"
 		}
-		return fmt.Sprintf("it was saved %s %s that point", duration(math.Abs(*place.Lag)), map[bool]string{true: "before", false: "after"}[*place.Lag < 0])
+		if *place.Lag < 0 {
+			return "it was saved " + duration(-*place.Lag) + " before that point"
+		}
+		return "it was saved " + duration(*place.Lag) + " after that point"
 	case tie.Convention:
 		return "that is how " + reason.Trainer.Name + " names its files"
 	case tie.Precedent:
@@ -122,7 +124,10 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 		return "the numbers in the names fall on logged steps"
 	case tie.Usual:
 		if d.Best.Counter == tie.NoCounter && d.Nickname == discover.NoNickname {
-			return "it has no number, so it is taken for the " + map[bool]string{true: "last", false: "best"}[d.AtEnd()] + " save"
+			if d.AtEnd() {
+				return "it has no number, so it is taken for the last save"
+			}
+			return "it has no number, so it is taken for the best save"
 		}
 		if len(d.Rivals) == 0 && d.Best.Counter >= 0 {
 			return "no other way of counting fits the names to the log"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/training"
 	"github.com/podium-ml/podium/weights"
 )
 
@@ -18,7 +19,7 @@ type company struct {
 
 // grouped says which model each family competes as. A file such as best.pt is of the model that its training saved.
 func grouped(all []*Family) []*Family {
-	companies := map[any]*company{}
+	companies := map[companyKey]*company{}
 	for _, f := range all {
 		for _, key := range f.companyKeys() {
 			if companies[key] == nil {
@@ -62,12 +63,18 @@ func (c *company) isStray(f *Family) bool {
 	return f.Nickname == discover.NoNickname && !c.picks[f.Model] && len(c.models)+len(c.picks) > 0
 }
 
+// companyKey is a log or a folder.
+type companyKey struct {
+	log *training.Training
+	dir string
+}
+
 // companyKeys returns what a family may have in common with others, the most telling first.
-func (f *Family) companyKeys() []any {
+func (f *Family) companyKeys() []companyKey {
 	if len(f.Decisions) > 0 {
-		return []any{f.Decisions[0].Training, f.Dir}
+		return []companyKey{{log: f.Decisions[0].Training}, {dir: f.Dir}}
 	}
-	return []any{f.Dir}
+	return []companyKey{{dir: f.Dir}}
 }
 
 func (c *company) add(f *Family) {

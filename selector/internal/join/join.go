@@ -213,8 +213,11 @@ func (j *Join) decided(f *Family, correction tie.Correction) *Family {
 				continue
 			}
 			d := decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: f.Claims, Correction: correction, Known: j.known, Reader: j.reader})
-			if decisions = append(decisions, d); next.Lack != Contradicted {
-				next.Lack, next.Log = map[bool]Lack{true: Contradicted, false: NoFit}[d != nil], t
+			if decisions = append(decisions, d); next.Lack == Contradicted {
+				continue
+			}
+			if next.Lack, next.Log = NoFit, t; d != nil {
+				next.Lack = Contradicted
 			}
 		}
 	}

@@ -18,9 +18,9 @@ var _ = register(Twin, func(c *Case, h *Hypothesis) Finding {
 		if h.byNameAlone() && c.isTaken(h, a, step) {
 			return Finding{Veto: true, Reason: OtherWeights{}}
 		}
-		nickname, hasTwin := c.Known.nicknames[a.Path]
+		nickname, hasTwin := c.Known.nicknames[likeness{path: a.Path}]
 		if !hasTwin {
-			nickname, hasTwin = c.Known.nicknames[a.Digest]
+			nickname, hasTwin = c.Known.nicknames[likeness{weights: a.Digest}]
 		}
 		if !hasTwin || !c.Counts() {
 			continue

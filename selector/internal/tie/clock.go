@@ -74,7 +74,11 @@ func readClock(q Question) clock {
 		zone = zoneStep * math.Floor((lag+coarseGap)/zoneStep)
 	}
 	// A log's file cannot be older than its last point, unless the clocks differ.
-	if slack := map[bool]float64{true: coarseGap, false: kernelTick}[k.logFile == math.Trunc(k.logFile)]; lag-zone > -slack {
+	slack := kernelTick
+	if k.logFile == math.Trunc(k.logFile) {
+		slack = coarseGap
+	}
+	if lag-zone > -slack {
 		k.skews = append(k.skews, skew{seconds: zone})
 	}
 	k.skews = append(k.skews, skew{seconds: lag, measured: true})

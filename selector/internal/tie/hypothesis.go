@@ -161,7 +161,7 @@ type numbering struct {
 }
 
 func numberingOf(accounts []*inside.Account, counter Counter) numbering {
-	var numbers []int64
+	numbers := make([]int64, 0, len(accounts))
 	for _, a := range accounts {
 		if number, ok := counter.of(a); ok {
 			numbers = append(numbers, number)
@@ -171,7 +171,9 @@ func numberingOf(accounts []*inside.Account, counter Counter) numbering {
 }
 
 func numberingOfSteps(numbers []int64) numbering {
-	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
+	numbers = slices.Clone(numbers)
+	slices.Sort(numbers)
+	numbers = slices.Compact(numbers)
 	if len(numbers) == 0 {
 		return numbering{}
 	}

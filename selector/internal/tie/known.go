@@ -13,7 +13,7 @@ import (
 // Known is what other families have shown.
 type Known struct {
 	// nicknames holds what unnumbered files are called, by their weights and by the paths that they link to.
-	nicknames map[any]discover.Nickname
+	nicknames map[likeness]discover.Nickname
 	// called holds a file of each nickname in each folder.
 	called map[calling]*inside.Account
 	// trainers holds the trainer of the numbered files in each folder.
@@ -27,6 +27,12 @@ type Known struct {
 	skews     map[*training.Training]float64
 	// untimed holds the trainings whose numbered files show that the times were lost.
 	untimed map[*training.Training]bool
+}
+
+// likeness is the weights of a file, or the path that it links to.
+type likeness struct {
+	weights weights.Digest
+	path    string
 }
 
 type calling struct {
@@ -58,16 +64,16 @@ type spot struct {
 
 // NewKnown gathers what needs no log.
 func NewKnown(all []inside.Kin) *Known {
-	k := &Known{nicknames: map[any]discover.Nickname{}, called: map[calling]*inside.Account{}}
+	k := &Known{nicknames: map[likeness]discover.Nickname{}, called: map[calling]*inside.Account{}}
 	for _, kin := range all {
 		if kin.Counts() || kin.Nickname == discover.Blended || kin.Role != discover.Competing {
 			continue
 		}
 		k.called[calling{kin.Dir, kin.Nickname}] = kin.Accounts[0]
 		for _, a := range kin.Accounts {
-			for _, key := range []any{a.Digest, a.Target} {
+			for _, key := range []likeness{{weights: a.Digest}, {path: a.Target}} {
 				// Weights that are both the best and the last may have been reloaded.
-				if held, seen := k.nicknames[key]; key != weights.Digest(0) && key != "" && (!seen || held == discover.NoNickname || kin.Nickname == discover.Best) {
+				if held, seen := k.nicknames[key]; key != (likeness{}) && (!seen || held == discover.NoNickname || kin.Nickname == discover.Best) {
 					k.nicknames[key] = kin.Nickname
 				}
 			}

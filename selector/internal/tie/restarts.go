@@ -96,7 +96,7 @@ func (s *saver) mayHaveSaved(points []training.Occurrence) []training.Occurrence
 		return points[i : i+1]
 	}
 	if s.improving && !s.scheduled {
-		slices.SortStableFunc(points, func(a, b training.Occurrence) int { return compareBool(s.improves(a), s.improves(b)) })
+		slices.SortStableFunc(points, func(a, b training.Occurrence) int { return training.FalseFirst(s.improves(a), s.improves(b)) })
 		return points
 	}
 	if !s.scheduled || s.improving && !s.beatsAll(latest) {
@@ -108,11 +108,4 @@ func (s *saver) mayHaveSaved(points []training.Occurrence) []training.Occurrence
 		resumed := axis.Curve.Branches[o.Branch].Training == axis.Curve.Branches[latest.Branch].Training
 		return o.Branch != latest.Branch && (resumed || axis.LogOf(o.Branch, o.Step) == home)
 	})
-}
-
-func compareBool(a, b bool) int {
-	if a == b {
-		return 0
-	}
-	return map[bool]int{true: 1, false: -1}[a]
 }

@@ -196,10 +196,13 @@ func (t *Training) holding(best float64) (*Source, metric.Mode) {
 		case s.IsCopy():
 			s = cmp.Or(t.original(s), s)
 		}
-		if below != above && (s.Mode == "" || s.Mixed) {
-			return s, map[bool]metric.Mode{true: metric.Max, false: metric.Min}[below]
+		switch {
+		case below == above || s.Mode != "" && !s.Mixed:
+			return s, ""
+		case below:
+			return s, metric.Max
 		}
-		return s, ""
+		return s, metric.Min
 	}
 	return nil, ""
 }

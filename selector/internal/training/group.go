@@ -150,7 +150,7 @@ func seatProcesses(seats map[*series.Run]seat) {
 
 func ofRuns(runs []*series.Run, seats map[*series.Run]seat, meanings metric.Meanings) *Training {
 	slices.SortStableFunc(runs, func(a, b *series.Run) int {
-		return cmp.Or(cmp.Compare(b.Format.Traits().Precision, a.Format.Traits().Precision), compareBool(a.Original != nil, b.Original != nil))
+		return cmp.Or(cmp.Compare(b.Format.Traits().Precision, a.Format.Traits().Precision), FalseFirst(a.Original != nil, b.Original != nil))
 	})
 	name := runs[0].Name()
 	if runs[0].Format.Traits().Whole && !strings.Contains(runs[0].File, "/") {

@@ -47,7 +47,7 @@ func byQuantity(judges []*Source) map[string][]*Source {
 }
 
 func (s *Source) assess(adversarial bool) {
-	flag := func(against bool) byte { return byte(compareBool(against, false)) }
+	flag := func(against bool) byte { return byte(FalseFirst(against, false)) }
 	words := strings.Count(s.Quantity, " ")
 	s.demerits = demerits{
 		flag(s.Decoy), flag(s.isFlat()), flag(s.IsFact()),

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-func compareBool(a, b bool) int {
+// FalseFirst orders booleans.
+func FalseFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0

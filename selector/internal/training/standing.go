@@ -120,7 +120,7 @@ func nearly(a, b float64) bool { return math.Abs(a-b) <= 1e-6*math.Abs(a) }
 
 // placeholder returns the 0 or -1 that a loop logs on epochs with no evaluation, if it does.
 func (s *Source) placeholder(curve *series.Curve) (float64, bool) {
-	if curve.Line().Len() > mostEvaluations || s.Reward || s.Split == metric.Training {
+	if curve.Line().Len() > mostEvaluations || s.Reward || s.Split == metric.Training || isPositive(curve.Line()) {
 		return 0, false
 	}
 	var zeros, minusOnes int
@@ -149,6 +149,17 @@ func (s *Source) placeholder(curve *series.Curve) (float64, bool) {
 	lowest := slices.MinFunc(measured, func(a, b series.Point) int { return cmp.Compare(a.Value, b.Value) })
 	first, gap := curve.Line().First(), series.PointsOf(measured).Spacing()
 	return 0, first.Value == 0 && s.Mode != metric.Max || gap > curve.Line().Spacing() && zeros >= len(measured)-1 || s.Loss && lowest.Value > nearZeroLoss
+}
+
+func isPositive(line series.Points) bool {
+	for _, block := range line.Blocks() {
+		for i := range block {
+			if block[i].Value <= 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 const (
