@@ -1,6 +1,7 @@
 package selector_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
@@ -62,6 +63,19 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 				t.Errorf("got %s at %g (guess: %v), want %s at %g, sure", e.Checkpoint.Path, e.Value, e.Guess, c.first, c.value)
 			}
 		})
+	}
+}
+
+func TestALastFileWithWeightsOfItsOwnLeavesOpenWhenTheLoopSaves(t *testing.T) {
+	for last, guess := range map[weights.Digest]bool{5: false, 6: true} {
+		files := folder{"m_final.pt": model(weights.Facts{Weights: last})}
+		for epoch := range 5 {
+			files[fmt.Sprintf("m_%d.pt", epoch)] = model(weights.Facts{Weights: weights.Digest(epoch + 1)})
+		}
+		r := files.rank(fiveEpochs, selector.Options{})
+		if e := r.Entries[0]; e.Checkpoint.Path != "m_2.pt" || e.Guess != guess || guess && r.Ties[0].Rival.Winner != "m_3.pt" {
+			t.Errorf("got %s, want m_2.pt (guess: %v): %+v", e.Checkpoint.Path, guess, r.Ties)
+		}
 	}
 }
 

@@ -44,6 +44,12 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 		{name: "an unknown word", curves: perEpoch, steps: numbered("unet3d_256_kierros%d.pth", 0, 1, 9, plus(0))},
 		{name: "a setting that looks like an epoch", curves: perEpoch, steps: numbered("ep100_bs32_%d.pt", 0, 1, 9, plus(0))},
 		{name: "times in names", curves: perEpoch, steps: steps{"2024-03-01_10-00-00_0.pt": 0, "2024-03-01_10-07-31_1.pt": 1, "2024-03-01_11-00-09_9.pt": 9}},
+		{name: "one point a file, numbered otherwise", curves: perEpoch, steps: numbered("snap_%d.pt", 2, 2, 20, func(n int64) int64 { return n/2 - 1 })},
+		{name: "a target network", curves: perEpoch, steps: numbered("dqn_ep%d.pt", 0, 1, 9, plus(0)), aliases: "target_ep0.pt target_ep9.pt"},
+		{
+			name: "an evaluation before the first epoch", curves: []curve{logged("runs", "val_loss", 0, 1, 8), logged("runs", "train_loss", 0, 1, 7)},
+			steps: numbered("model_%d.pt", 0, 1, 7, plus(1)), guess: true,
+		},
 		{name: "thousands", curves: byStep, steps: numbered("model_%dk.pt", 1, 1, 5, func(n int64) int64 { return 1000 * n })},
 		{name: "epochs in names, steps in the log", curves: byStep, steps: numbered("epoch_%d.pt", 1, 1, 10, func(n int64) int64 { return 500 * n })},
 		{name: "epochs from 0, steps in the log", curves: byStep, steps: numbered("epoch_%d.pt", 0, 1, 9, func(n int64) int64 { return 500 * (n + 1) })},

@@ -103,7 +103,7 @@ func (r *row) label() string {
 
 // unsaved returns the logged step that beats every checkpoint and has no file, or nil.
 func (t *table) unsaved(trainings []*Training) *Entry {
-	if t.rule == Mean || t.rule == Smoothed || t.stepsOnly || len(t.ranked) == 0 {
+	if t.rule == Mean || t.rule == Smoothed || t.stepsOnly || t.Exclude != nil || len(t.ranked) == 0 {
 		return nil
 	}
 	// A log that no checkpoint is known to be from may be a second record of one that has them.

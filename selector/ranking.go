@@ -22,6 +22,8 @@ type Options struct {
 	MostSteps int `json:"-"`
 	// Unready holds files that are still being written. Their checkpoints are not offered.
 	Unready map[string]bool `json:"-"`
+	// Exclude, if set, says why a scored entry may take no rank, or "". The trainer's picks are then not chosen.
+	Exclude func(*Entry) string `json:"-"`
 	Override
 }
 

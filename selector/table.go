@@ -34,9 +34,22 @@ func (q *question) table() *table {
 	if t.stepsOnly = !numbered && len(t.ranked) == 0; t.stepsOnly {
 		t.ranked = t.steps()
 	}
-	t.order()
-	t.choosePicks()
+	if q.Exclude != nil {
+		t.ranked = slices.DeleteFunc(t.ranked, t.exclude)
+	}
+	if t.order(); q.Exclude == nil {
+		t.choosePicks()
+	}
 	return t
+}
+
+// exclude takes the rank from a row that the question rules out, and reports whether it did.
+func (t *table) exclude(r *row) bool {
+	why := t.Exclude(&r.Entry)
+	if why != "" {
+		r.reason, r.rivals = explain.Excluded(why), nil
+	}
+	return why != ""
 }
 
 // setAside keeps an unnumbered file from a rank that only its name would give it, beside files with better evidence.

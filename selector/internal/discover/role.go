@@ -56,6 +56,8 @@ var (
 	stateWords = metric.SetOf("optimizer optimizers optim opt scheduler scaler rng")
 	// sideWords name resume state where a model lies beside it, and otherwise the model: an optic disc, a sampler.
 	sideWords = metric.SetOf("discriminator disc dis netd d sampler replay buffer backup")
+	// laggingWord names the slow copy of a network that reinforcement learning trains against, unless it has a source.
+	laggingWord, sourceWord = "target", "source"
 	// foreignWords name a folder, and startWords a file, of weights that the training did not make.
 	foreignWords = metric.SetOf("pretrained pretraineds old older bak backup backups archive archived previous prev")
 	startWords   = metric.SetOf("pretrained init initial untrained")
@@ -104,8 +106,12 @@ func isDataFolder(dir string) bool {
 func settleRoles(families []*Family, tree Tree, runs map[string]bool) {
 	hinted := map[*Family]Role{}
 	competingIn, anyCompeting := map[string]bool{}, false
+	adapts := slices.ContainsFunc(families, func(f *Family) bool { return strings.Contains(strings.ToLower(f.Members[0].Path), sourceWord) })
 	for _, f := range families {
 		role, certain := f.roleByName(tree, runs)
+		if role == Competing && !adapts && f.Nickname != Best && slices.Contains(Words(f.Model), laggingWord) {
+			role, certain = State, false
+		}
 		if certain {
 			f.Role = role
 		} else {

@@ -74,6 +74,12 @@ var plain = map[Plain]string{
 // Words implements Reason.
 func (p Plain) Words() string { return plain[p] }
 
+// Excluded is the asker's own reason to leave a checkpoint out.
+type Excluded string
+
+// Words implements Reason.
+func (e Excluded) Words() string { return string(e) }
+
 // Role is a checkpoint that does not compete.
 type Role discover.Role
 

@@ -117,6 +117,8 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 			return "the files are exactly the improvements of " + finding.KeptBy.Tag
 		}
 		return "the files are exactly the best points of " + finding.KeptBy.Tag
+	case tie.LastIsLater:
+		return "the file called last has later weights than any of them"
 	case tie.NumbersFit:
 		if reason.Counted {
 			return "there are as many files as evaluations"

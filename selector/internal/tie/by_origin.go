@@ -85,6 +85,9 @@ func (c *Case) startsUntrained(axis *training.Axis) answer {
 	trained := loss.Axis().First()
 	shared := loss.Axis().SharesSteps(axis)
 	switch {
+	case shared && axis.Len() == loss.Axis().Len()+1 && first.Time < trained.Time:
+		// It has one point more than there are epochs, and that came first.
+		return yes
 	case shared && loss.Axis().Spacing == axis.Spacing && trained.Step == 0 && !math.IsNaN(trained.Value):
 		return no
 	case shared && (trained.Step > 0 || math.IsNaN(trained.Value)) && loss.Axis().Spacing == axis.Spacing:

@@ -187,7 +187,8 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 		propose(trainer.Tie{Offset: offset}, false)
 	}
 	// Numbers of another order than the log's steps count something else.
-	otherOrder := numbers.high > 2*(end+1) || 2*numbers.high < end
+	oneEach := numbers.complete && numbers.count == axis.Len() && numbers.high > end+1
+	otherOrder := numbers.high > 2*(end+1) || 2*numbers.high < end || oneEach
 	switch {
 	case !otherOrder && p.Correction.Unit != trainer.Epoch, p.Correction.Unit == trainer.Step, axis != p.anchor() && isPointwise(p.anchor()):
 	case isPointwise(axis) || axis.Len() <= int(numbers.high)+2 && axis == p.anchor():
