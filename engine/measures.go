@@ -50,8 +50,10 @@ func (r *Result) rankByAll() {
 	if r.Problem != "" {
 		r.unrank()
 	}
-	if len(r.Entries) > 0 {
+	if len(r.Entries) > 0 && len(constraints) > 0 {
 		r.constrain(constraints)
+	}
+	if len(r.Entries) > 0 {
 		r.chooseByEach(constraints)
 	}
 	if r.Problem != "" {
@@ -88,14 +90,18 @@ func (r *Result) otherMetrics() []string {
 	return names
 }
 
+func (r *Result) optionsBy(name string) selector.Options {
+	options := r.options
+	options.Metric, options.Mode = name, r.Query.Modes[name]
+	if name == r.Metric {
+		options.Mode = cmp.Or(options.Mode, r.Query.Mode)
+	}
+	return options
+}
+
 func (r *Result) rankingBy(name string) *otherRanking {
 	if r.by[name] == nil {
-		other, options := &otherRanking{byPath: map[string]*selector.Entry{}}, r.options
-		options.Metric, options.Mode = name, r.Query.Modes[name]
-		if name == r.Metric {
-			options.Mode = cmp.Or(options.Mode, r.Query.Mode)
-		}
-		other.Ranking = r.w.catalog.Rank(options)
+		other := &otherRanking{Ranking: r.w.catalog.Rank(r.optionsBy(name)), byPath: map[string]*selector.Entry{}}
 		for i := range other.Entries {
 			for _, name := range pathsOf(&other.Entries[i]) {
 				other.byPath[name] = &other.Entries[i]
@@ -110,8 +116,7 @@ func (r *Result) rankingBy(name string) *otherRanking {
 func (r *Result) chooseByEach(constraints []constraint) {
 	own := map[string]*selector.Entry{}
 	for _, e := range r.All() {
-		// The trainer's pick has no values, so it cannot be shown to meet a constraint.
-		own[Label(e)], e.Chosen = e, e.Chosen && e.Rank == 0 && len(constraints) == 0
+		own[Label(e)], e.Chosen = e, e.Chosen && e.Rank == 0
 		for _, twin := range e.Twins {
 			own[twin] = e
 		}
@@ -119,12 +124,14 @@ func (r *Result) chooseByEach(constraints []constraint) {
 	for i, name := range append([]string{r.Metric}, r.Query.Also...) {
 		ranking := &r.Ranking
 		if i > 0 {
-			ranking = &r.rankingBy(name).Ranking
+			if ranking = &r.rankingBy(name).Ranking; len(constraints) > 0 {
+				ranking = new(r.rankWithin(r.optionsBy(name), constraints))
+			}
 			r.notesFrom(ranking)
 		}
 		taken := map[string]int{}
 		for _, ranked := range ranking.Entries {
-			if taken[ranked.Group] == r.Query.Top && r.Query.Top > 0 || r.unmet(&ranked, constraints) != "" {
+			if taken[ranked.Group] == r.Query.Top && r.Query.Top > 0 {
 				continue
 			}
 			e := own[Label(&ranked)]
@@ -141,11 +148,11 @@ func (r *Result) chooseByEach(constraints []constraint) {
 	}
 }
 
-func reason(name string, place int) string {
-	if place == 1 {
+func reason(name string, rank int) string {
+	if rank == 1 {
 		return "best by " + name
 	}
-	return fmt.Sprintf("no. %d by %s", place, name)
+	return fmt.Sprintf("no. %d by %s", rank, name)
 }
 
 func (r *Result) notesFrom(other *selector.Ranking) {

@@ -54,6 +54,13 @@ func TestConstraints(t *testing.T) {
 	}
 }
 
+func TestRemarksAreAboutTheLeaderThatMeetsTheConstraints(t *testing.T) {
+	r := rank(t, twoMeasures().with("step_1.pt step_2.pt step_3.pt step_4.pt").load(t), top(1), where("step>=3"))
+	if !strings.HasPrefix(r.Ties[0].Sentence, "step_3.pt is") || r.Notes[0] != "Without the constraints step_2.pt would lead." || r.Unsaved != nil {
+		t.Errorf("got %q and %q", r.Ties[0].Sentence, r.Notes)
+	}
+}
+
 func TestTheFrontOfTwoMetrics(t *testing.T) {
 	var got []string
 	for _, p := range rank(t, twoMeasures().with("step_1.pt step_2.pt step_3.pt step_4.pt").load(t)).Front("val_loss", "val_acc") {

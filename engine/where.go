@@ -50,27 +50,21 @@ func (c constraint) metBy(value float64) bool {
 	return slices.Contains(c.orders, cmp.Compare(value, c.bound))
 }
 
-// constrain takes the entries that fail a constraint out of the ranking.
+// constrain ranks again, without the entries that fail a constraint.
 func (r *Result) constrain(constraints []constraint) {
-	var kept, failed []selector.Entry
-	ranks := map[string]int{}
-	for _, e := range r.Entries {
-		if why := r.unmet(&e, constraints); why == "" {
-			ranks[e.Group]++
-			e.Rank = ranks[e.Group]
-			kept = append(kept, e)
-		} else if e.Checkpoint != nil {
-			e.Rank, e.Chosen, e.Reason = 0, false, why
-			failed = append(failed, e)
-		}
-	}
+	kept := r.rankWithin(r.options, constraints)
 	switch leader := &r.Entries[0]; {
-	case len(kept) == 0:
+	case len(kept.Entries) == 0:
 		r.Problem = fmt.Sprintf("Nothing meets %s.%s", strings.Join(r.Query.Where, " and "), r.spans(constraints))
-	case Label(&kept[0]) != Label(leader):
-		r.Notes = slices.Insert(slices.Clone(r.Notes), 0, fmt.Sprintf("Without the constraints %s would lead, and any remark on the leader is about that.", Label(leader)))
+	case Label(&kept.Entries[0]) != Label(leader):
+		kept.Notes = slices.Insert(kept.Notes, 0, fmt.Sprintf("Without the constraints %s would lead.", Label(leader)))
 	}
-	r.Entries, r.Unscored = kept, append(failed, r.Unscored...)
+	r.Ranking = kept
+}
+
+func (r *Result) rankWithin(options selector.Options, constraints []constraint) selector.Ranking {
+	options.Exclude = func(e *selector.Entry) string { return r.unmet(e, constraints) }
+	return r.w.catalog.Rank(options)
 }
 
 // spans says, in a sentence for each constraint, which values the entries do have.
