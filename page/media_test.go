@@ -160,6 +160,24 @@ func TestSamplesSavedAsFilesAreTiedToStepsAndADataSetIsNot(t *testing.T) {
 		" Tied to no step, and so not shown: 2 media files.")
 }
 
+func TestSamplesInOneFolderAStepAreTiedToSteps(t *testing.T) {
+	for _, c := range []struct{ tag, steps, files string }{
+		{"samples/step_{step}/{n}.png", "120 240 360", "samples/step_#/0.png samples/step_#/1.png"},
+		{"samples/step_{step}/{n}.png", "240", "samples/step_#/0.png samples/step_#/1.png"},
+		{"samples/{step}/img_{n}.png", "120 240 360", "samples/#/img_48213.png samples/#/img_50001.png"},
+		{"checkpoint-{step}/val/cat.png", "120 240", "checkpoint-#/val/cat.png"},
+		{"samples/{n}/step_{step}.png", "120 240", "samples/0/step_#.png samples/1/step_#.png"},
+		{"step_{step}.png", "120 240", "epochs50/step_#.png"},
+	} {
+		files := strings.Fields("step_120.pt step_240.pt step_360.pt data/1/cat.png data/2/cat.png")
+		for step := range strings.FieldsSeq(c.steps) {
+			files = append(files, strings.Fields(strings.ReplaceAll(c.files, "#", step))...)
+		}
+		s := dropped(t, map[string]*synth.Events{"logs": synth.NewEvents(1e9).Curve("val_loss", 120, 120, 2, 1, 3)}, files...)
+		same(t, firstCard(t, s, nil), c.tag+" | step 240 "+strings.ReplaceAll(c.files, "#", "240")+" <step_240.pt: No. 1 · 1> Tied to no step, and so not shown: 2 media files.")
+	}
+}
+
 func TestWithoutALogACheckpointIsChosenFromItsOwnFoldersSample(t *testing.T) {
 	var files []string
 	for _, run := range []string{"a", "b"} {
@@ -167,7 +185,7 @@ func TestWithoutALogACheckpointIsChosenFromItsOwnFoldersSample(t *testing.T) {
 	}
 	s := dropped(t, nil, files...)
 	after(t, s, `{"hidden": ["b"]}`)
-	same(t, firstCard(t, s, at(1)), "a/voice_step{step}.wav | step 1 a/voice_step1.wav <voice_step1.pt: not ranked>")
+	same(t, firstCard(t, s, at(1)), "voice_step{step}.wav | step 1 a/voice_step1.wav <voice_step1.pt: not ranked>")
 }
 
 func TestACheckpointThatSurvivesFromAnAbandonedBranchHasThatBranchsSample(t *testing.T) {

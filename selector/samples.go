@@ -8,8 +8,8 @@ import (
 // Sampled is an image, a sound or a video that a training saved as a file, and the step that it is from.
 type Sampled struct {
 	Path string
-	// Family is its folder and the pattern of its name.
-	Family string
+	// Folder holds all of its kind, and Pattern is their path below it.
+	Folder, Pattern string
 	// Training and Source are nil where no log is its own. Step is then the number in its name.
 	Training *Training
 	Source   *Source
@@ -27,7 +27,7 @@ func (c *Catalog) StepsOfSamples(paths []string) []Sampled {
 	var all []Sampled
 	for i, f := range c.join.Place(families, c.logs, c.root) {
 		for member, first := range f.Members {
-			found := Sampled{Family: sets[i].Pattern, Step: first.Name.Numbers[f.Main()].Whole}
+			found := Sampled{Folder: sets[i].Dir, Pattern: sets[i].Pattern, Step: first.Name.Numbers[f.Main()].Whole}
 			if len(f.Decisions) > 0 && f.Decisions[0].Places[member].Miss == tie.NoMiss {
 				d := f.Decisions[0]
 				found.Training, found.Source, found.Step = d.Training, d.Best.Axis.Source, d.Places[member].Step

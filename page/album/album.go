@@ -121,25 +121,34 @@ func (a *Album) addFiles(w *engine.Workspace) {
 	}
 	slices.SortFunc(paths, selector.NaturalCompare)
 	type key struct {
-		family, kind string
-		training     *selector.Training
+		folder, pattern string
+		training        *selector.Training
 	}
 	reels := map[key]*Reel{}
 	a.Untied = len(paths)
 	for _, file := range w.Catalog().StepsOfSamples(paths) {
-		k := key{file.Family, engine.MediaKind(file.Path), file.Training}
+		k := key{file.Folder, file.Pattern, file.Training}
 		if reels[k] == nil {
-			folder := path.Dir(file.Family)
-			reels[k] = a.addReel(path.Join(path.Base(folder), path.Base(file.Family)), k.kind, folder, file.Training)
-			if reels[k].clock, reels[k].saved = file.Source, true; file.Training == nil {
-				reels[k].Run = homeOf(folder)
-			}
+			reels[k] = a.addSaved(file)
 		}
 		reel := reels[k]
 		reel.Guess = reel.Guess || file.Guess
-		reel.samples = append(reel.samples, &series.FileSample{Sample: series.Sample{Kind: k.kind, Step: file.Step}, Path: file.Path})
+		reel.samples = append(reel.samples, &series.FileSample{Sample: series.Sample{Kind: reel.Kind, Step: file.Step}, Path: file.Path})
 		a.Untied--
 	}
+}
+
+// addSaved starts the reel of a file and its like. Its tag leaves out a run's own folder, so that runs share it.
+func (a *Album) addSaved(file selector.Sampled) *Reel {
+	tag, home := file.Pattern, homeOf(file.Folder)
+	if home != file.Folder {
+		tag = path.Base(file.Folder) + "/" + tag
+	}
+	reel := a.addReel(tag, engine.MediaKind(file.Path), file.Folder, file.Training)
+	if reel.clock, reel.saved = file.Source, true; file.Training == nil {
+		reel.Run = home
+	}
+	return reel
 }
 
 // Owns reports whether a reel shows the work of the run that wrote an entry.

@@ -11,7 +11,7 @@ import (
 // SampleSet is media files with like names. Each member of its family holds the files of one step.
 type SampleSet struct {
 	*Family
-	// Pattern is their folder and their name, with {step} and {n} for the numbers.
+	// Pattern is their path below the family's folder, with {step} and {n} for the numbers.
 	Pattern string
 }
 
@@ -20,33 +20,87 @@ var sampleWords = metric.SetOf(`sample samples sampled preview previews generate
 
 // SampleSets groups media files. It leaves out those that no word shows to be a training's samples.
 func SampleSets(paths []string) []SampleSet {
-	names, siblings := nameParser{}, map[string][]*Checkpoint{}
-	var keys []string
+	type key struct{ dir, skeleton string }
+	names, homes, siblings := nameParser{}, map[string]string{}, map[key][]*Checkpoint{}
+	var keys []key
 	for _, file := range paths {
-		base := path.Base(file)
-		c := &Checkpoint{Path: file, Files: []string{file}, Name: names.parse(strings.TrimSuffix(base, path.Ext(base)), path.Ext(base))}
-		key := path.Join(path.Dir(file), c.Name.Skeleton)
-		if siblings[key] == nil {
-			keys = append(keys, key)
+		dir, _ := path.Split(file)
+		if _, known := homes[dir]; !known {
+			homes[dir] = aboveStepFolder(dir)
 		}
-		siblings[key] = append(siblings[key], c)
+		stem := strings.TrimSuffix(file[len(homes[dir]):], path.Ext(file))
+		c := &Checkpoint{Path: file, Files: []string{file}, Name: names.parse(stem, path.Ext(file))}
+		k := key{path.Clean(homes[dir]), c.Name.Skeleton}
+		if siblings[k] == nil {
+			keys = append(keys, k)
+		}
+		siblings[k] = append(siblings[k], c)
 	}
 	var sets []SampleSet
-	for _, key := range keys {
-		all := siblings[key]
-		slots := readSlots(all, nil, false)
-		labelled := slots.Step >= 0 || slots.Epoch >= 0
-		if !labelled && (slots.Counter < 0 || !sampleWords.AnyExact(Words(path.Base(path.Dir(key))+"/"+all[0].Name.Stem))) {
-			continue
+	for _, k := range keys {
+		if slots := sampleSlots(k.dir, siblings[k]); slots.Counts() {
+			f := newFamily(siblings[k], k.dir, slots, nil)
+			sets = append(sets, SampleSet{f.With(oneEachStep(f)), f.pattern()})
 		}
-		if !labelled {
-			slots.Counter = widest(all, slots.Counter)
-		}
-		slots.identity, slots.Values = nil, nil
-		f := newFamily(all, path.Dir(key), slots, nil)
-		sets = append(sets, SampleSet{f.With(oneEachStep(f)), path.Join(f.Dir, f.pattern())})
 	}
 	return sets
+}
+
+// aboveStepFolder cuts a path before the outermost folder that stands for one step, which then counts as part of a file's name.
+func aboveStepFolder(dir string) string {
+	start, parent := 0, ""
+	for folder := range strings.SplitSeq(dir, "/") {
+		if isStepFolder(folder, parent) {
+			return dir[:start]
+		}
+		start, parent = start+len(folder)+1, folder
+	}
+	return dir
+}
+
+// isStepFolder takes step_100, checkpoint-100 and samples/100, but no name that says more, as an experiment's does.
+func isStepFolder(folder, parent string) bool {
+	n := ParseName(folder, "")
+	if len(n.Numbers) == 0 || slices.ContainsFunc(DistinctWords(folder), func(word string) bool { return !isDigits(word) && !sampleWords[word] }) {
+		return false
+	}
+	switch first := n.Numbers[0]; first.Kind {
+	case StepKind, EpochKind:
+		// An experiment is often named after its length.
+		return first.Word != "epochs"
+	case unlabelled:
+		return first.Word == "checkpoint" || first.Word == "ckpt" || sampleWords.AnyExact(Words(parent+"/"+folder))
+	default:
+		return false
+	}
+}
+
+// sampleSlots says which number of some like names is the step. None is, if they are no samples.
+func sampleSlots(dir string, all []*Checkpoint) Slots {
+	read, first := readSlots(all, nil, false), &all[0].Name
+	slots := Slots{Step: read.Step, Epoch: read.Epoch, Counter: -1}
+	switch {
+	case slots.Counts():
+	case strings.Contains(first.Stem, "/"):
+		slots = folderSlots(first.Numbers[0].Kind)
+	case read.Counter >= 0 && sampleWords.AnyExact(Words(path.Base(dir)+"/"+first.Stem)):
+		slots.Counter = widest(all, read.Counter)
+	}
+	return slots
+}
+
+// folderSlots takes the first number, which is that of a step's folder.
+func folderSlots(kind Kind) Slots {
+	slots := Slots{Step: -1, Epoch: -1, Counter: -1}
+	switch kind {
+	case StepKind:
+		slots.Step = 0
+	case EpochKind:
+		slots.Epoch = 0
+	default:
+		slots.Counter = 0
+	}
+	return slots
 }
 
 // widest returns the bare number that reaches furthest. The others count the prompts or the items of a batch.
@@ -77,7 +131,11 @@ func oneEachStep(f *Family) []*Checkpoint {
 func (f *Family) pattern() string {
 	parts := strings.Split(f.First().Skeleton, "#")
 	for i := range parts[1:] {
-		parts[i] += map[bool]string{true: "{step}", false: "{n}"}[i == f.Main()]
+		if i == f.Main() {
+			parts[i] += "{step}"
+		} else {
+			parts[i] += "{n}"
+		}
 	}
 	return strings.Join(parts, "")
 }
