@@ -16,6 +16,7 @@ const usage = `usage: go run ./build [command]
 
   (none)        write the site to dist/
   serve [addr]  build the site and serve it, at 127.0.0.1:8080 by default
+  generate      write the view's types and the server's view; "generate types" writes only the first
   test          run the linters, the type check, the Go tests and the browser tests
   bench [name]  measure against other tools; name is a table of docs/performance.md, or a folder
   fuzz [time]   fuzz each parser, for 1m by default
@@ -25,12 +26,13 @@ func main() {
 	log.SetFlags(0)
 	args := slices.Concat(os.Args[1:], []string{"", ""})
 	commands := map[string]func(argument string) error{
-		"":        func(string) error { return buildSite() },
-		"serve":   serve,
-		"test":    func(string) error { return test() },
-		"bench":   measure,
-		"fuzz":    fuzz,
-		"release": release,
+		"":         func(string) error { return buildSite() },
+		"serve":    serve,
+		"generate": generate,
+		"test":     func(string) error { return test() },
+		"bench":    measure,
+		"fuzz":     fuzz,
+		"release":  release,
 	}
 	command := commands[args[0]]
 	if _, err := os.Stat("build/main.go"); command == nil || err != nil {

@@ -2,9 +2,7 @@ package page
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 
@@ -49,11 +47,6 @@ type ModelFile struct {
 
 	selection *average.Selection
 	options   mean.Options
-}
-
-// Write streams the file, and returns what the user should know of it.
-func (f ModelFile) Write(ctx context.Context, out io.Writer) (notes []string, err error) {
-	return f.selection.Write(ctx, out, f.options)
 }
 
 func (m ModelSettings) count() int { return cmp.Or(m.StretchCount, defaultStretchCount) }

@@ -14,7 +14,7 @@ const (
 	mostChoices = 300
 )
 
-// Screen is all that the view draws, apart from charts and samples. ui/protocol.ts mirrors it.
+// Screen is all that the view draws, apart from charts and samples.
 type Screen struct {
 	Settings Settings          `json:"settings"`
 	Fragment map[string]string `json:"fragment"`

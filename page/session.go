@@ -1,5 +1,5 @@
 // Package page holds the state of the web page and decides all that it shows.
-// It is plain Go, so that it is tested without a browser; the wasm package carries its calls and answers.
+// It is plain Go, so that it is tested without a browser; wasm and server carry the calls of Methods to an Endpoint.
 package page
 
 import (

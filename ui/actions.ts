@@ -1,7 +1,7 @@
 // Everything that the user can do, forwarded to Go.
 
 import { Failure } from "./engine";
-import type { Methods, Screen, Settings, Table, Toggle } from "./protocol";
+import type { DOWNLOAD_METHODS, Methods, Patch, Screen } from "./protocol";
 import { fetchExample, fromHandle, type Source } from "./sources";
 import { engine, type Remedy, set, state } from "./store";
 
@@ -42,7 +42,7 @@ function show({ value: screen, object: handles }: Shown): void {
   clearTimeout(addressTimer);
   if (opened) address();
   else addressTimer = window.setTimeout(address, 150);
-  if (screen.sources.length === 0) void attempt(async () => set({ recent: (await engine.call("recent", null)).value }));
+  if (screen.sources.length === 0) void attempt(async () => set({ recent: (await engine.call("recent", [])).value }));
 }
 
 export const complain = (text: string, remedy?: Remedy): void => set({ message: { text, failed: true, remedy } });
@@ -89,7 +89,7 @@ export async function start(): Promise<void> {
 }
 
 export const openSaved = (id: string): Promise<void> =>
-  withProgress("Opening the saved workspace", async () => showSaved(await engine.call("open", { id })));
+  withProgress("Opening the saved workspace", async () => showSaved(await engine.call("open", id)));
 
 async function send(sources: Source[], example: boolean): Promise<void> {
   const listed = sources.map((source) => ({
@@ -104,10 +104,10 @@ async function send(sources: Source[], example: boolean): Promise<void> {
 export const add = (sources: Source[]): Promise<void> => withProgress("Reading", () => send(sources, false));
 export const openExample = (): Promise<void> => withProgress("Reading", async () => send([await fetchExample()], true));
 export const setPattern = (pattern: string): Promise<void> =>
-  withProgress("Reading", async () => show(await engine.call("pattern", { pattern })));
+  withProgress("Reading", async () => show(await engine.call("pattern", pattern)));
 export const planPruning = (): Promise<void> =>
   withProgress("Measuring", async () => show(await engine.call("prune", null)));
-export const remove = (id: number): Promise<void> => ask("remove", { id });
+export const remove = (id: number): Promise<void> => ask("remove", id);
 
 /** A browser may grant one folder for each click. Those that it has granted are connected, and the button stays for the rest. */
 export function reconnect(): Promise<void> {
@@ -131,36 +131,36 @@ export function chooseLive(): Promise<void> {
 }
 
 export const changeSaved = (method: "forget" | "undelete", ids: string[]): Promise<void> =>
-  attempt(async () => set({ recent: (await engine.call(method, { ids })).value }));
+  attempt(async () => set({ recent: (await engine.call(method, ids)).value }));
 
 export function close(): Promise<void> {
   set({ message: undefined });
   return ask("close", null);
 }
 
-let unsent: Partial<Settings> | undefined;
+let unsent: Patch | undefined;
 let sending = false;
 
 /** Changes settings. Changes that come faster than Go answers, as from a slider, go together. */
-export async function update(change: Partial<Settings>): Promise<void> {
+export async function update(change: Patch): Promise<void> {
   unsent = { ...unsent, ...change };
   while (unsent && !sending) {
     const patch = unsent;
     [unsent, sending] = [undefined, true];
-    await ask("update", patch);
+    await ask("update", patch as Methods["update"][0]);
     sending = false;
   }
 }
 
-export const toggle = (kind: Toggle, id = ""): Promise<void> => ask("toggle", { kind, id });
-export const scroll = (table: Table, first: number): Promise<void> => ask("scroll", { table, first });
+export const toggle = (kind: string, id = ""): Promise<void> => ask("toggle", { kind, id });
+export const scroll = (table: string, first: number): Promise<void> => ask("scroll", { table, first });
 export const cancel = (): Promise<void> => attempt(() => engine.call("cancel", null));
 
 let followTimer = 0;
 
 export async function follow(on: boolean): Promise<void> {
   if (on && state.screen?.sources.some(({ frozen }) => frozen)) await chooseLive();
-  await ask("follow", { on });
+  await ask("follow", on);
   lookAgainSoon();
 }
 
@@ -183,7 +183,7 @@ export function save(blob: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 10 * 60_000);
 }
 
-type DownloadMethod = "zip" | "manifest" | "average" | "convert" | "export";
+type DownloadMethod = (typeof DOWNLOAD_METHODS)[number];
 
 /** A browser holds only so much for a download, least in a private window. It shows that only when the Blob is read. */
 const isWhole = (blob: Blob): Promise<boolean> =>
@@ -198,10 +198,10 @@ const isWhole = (blob: Blob): Promise<boolean> =>
 export function download<M extends DownloadMethod>(method: M, params: Methods[M][0]): Promise<void> {
   return withProgress("Preparing", async () => {
     const { value, object } = await engine.call(method, params);
-    if (await isWhole(object)) {
-      save(object, value.name);
-      if (value.message) set({ message: { text: value.message, failed: false } });
-    } else if (picker.showSaveFilePicker && method !== "export") {
+    if (!object || (await isWhole(object))) {
+      if (object) save(object, value.name);
+      set({ message: { text: value.message, failed: false } });
+    } else if (picker.showSaveFilePicker) {
       complain(`${value.name} is more than this browser can hold for a download. It can be written straight to disk.`, {
         label: "Save as…",
         act: () => saveAs(method, params, value.name),

@@ -1,5 +1,6 @@
-import type { Found, FromWorker, Methods, Progress, Question, ToWorker } from "./protocol";
+import type { Methods, Progress } from "./protocol";
 import type { Source } from "./sources";
+import type { Found, FromWorker, Question, ToWorker } from "./worker/messages";
 
 export interface Listener {
   progress(progress: Progress): void;

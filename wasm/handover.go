@@ -5,75 +5,36 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"io/fs"
-	"strings"
 	"syscall/js"
 
 	"github.com/podium-ml/podium/archive"
-	"github.com/podium-ml/podium/archive/manifest"
-	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/internal/unpack"
 	"github.com/podium-ml/podium/page"
 )
 
-// delivery names a download, and says what to tell the user of it.
-type delivery struct {
-	Name    string `json:"name"`
-	Message string `json:"message"`
-}
-
-// fileName names a download after the dropped folder.
-func (w *worker) fileName(suffix string) string {
-	name, _, _ := strings.Cut(w.session.Workspace.Name(), " + ")
-	name, _ = unpack.Stem(name)
-	if strings.Contains(name, "tfevents") {
-		name = "run" // An event file's name holds the host's.
-	}
-	return name + "-" + suffix
-}
-
-// deliver writes to the file whose handle came with the call. With none, it answers with a Blob for the page to download.
-// fill returns what else the user should know.
-func deliver(name, mediaType string, handles js.Value, fill func(output) (notes []string, err error)) (reply, error) {
+// deliver writes to the file whose handle came with the call. With none, it returns a Blob for the page to download.
+func (w *worker) deliver(download *page.Download, given handles) (page.Delivery, js.Value, error) {
 	var notes []string
 	write := func(out output) (err error) {
-		notes, err = fill(out)
+		notes, err = w.Write(download, joining{out})
 		return err
 	}
-	said := func(outcome string) delivery {
-		return delivery{name, strings.Join(append([]string{outcome}, notes...), " ")}
-	}
-	if handles.Length() > 0 {
-		name = handles.Index(0).Get("name").String()
-		err := writeFile(handles.Index(0), write)
-		return reply{value: said(name + " was saved.")}, err
+	if given.Length() > 0 {
+		err := writeFile(given.Index(0), write)
+		return page.Saved(given.Index(0).Get("name").String(), notes), js.Undefined(), err
 	}
 	var out blobWriter
 	err := write(&out)
-	blob := out.blob(mediaType)
-	// A page cannot see a download fail, so it does not claim that the file was saved.
-	return reply{said(fmt.Sprintf("%s (%s) was handed to the browser.", name, human.Bytes(int64(blob.Get("size").Float())))), blob}, err
+	blob := out.blob(download.MediaType)
+	return page.Handed(download.Name, int64(blob.Get("size").Float()), notes), blob, err
 }
 
-// zip joins headers and the user's own Files, which the browser copies from disk.
-func (w *worker) zip(ctx context.Context, _ none, handles js.Value) (reply, error) {
-	result, live := w.session.Result, w.session.Settings.Live
-	bundle, err := archive.NewBundle(ctx, result)
-	if err != nil {
-		return reply{}, err
-	}
-	return deliver(w.fileName("best.zip"), "application/zip", handles, func(out output) (notes []string, err error) {
-		err = w.unlocked(func() error { return writeZip(ctx, bundle, out) })
-		if changed := result.ChangedLogs(); len(changed) > 0 && !live {
-			notes = append(notes, fmt.Sprintf("The log %s has changed since it was read; choose or drop the folder again to rank what is new.", changed[0]))
-		}
-		return notes, err
-	})
-}
+// joining makes a zip by joining headers and the user's own Files, which the browser copies from disk.
+type joining struct{ output }
 
-func writeZip(ctx context.Context, bundle *archive.Bundle, out output) error {
+func (out joining) Zip(ctx context.Context, bundle *archive.Bundle) error {
 	parts, err := bundle.ZipParts(ctx)
 	for _, part := range parts {
 		switch {
@@ -110,39 +71,4 @@ func blobOf(file fs.File) (js.Value, bool) {
 		}
 	}
 	return js.Undefined(), false
-}
-
-func (w *worker) manifest(ctx context.Context, _ none, _ js.Value) (reply, error) {
-	m, err := archive.Describe(ctx, w.session.Result)
-	if err != nil {
-		return reply{}, err
-	}
-	text, err := m.JSON()
-	return reply{delivery{Name: manifest.Name}, newBlob([]any{bytesToJS(text)}, "application/json")}, err
-}
-
-func (w *worker) copy(ctx context.Context, _ none, handles js.Value) (reply, error) {
-	bundle, err := archive.NewBundle(ctx, w.session.Result)
-	if err != nil {
-		return reply{}, err
-	}
-	folder, skipped := handles.Index(0), 0
-	err = w.unlocked(func() error {
-		skipped, err = bundle.Copy(ctx, directory{folder})
-		return err
-	})
-	return reply{value: delivery{Message: bundle.Copied(folder.Get("name").String(), skipped)}}, err
-}
-
-// model returns the method that writes a mean or a converted model.
-func (w *worker) model(choose func(*page.Session) (page.ModelFile, error)) method {
-	return w.long(typed(w, func(ctx context.Context, _ none, handles js.Value) (reply, error) {
-		file, err := choose(w.session)
-		if err != nil {
-			return reply{}, err
-		}
-		return deliver(w.fileName(file.Name), "application/octet-stream", handles, func(out output) ([]string, error) {
-			return file.Write(ctx, out)
-		})
-	}))
 }

@@ -1,7 +1,7 @@
 // Starts the Go module, and gives it what only JavaScript can reach.
 
-import type { Found, FromWorker, Question, ToWorker } from "../protocol";
 import { batched } from "./batch";
+import type { Found, FromWorker, Question, ToWorker } from "./messages";
 import { BlobReader } from "./reader";
 import { sqliteModule } from "./sqlite";
 import { connectPump } from "./stream";

@@ -1,0 +1,52 @@
+package page
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/parser/tfevents"
+	"github.com/podium-ml/podium/series"
+)
+
+// viewMethods are the rows of Methods that serve charts and samples.
+var viewMethods = map[string]Method{
+	"chart":  method[chart.Chart](WithBuffer, call.chart),
+	"probe":  asking((*Session).Probe),
+	"frame":  asking(func(s *Session, query FrameQuery) Frame { return *s.Frame(query) }),
+	"sample": method[none](WithMedia, call.sample),
+}
+
+// chart answers with the points beside the rest, as a Float64Array takes them.
+func (c call) chart(query ChartQuery) (Answer, error) {
+	drawn := c.Chart(query)
+	buffer := make([]byte, 8*len(drawn.Data))
+	for i, v := range drawn.Data {
+		binary.LittleEndian.PutUint64(buffer[8*i:], math.Float64bits(v))
+	}
+	return Answer{Value: drawn, Buffer: buffer}, nil
+}
+
+// mediaTypes are never one that a browser would run, whatever the bytes are. It tells formats of a kind apart by itself.
+var mediaTypes = map[string]string{
+	tfevents.Image: "image/png", tfevents.Audio: "audio/wav", tfevents.Text: "text/plain", engine.Video: "video/mp4",
+}
+
+// sample reads without the lock, so that the files of a frame are read side by side.
+func (c call) sample(sample series.FileSample) (Answer, error) {
+	if c.Result == nil {
+		return Answer{}, nil
+	}
+	var items []tfevents.Item
+	ranked := c.Result.Workspace()
+	err := c.endpoint.unlocked(func() (err error) {
+		items, err = ranked.Sample(sample)
+		return err
+	})
+	media := make([]Medium, len(items))
+	for i, item := range items {
+		media[i] = Medium{mediaTypes[item.Kind], item.Data}
+	}
+	return Answer{Media: media}, err
+}
