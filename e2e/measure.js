@@ -53,10 +53,9 @@ const ROW = 'table[aria-label="Ranking"] tbody tr';
 const answered = (method) =>
   page.waitForFunction((method) => window.calls[method], { polling: 20, timeout: 0 }, method);
 
-/** Drops the folder on a page that has been open for a moment, and waits for the right ranking. */
+/** Drops the folder a second after the page has loaded, and waits for the right ranking. */
 async function load() {
-  await answered("recent");
-  await sleep(1500);
+  await sleep(await page.evaluate(() => performance.getEntriesByType("navigation")[0].loadEventEnd + 1000 - performance.now()));
   await page.evaluate(
     (row) => Object.assign(window, { longestTask: 0, ranked: window.appears(`${row}, [role=alert]`) }) && null,
     ROW,

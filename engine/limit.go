@@ -17,13 +17,13 @@ func (e *TooManyPointsError) Error() string {
 // ErrNoRoomForBoth is returned when a folder would fit, but not while the earlier reading of it is still held.
 var ErrNoRoomForBoth = errors.New("there is no room to read the folder again while it is open; close it first")
 
-// sampleWeight is how many points take the memory that keeping track of one sample does.
-const sampleWeight = 10
+// sampleWeight is how many points take the memory of a sample, once it has been sorted for viewing.
+const sampleWeight = 4
 
 func weight(logs ...*series.Log) int64 {
 	var total int64
 	for _, log := range logs {
-		total += int64(log.Len()) + sampleWeight*int64(len(log.Samples))
+		total += int64(log.Len()) + sampleWeight*int64(log.SampleCount())
 	}
 	return total
 }

@@ -177,11 +177,9 @@ func (f *file) readManifest(o *Opened) error {
 
 func (l *loader) count(logs ...*series.Log) error {
 	for _, log := range logs {
-		for _, column := range log.Columns {
-			column.Trim()
-		}
+		log.Trim()
 		if l.config.Kept != nil {
-			l.config.Kept(log.Len())
+			l.config.Kept(log.Len() + log.SampleCount())
 		}
 		switch total, limit := l.points.Add(weight(log)), l.config.MaxPoints; {
 		case limit == 0:

@@ -62,7 +62,7 @@ func TestALogThatIsWrittenBetweenOpeningAndReadingIsOpenedAgain(t *testing.T) {
 
 func TestSamplesCountTowardsTheLimitOnMemory(t *testing.T) {
 	log := events().Scalar("loss", 1, 1).Summary(1, synth.Prose("notes", "a")).Summary(2, synth.Prose("notes", "b"))
-	for limit, refused := range map[int64]bool{20: true, 21: false} {
+	for limit, refused := range map[int64]bool{8: true, 9: false} {
 		err := engine.New(engine.Config{MaxPoints: limit}).Add(t.Context(), engine.Folder{FS: files{eventFile: log.Data}.tree()})
 		if errors.As(err, new(*engine.TooManyPointsError)) != refused {
 			t.Errorf("with a limit of %d: %v", limit, err)

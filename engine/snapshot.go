@@ -15,11 +15,11 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// A snapshot is the magic, a version byte, the header's length, the header as JSON, every column's
-// points as three 8-byte numbers each, and a CRC-32 of all that. It holds no weights.
+// A snapshot is the magic, a version byte, the header's length, the header as JSON, the points of each log's
+// columns and tracks as three 8-byte numbers each, and a CRC-32 of all that. It holds no weights.
 const (
 	snapshotMagic   = "PODIUM"
-	snapshotVersion = 2
+	snapshotVersion = 3
 	pointSize       = 24
 )
 
@@ -39,6 +39,7 @@ func (w *Workspace) Snapshot() *Snapshot {
 		for _, f := range stored.Files {
 			for _, log := range w.sources[i].files[f.Name].logs {
 				s.columns = append(s.columns, convertAll(log.Columns, (*series.Column).Points)...)
+				s.columns = append(s.columns, convertAll(log.Tracks, (*series.Track).Points)...)
 			}
 		}
 	}
@@ -139,7 +140,12 @@ func readSource(in *bufio.Reader, stored *storedSource) (*source, error) {
 		}
 		for i, log := range f.Logs {
 			for _, column := range log.Columns {
-				if err := readPoints(in, logs[i].Column(column.Tag), column.Points); err != nil {
+				if err := readPoints(in, &logs[i].Column(column.Tag).Builder, column.Points); err != nil {
+					return nil, err
+				}
+			}
+			for _, track := range log.Tracks {
+				if err := readPoints(in, &logs[i].Track(track.Tag, track.Kind).Builder, track.Samples); err != nil {
 					return nil, err
 				}
 			}
@@ -148,7 +154,7 @@ func readSource(in *bufio.Reader, stored *storedSource) (*source, error) {
 	return s, nil
 }
 
-func readPoints(in *bufio.Reader, column *series.Column, count int64) error {
+func readPoints(in *bufio.Reader, into *series.Builder, count int64) error {
 	const batch = 4096
 	le := binary.LittleEndian
 	for left := count; left > 0; left -= batch {
@@ -158,7 +164,7 @@ func readPoints(in *bufio.Reader, column *series.Column, count int64) error {
 			return err
 		}
 		for ; len(data) >= pointSize; data = data[pointSize:] {
-			column.Add(series.Point{Step: int64(le.Uint64(data)), Time: math.Float64frombits(le.Uint64(data[8:])), Value: math.Float64frombits(le.Uint64(data[16:]))})
+			into.Add(series.Point{Step: int64(le.Uint64(data)), Time: math.Float64frombits(le.Uint64(data[8:])), Value: math.Float64frombits(le.Uint64(data[16:]))})
 		}
 		_, _ = in.Discard(size) // Peek has shown that they are there.
 	}

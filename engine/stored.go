@@ -91,7 +91,7 @@ type storedLog struct {
 	Title           string                 `json:"title,omitempty"`
 	Columns         []storedColumn         `json:"columns"`
 	Starts          []storedStart          `json:"starts,omitempty"`
-	Samples         []storedSample         `json:"samples,omitempty"`
+	Tracks          []storedTrack          `json:"tracks,omitempty"`
 	Hyperparameters map[string]string      `json:"hyperparameters,omitempty"`
 	Goals           map[string]metric.Mode `json:"goals,omitempty"`
 	StepsAreEpochs  bool                   `json:"stepsAreEpochs,omitempty"`
@@ -102,12 +102,20 @@ type storedLog struct {
 	Damage          []string               `json:"damage,omitempty"`
 	Unfinished      string                 `json:"unfinished,omitempty"`
 	Resume          int64                  `json:"resume"`
+	// Samples stand in place of Tracks in formats 1 and 2.
+	Samples []storedSample `json:"samples,omitempty"`
 }
 
 type storedColumn struct {
 	Tag    string `json:"tag"`
 	Other  bool   `json:"other,omitempty"`
 	Points int64  `json:"points"`
+}
+
+type storedTrack struct {
+	Tag     string `json:"tag"`
+	Kind    string `json:"kind"`
+	Samples int64  `json:"samples"`
 }
 
 type storedStart struct {
@@ -275,7 +283,7 @@ func storeLog(log *series.Log) storedLog {
 			return storedColumn{c.Tag, c.Kind == series.Other, int64(c.Len())}
 		}),
 		Starts:   convertAll(log.Starts, func(s series.Start) storedStart { return storedStart(s) }),
-		Samples:  convertAll(log.Samples, func(s series.Sample) storedSample { return storedSample(s) }),
+		Tracks:   convertAll(log.Tracks, func(t *series.Track) storedTrack { return storedTrack{t.Tag, t.Kind, int64(t.Len())} }),
 		Mentions: convertAll(log.Mentions, func(m series.Mention) storedMention { return storedMention(m) }),
 		Excerpts: convertAll(log.Excerpts, func(e series.Excerpt) storedExcerpt { return storedExcerpt(e) }),
 	}
@@ -287,13 +295,12 @@ func storeLog(log *series.Log) storedLog {
 	return stored
 }
 
-// restore returns the log with its columns still empty.
+// restore returns the log without the points that follow the header.
 func (s storedLog) restore() *series.Log {
 	log := &series.Log{
 		Part: s.Part, Home: s.Home, Title: s.Title, Hyperparameters: s.Hyperparameters, Goals: s.Goals, State: (*series.State)(s.State),
 		StepsAreEpochs: s.StepsAreEpochs, Unnumbered: s.Unnumbered, Damage: s.Damage, Unfinished: s.Unfinished, Resume: s.Resume,
 		Starts:   convertAll(s.Starts, func(s storedStart) series.Start { return series.Start(s) }),
-		Samples:  convertAll(s.Samples, func(s storedSample) series.Sample { return series.Sample(s) }),
 		Mentions: convertAll(s.Mentions, func(m storedMention) series.Mention { return series.Mention(m) }),
 		Excerpts: convertAll(s.Excerpts, func(e storedExcerpt) series.Excerpt { return series.Excerpt(e) }),
 	}
@@ -301,6 +308,9 @@ func (s storedLog) restore() *series.Log {
 		if column := log.Column(stored.Tag); stored.Other {
 			column.Kind = series.Other
 		}
+	}
+	for _, sample := range s.Samples {
+		log.Track(sample.Tag, sample.Kind).Add(series.Point{Step: sample.Step, Time: sample.Time, Value: float64(sample.Offset)})
 	}
 	return log
 }

@@ -68,7 +68,7 @@ func TestAllThatACheckpointOrALogSaysIsStored(t *testing.T) {
 
 	log := &series.Log{}
 	fill(reflect.ValueOf(log).Elem(), 0)
-	log.Columns, log.Read = nil, 0
+	log.Columns, log.Tracks, log.Read = nil, nil, 0
 	if got := throughJSON(t, storeLog(log)).restore(); !reflect.DeepEqual(got, log) {
 		t.Errorf(" got %+v\nwant %+v", got, log)
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/series"
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
@@ -212,7 +213,7 @@ func describeAll(t *testing.T, w *engine.Workspace) string {
 	text := fmt.Sprint(chosen(r), m.Checkpoints[0].Files, m.Hyperparameters, w.Notes(), exported(t, w, true), exported(t, w, false))
 	for _, training := range w.Catalog().Trainings {
 		for _, run := range training.Runs {
-			for _, sample := range run.Samples {
+			for _, sample := range series.Samples(run.Tracks) {
 				text += fmt.Sprint(sample.Path, sample.Tag, sample.Kind, sample.Step, sample.Offset)
 			}
 			text += fmt.Sprint(run.Name(), run.Goals, run.StepsAreEpochs, run.State != nil && *run.State.Best == 2)
@@ -229,11 +230,13 @@ func TestSnapshotsOfThisAndEveryEarlierFormatOpenWhole(t *testing.T) {
 	if *writeFixture {
 		must(t, os.WriteFile(fmt.Sprintf("../testdata/stored/snapshot-%d.bin", current.Bytes()[6]), current.Bytes(), 0o666))
 	}
-	first, err := os.ReadFile("../testdata/stored/snapshot-1.bin")
-	must(t, err)
-	second, err := os.ReadFile("../testdata/stored/snapshot-2.bin")
-	must(t, err)
-	for _, data := range [][]byte{current.Bytes(), first, second} {
+	all := [][]byte{current.Bytes()}
+	for version := range current.Bytes()[6] {
+		stored, err := os.ReadFile(fmt.Sprintf("../testdata/stored/snapshot-%d.bin", version+1))
+		must(t, err)
+		all = append(all, stored)
+	}
+	for _, data := range all {
 		restored, err := restore(t, data)
 		must(t, err)
 		// A note is stored as it was worded then.

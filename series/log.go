@@ -2,7 +2,6 @@ package series
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/podium-ml/podium/metric"
 )
@@ -29,7 +28,7 @@ type Log struct {
 	Part    string
 	Columns []*Column
 	Starts  []Start
-	Samples []Sample
+	Tracks  []*Track
 	// Hyperparameters are formatted for display.
 	Hyperparameters map[string]string
 	// Goals are the directions that the run declared for its tags.
@@ -57,7 +56,8 @@ type Log struct {
 	// Read is the share of the input behind the parser. Keeping it up to date is optional, and saves memory.
 	Read float64
 
-	byTag map[string]*Column
+	byTag        map[string]*Column
+	byTagAndKind map[[2]string]*Track
 }
 
 // Column is one tag's points in file order.
@@ -101,17 +101,6 @@ type Mention struct {
 	Values map[string]float64 `json:"values,omitempty"`
 }
 
-// Sample locates a logged image, sound, text or histogram without holding it. Of other kinds, such as a graph, it locates the first.
-type Sample struct {
-	Tag  string `json:"tag"`
-	Kind string `json:"kind"`
-	Step int64  `json:"step"`
-	// Offset is where its record starts in the file.
-	Offset int64 `json:"offset"`
-	// Time is its wall time in seconds, or 0 where that is not known.
-	Time float64 `json:"time,omitempty"`
-}
-
 // Lookup returns the column of a tag, or nil.
 func (l *Log) Lookup(tag []byte) *Column { return l.byTag[string(tag)] }
 
@@ -138,13 +127,14 @@ func (l *Log) Len() int {
 	return total
 }
 
-// AddSample records where a sample is.
-func (l *Log) AddSample(sample Sample) {
-	if count := len(l.Samples); count == cap(l.Samples) {
-		// Append would grow the list by only a quarter, and so copy it many times over.
-		l.Samples = slices.Grow(l.Samples, foreseen(count, &l.Read))
+// Trim gives back the room that was made for more points.
+func (l *Log) Trim() {
+	for _, column := range l.Columns {
+		column.Trim()
 	}
-	l.Samples = append(l.Samples, sample)
+	for _, track := range l.Tracks {
+		track.Trim()
+	}
 }
 
 // SetHyperparameter records one setting of the run.

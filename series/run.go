@@ -52,17 +52,12 @@ type Run struct {
 	Unnumbered      bool
 	Mentions        []Mention
 	Excerpts        []Excerpt
-	Samples         []FileSample
+	// Tracks are in file order.
+	Tracks []FileTrack
 	// Original is the more precise or more complete run that this one repeats. Link sets it.
 	Original *Run
 
 	byTag map[string]*Series
-}
-
-// FileSample is a sample and the file that holds it.
-type FileSample struct {
-	Sample
-	Path string `json:"path"`
 }
 
 // Series is one tag of one run.
@@ -127,13 +122,8 @@ func NewRun(origin Origin, files ...File) *Run {
 		files = slices.SortedStableFunc(slices.Values(files), func(a, b File) int { return cmp.Compare(a.firstStep(), b.firstStep()) })
 	}
 	run := &Run{Origin: origin, Hyperparameters: map[string]string{}, Goals: map[string]metric.Mode{}, byTag: map[string]*Series{}}
-	drafts, samples := map[string]*draft{}, 0
-	for _, file := range files {
-		for _, log := range file.Logs {
-			samples += len(log.Samples)
-		}
-	}
-	run.Samples = slices.Grow(run.Samples, samples)
+	run.Tracks = tracksOf(files)
+	drafts := map[string]*draft{}
 	for index, file := range files {
 		run.Files = append(run.Files, file.Path)
 		for _, log := range file.Logs {
@@ -144,7 +134,7 @@ func NewRun(origin Origin, files ...File) *Run {
 				}
 				drafts[column.Tag].add(column.Points(), index)
 			}
-			run.addDetails(file.Path, log)
+			run.addDetails(log)
 		}
 	}
 	maps.DeleteFunc(drafts, func(_ string, d *draft) bool { return d.kind != Scalar || d.length == 0 })
@@ -158,7 +148,7 @@ func NewRun(origin Origin, files ...File) *Run {
 	return run
 }
 
-func (r *Run) addDetails(path string, log *Log) {
+func (r *Run) addDetails(log *Log) {
 	maps.Copy(r.Hyperparameters, log.Hyperparameters)
 	maps.Copy(r.Goals, log.Goals)
 	r.StepsAreEpochs = r.StepsAreEpochs || log.StepsAreEpochs
@@ -166,9 +156,6 @@ func (r *Run) addDetails(path string, log *Log) {
 	r.Mentions, r.Excerpts = append(r.Mentions, log.Mentions...), append(r.Excerpts, log.Excerpts...)
 	if log.State != nil {
 		r.State = log.State
-	}
-	for _, sample := range log.Samples {
-		r.Samples = append(r.Samples, FileSample{sample, path})
 	}
 }
 

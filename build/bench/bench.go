@@ -25,13 +25,15 @@ type Setup struct {
 }
 
 var (
-	torch    = events("torch", "5M PyTorch scalars, one file", eventRun{steps: 500_000, tags: 10})
-	oneCurve = events("curve", "5M points in one curve", eventRun{steps: 5_000_000, tags: 1})
-	small    = events("small", "2,000 points", eventRun{steps: 200, tags: 10})
-	images   = events("images", "1 GB of images around 400k scalars", eventRun{steps: 40_000, tags: 10, image: 100_000, imageEvery: 4})
-	manyRuns = sweep("sweep", "Sweep of 200 runs, 4M scalars, 4,000 checkpoints", 200, 2000)
-	manyTags = events("tags", "2M scalars in 10,000 tags", eventRun{steps: 200, tags: 10_000})
-	models   = weights("weights", "1.6 GB", 1600e6, false)
+	torch      = events("torch", "5M PyTorch scalars, one file", eventRun{steps: 500_000, tags: 10})
+	oneCurve   = events("curve", "5M points in one curve", eventRun{steps: 5_000_000, tags: 1})
+	small      = events("small", "2,000 points", eventRun{steps: 200, tags: 10})
+	images     = events("images", "1 GB of images around 400k scalars", eventRun{steps: 40_000, tags: 10, image: 100_000, imageEvery: 4})
+	manyRuns   = sweep("sweep", "Sweep of 200 runs, 4M scalars, 4,000 checkpoints", 200, 2000)
+	histograms = input{"buckets", "400k histograms of 30 buckets", 400_000, smallHistograms}
+	texts      = input{"texts", "2M short texts", 2_000_000, shortTexts}
+	manyTags   = events("tags", "2M scalars in 10,000 tags", eventRun{steps: 200, tags: 10_000})
+	models     = weights("weights", "1.6 GB", 1600e6, false)
 )
 
 // Run prints the tables.
@@ -52,7 +54,7 @@ func Run(s Setup) error {
 		{"loading", loadingColumns, s.loading, []input{
 			torch,
 			events("tf2", "2M TF2 tensor scalars", eventRun{steps: 200_000, tags: 10, value: synth.Tensor}),
-			manyRuns, images,
+			manyRuns, histograms, texts, images,
 			events("irregular", "2M scalars, tags in irregular order", eventRun{steps: 100_000, tags: 20, shuffled: true}),
 			events("together", "2M scalars, 50 values an event", eventRun{steps: 40_000, tags: 50, together: true}),
 			manyTags,

@@ -92,7 +92,9 @@ func validation(save int, first bool) float64 {
 
 func (g *generator) checkpoint(run string, save int, step int64) {
 	name := fmt.Sprintf("%scheckpoints/step_%d.pt", run, step)
-	if g.text(name, func(out *bufio.Writer) { _, _ = out.WriteString(name) }); save == bestSave && g.best == "" {
+	// Each has weights of its own, and says its step.
+	model := synth.StateDict(g.random.Uint64(), 8, 8)
+	if g.torch(name, synth.Dict{"step", int(step), "model", model, "optimizer", synth.Adam(model, int(step))}); save == bestSave && g.best == "" {
 		g.best = name
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"strings"
 
 	"github.com/podium-ml/podium/internal/synth"
 )
@@ -71,6 +72,26 @@ func histogramRun(g *generator) {
 	g.illustrated("", 1000, func(step int) (values [][]byte) {
 		for layer := range 24 {
 			values = append(values, synth.Bell(fmt.Sprintf("weights/layer_%d", layer), 0, g.noisy(float64(step)/1000)+0.2, 300))
+		}
+		return values
+	})
+}
+
+// smallHistograms differ in length, since PyTorch leaves out the empty buckets at both ends.
+func smallHistograms(g *generator) {
+	g.illustrated("", 20_000, func(int) (values [][]byte) {
+		for layer := range 20 {
+			values = append(values, synth.Bell(fmt.Sprintf("weights/layer_%d", layer), 0, g.noisy(0), 28+g.random.IntN(5)))
+		}
+		return values
+	})
+}
+
+func shortTexts(g *generator) {
+	g.illustrated("", 200_000, func(step int) (values [][]byte) {
+		for prompt := range 10 {
+			text := fmt.Sprint("step ", step, ":", strings.Repeat(" word", g.random.IntN(10)))
+			values = append(values, synth.Prose(fmt.Sprintf("answer_%d/text_summary", prompt), text))
 		}
 		return values
 	})

@@ -35,7 +35,7 @@ func New(w *engine.Workspace) *Album {
 		}
 	}
 	for _, run := range w.Logs() {
-		if len(run.Samples) > 0 && owners[run] == nil {
+		if len(run.Tracks) > 0 && owners[run] == nil {
 			owners[run] = ownerOf(run.Dir, trainings)
 		}
 		a.addLogged(run, owners[run])
@@ -95,19 +95,14 @@ var writersEnding = regexp.MustCompile(`(/image|/audio)/\d+$|/text_summary$`)
 
 func (a *Album) addLogged(run *series.Run, t *selector.Training) {
 	type key struct{ tag, kind string }
-	reels, latest := map[key]*Reel{}, map[string]*Reel{}
-	for i := range run.Samples {
-		sample := &run.Samples[i]
-		reel := latest[sample.Tag]
-		if tfevents.Readable(sample.Kind) && (reel == nil || reel.Kind != sample.Kind) {
-			k := key{writersEnding.ReplaceAllString(sample.Tag, "$1"), sample.Kind}
+	reels := map[key]*Reel{}
+	for _, track := range run.Tracks {
+		if tfevents.Readable(track.Kind) {
+			k := key{writersEnding.ReplaceAllString(track.Tag, "$1"), track.Kind}
 			if reels[k] == nil {
 				reels[k] = a.addReel(k.tag, k.kind, run.Dir, t)
 			}
-			reel, latest[sample.Tag] = reels[k], reels[k]
-		}
-		if reel != nil && (sample.Kind == reel.Kind || sample.Kind == tfevents.Unstated) {
-			reel.samples = append(reel.samples, sample)
+			reels[k].tracks = append(reels[k].tracks, track)
 		}
 	}
 }
@@ -133,7 +128,7 @@ func (a *Album) addFiles(w *engine.Workspace) {
 		}
 		reel := reels[k]
 		reel.Guess = reel.Guess || file.Guess
-		reel.samples = append(reel.samples, &series.FileSample{Sample: series.Sample{Kind: reel.Kind, Step: file.Step}, Path: file.Path})
+		reel.samples = append(reel.samples, series.FileSample{Sample: series.Sample{Kind: reel.Kind, Step: file.Step}, Path: file.Path})
 		a.Untied--
 	}
 }

@@ -20,7 +20,9 @@ type Reel struct {
 	// Guess says that the steps of its files are not certain.
 	Guess bool
 
-	samples []*series.FileSample
+	// tracks are those of a log. Their samples are listed on first use.
+	tracks  []series.FileTrack
+	samples []series.FileSample
 	// saved says that each sample is a file.
 	saved bool
 	// The rest is worked out on first use. clock is the series that counts steps as the samples do, or with
@@ -37,7 +39,7 @@ type Shot struct {
 	// Abandoned says that a restart went back before it.
 	Abandoned bool
 
-	samples []*series.FileSample
+	samples []series.FileSample
 	place   place
 }
 
@@ -46,12 +48,7 @@ func (s *Shot) Len() int { return len(s.samples) }
 
 // Samples returns where a shot's items are.
 func (r *Reel) Samples(shot *Shot) []series.FileSample {
-	samples := make([]series.FileSample, len(shot.samples))
-	for i, sample := range shot.samples {
-		samples[i] = *sample
-		samples[i].Kind = r.Kind
-	}
-	return samples
+	return shot.samples
 }
 
 // Unit is what the steps of the shots count.
@@ -66,6 +63,9 @@ func (r *Reel) Unit() string {
 func (r *Reel) Shots() []Shot {
 	if r.shots != nil {
 		return r.shots
+	}
+	if !r.saved {
+		r.samples = series.Samples(r.tracks)
 	}
 	if r.Training != nil && !r.saved {
 		r.findClock()
@@ -93,7 +93,7 @@ func (r *Reel) Shots() []Shot {
 		switch {
 		case shot.Step != last.Step || shot.place.branch != last.place.branch || !r.saved && held.Path != next.Path:
 			r.shots = append(r.shots, shot)
-		case *held != *next:
+		case held != next:
 			last.samples = append(last.samples, next)
 		}
 	}

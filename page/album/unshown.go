@@ -20,16 +20,9 @@ func Unshown(w *engine.Workspace) string {
 	// examples holds a tag of each kind.
 	examples := map[string]string{}
 	for _, run := range w.Logs() {
-		stated := map[string]bool{}
-		for i := range run.Samples {
-			sample := &run.Samples[i]
-			if sample.Kind != tfevents.Unstated {
-				stated[sample.Tag] = true
-			} else if stated[sample.Tag] {
-				continue
-			}
-			if !tfevents.Readable(sample.Kind) {
-				examples[sample.Kind] = cmp.Or(examples[sample.Kind], sample.Tag)
+		for _, track := range run.Tracks {
+			if !tfevents.Readable(track.Kind) {
+				examples[track.Kind] = cmp.Or(examples[track.Kind], track.Tag)
 			}
 		}
 	}

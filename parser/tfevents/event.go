@@ -40,6 +40,9 @@ const (
 	pluginContent  = 2
 )
 
+// The keys of an event's step and summary, as they are encoded.
+const stepKey, summaryKey = eventStep << 3, eventSummary<<3 | 2
+
 // event is a decoded Event. Its byte slices point into the payload.
 type event struct {
 	time   float64
@@ -64,7 +67,9 @@ type value struct {
 	// floatBytes is where the number was read from, if it is a plain float32 or float64.
 	floatBytes []byte
 
-	column *series.Column
+	// column and sampled are where it was kept.
+	column  *series.Column
+	sampled *sampledTag
 }
 
 func (e *event) decode(payload []byte) error {

@@ -56,13 +56,13 @@ func messageBuckets(message []byte) series.Histogram {
 
 // tensorBuckets reads rows of left edge, right edge and count, as TensorFlow 2 writes them.
 func tensorBuckets(tensor []byte) series.Histogram {
-	code := wire.Uint(tensor, tensorDtype)
-	if code >= uint64(len(dtypes)) || dtypes[code].size == 0 || dtypes[code].number != nil {
+	kind, numeric := dtypeOf(tensor)
+	if !numeric || kind.number != nil {
 		return nil
 	}
-	numbers := floats(tensor, tensorContent, dtypes[code].size)
+	numbers := floats(tensor, tensorContent, kind.size)
 	if len(numbers) == 0 {
-		numbers = floats(tensor, dtypes[code].field, dtypes[code].size)
+		numbers = floats(tensor, kind.field, kind.size)
 	}
 	var buckets series.Histogram
 	for ; len(numbers) >= 3; numbers = numbers[3:] {

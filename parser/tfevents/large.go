@@ -108,7 +108,6 @@ func isOneValue(head []byte, size int64) bool {
 // firstValue guesses the length and tag of a payload's first value from the usual field order.
 // It only picks what to try first: nothing is decoded on its word.
 func firstValue(payload []byte) (length uint64, tag []byte) {
-	const stepKey, summaryKey = eventStep << 3, eventSummary<<3 | 2
 	if len(payload) < 16 {
 		return 0, nil
 	}

@@ -18,8 +18,6 @@ const (
 	Audio     = "audio"
 	Text      = "text"
 	Histogram = "histogram"
-	// Unstated is a tensor whose kind only an earlier value of its tag can tell.
-	Unstated = "tensors"
 
 	graph = "a graph"
 	trace = "a trace"
@@ -29,6 +27,9 @@ const (
 func Readable(kind string) bool {
 	return kind == Image || kind == Audio || kind == Text || kind == Histogram
 }
+
+// keepsAll reports whether every sample of a kind is located. Of one that cannot be read, the first is enough.
+func keepsAll(kind string) bool { return Readable(kind) || kind == series.Unstated }
 
 const (
 	// MaxSample is the size of the largest sample that is read.

@@ -13,6 +13,13 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
+func samplesOf(logs ...*series.Log) (samples []series.Sample) {
+	for _, sample := range series.Samples(series.NewRun(series.Origin{}, series.File{Logs: logs}).Tracks) {
+		samples = append(samples, sample.Sample)
+	}
+	return samples
+}
+
 func stringTensor(tag, plugin string, shape []byte, texts ...string) []byte {
 	fields := [][]byte{shape}
 	for _, text := range texts {
@@ -28,15 +35,15 @@ func TestEveryItemOfASampleIsReadBackFromItsOffset(t *testing.T) {
 		Summary(3, stringTensor("voices", "audio", twoByTwo, "one", "", "two", "label"), stringTensor("table", "text", twoByTwo, "a", "b", "c", "d")).Data
 	log := parse(t, data)
 	got := log.Hyperparameters["lr"]
-	for _, sample := range log.Samples {
+	for _, sample := range samplesOf(log) {
 		items, err := ReadSample(section(data), sample)
 		if got += fmt.Sprintf(" %s", items); err != nil {
 			t.Error(err)
 		}
 	}
 	want := "0.001 [{image png}] [{audio wav}] [{text words}] [{image one} {image two}] [{audio one} {audio two} {text label}] [{text a\tb\nc\td}]"
-	if got != want || log.Samples[0].Time != 1.013 {
-		t.Errorf("got %s at %v, want %s", got, log.Samples[0].Time, want)
+	if got != want || samplesOf(log)[0].Time != 1.013 {
+		t.Errorf("got %s at %v, want %s", got, samplesOf(log)[0].Time, want)
 	}
 }
 
@@ -46,11 +53,23 @@ func TestOnlyTheFirstOfAKindThatCannotBeShownIsNoted(t *testing.T) {
 		events.Event(step, synth.Bytes(4, make([]byte, 1<<20))).Summary(step, stringTensor("pr", "pr_curves", nil), stringTensor("shape", "mesh", nil))
 	}
 	var got []string
-	for _, sample := range parse(t, events.Data).Samples {
+	for _, sample := range samplesOf(parse(t, events.Data)) {
 		got = append(got, fmt.Sprint(sample.Kind, " ", sample.Time))
 	}
 	if want := []string{"a graph 0", "precision-recall curves 0", "mesh data 0"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestATensorTakesTheKindThatItsTagStatedInAnEarlierFile(t *testing.T) {
+	bare := func(tag string) []byte { return synth.Bytes(1, synth.Text(1, tag), tensor(7, synth.Text(8, "words"))) }
+	first, second := synth.NewEvents(1).Summary(1, synth.Prose("t", "words")), synth.NewEvents(1).Summary(2, bare("t"), bare("other"))
+	kinds := map[string]int{}
+	for _, sample := range samplesOf(parse(t, first.Data), parse(t, second.Data)) {
+		kinds[sample.Tag+" "+sample.Kind]++
+	}
+	if got := fmt.Sprint(kinds); got != "map[other tensors:1 t text:2]" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -62,7 +81,7 @@ func TestHistogramsOfBothEncodingsHaveTensorBoardsQuantiles(t *testing.T) {
 	if err != nil || expectedErr != nil {
 		t.Fatal(err, expectedErr)
 	}
-	samples, lines := parse(t, data).Samples, strings.Split(strings.TrimSpace(string(expected)), "\n")
+	samples, lines := samplesOf(parse(t, data)), strings.Split(strings.TrimSpace(string(expected)), "\n")
 	if len(samples) != len(lines) {
 		t.Fatalf("got %v", samples)
 	}
@@ -93,7 +112,7 @@ func TestTheOuterEdgesOfAHistogramAreItsLeastAndGreatestValue(t *testing.T) {
 		"[]":                message(math.NaN(), 2, 3),
 	} {
 		data := synth.NewEvents(1).Summary(1, value).Data
-		if got, err := ReadHistogram(section(data), parse(t, data).Samples[0]); fmt.Sprint(got) != want || err != nil {
+		if got, err := ReadHistogram(section(data), samplesOf(parse(t, data))[0]); fmt.Sprint(got) != want || err != nil {
 			t.Errorf("got %v and %v, want %s", got, err, want)
 		}
 	}

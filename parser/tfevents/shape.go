@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/podium-ml/podium/series"
 )
 
-// A log repeats a few records that differ only in time, step and values. The general decoder teaches
+// A log repeats a few records that differ only in time, step and values, or in the content of a sample. The general decoder teaches
 // the cache each such shape; a record whose other bytes are equal, and whose checksum holds, is then
 // read by offsets. Anything else goes back to the general decoder, so the cache never changes a result.
 //
@@ -39,6 +40,8 @@ type shape struct {
 	// They are nil unless the record is short and has one value.
 	headSpread  *[17][256]uint32
 	valueSpread *[8][256]uint32
+	// outline is set for a sample. Its size then fits no window, and the fields above are unused.
+	outline *outline
 	// next is the shape that followed this one last time.
 	next *shape
 	// tagAt is where its first tag starts.
@@ -76,34 +79,35 @@ type shapeCache struct {
 	disabled bool
 }
 
-// spreadTables()[i][b] is what byte b adds to a CRC when maxSpread-1-i bytes follow it. A CRC is
+// spreadTables[i][b] is what byte b adds to a CRC when maxSpread-1-i bytes follow it. A CRC is
 // linear, so a record's checksum is its shape's blank one plus the terms of the few bytes that vary.
-var spreadTables = sync.OnceValue(func() *[maxSpread + 16][256]uint32 {
-	tables := new([maxSpread + 16][256]uint32)
+var spreadTables [maxSpread + 16][256]uint32
+
+var fillSpreadTables = sync.OnceFunc(func() {
 	for b := range 256 {
 		term := castagnoli[b]
 		for i := maxSpread - 1; i >= 0; i-- {
-			tables[i][b] = term
+			spreadTables[i][b] = term
 			term = castagnoli[byte(term)] ^ term>>8
 		}
 	}
-	return tables
 })
 
 // learn remembers the shape of a record that the general decoder has just read into e.
 func (c *shapeCache) learn(record []byte, e *event) {
 	_, tag := firstValue(record[headerSize:])
-	if c.disabled || tag == nil || e.start || len(e.values) == 0 || place(record, e.timeBytes) != timeAt ||
-		len(e.stepBytes) > 8 || e.stepBytes != nil && place(record, e.stepBytes) != stepAt {
+	if c.disabled || tag == nil || e.start {
 		return
 	}
-	for i := range e.values {
-		if e.values[i].floatBytes == nil {
-			return
-		}
+	fillSpreadTables()
+	var s *shape
+	if holdsOnlyFloats(record, e) {
+		s = newShape(record, e)
+	} else if o := newOutline(record, e); o != nil {
+		s = &shape{size: windowSize + 1, outline: o}
+	} else {
+		return
 	}
-
-	s := newShape(record, e)
 	s.tagAt = uint8(place(record, tag))
 	if c.byFirstTag == nil {
 		c.byFirstTag = map[string]*shape{}
@@ -113,6 +117,13 @@ func (c *shapeCache) learn(record []byte, e *event) {
 		c.last.next = s
 	}
 	c.last = s
+}
+
+// holdsOnlyFloats reports whether a record is a time, perhaps a step, and plain floats.
+func holdsOnlyFloats(record []byte, e *event) bool {
+	return len(e.values) > 0 && place(record, e.timeBytes) == timeAt &&
+		len(e.stepBytes) <= 8 && (e.stepBytes == nil || place(record, e.stepBytes) == stepAt) &&
+		!slices.ContainsFunc(e.values, func(v value) bool { return v.floatBytes == nil })
 }
 
 // place returns where a part of a record is. The decoder's slices share the record's memory, so capacity tells.
@@ -150,7 +161,7 @@ func newShape(record []byte, e *event) *shape {
 		s.tail[i].set(blank[64+32*i:], fixed[64+32*i:])
 	}
 	if length := end - headerSize; length <= maxSpread && s.others == nil {
-		tables := spreadTables()[maxSpread-length:]
+		tables := spreadTables[maxSpread-length:]
 		s.blankCRC = crc32.Checksum(blank[headerSize:end], castagnoli)
 		s.headSpread, s.valueSpread = (*[17][256]uint32)(tables[timeAt-headerSize:]), (*[8][256]uint32)(tables[s.first.at-headerSize:])
 	}
@@ -165,15 +176,15 @@ func tagHash(head *[headSize]byte, tagAt uint8) uint8 {
 }
 
 // consume reads records of known shapes that start within the first limit bytes of data, and returns their length.
-// There must be headSize bytes of capacity past the end of data.
-func (c *shapeCache) consume(data []byte, limit int64) int {
+// Data is at offset in the file. There must be headSize bytes of capacity past the end of data.
+func (c *shapeCache) consume(data []byte, offset, limit int64) int {
 	if c.last == nil {
 		return 0
 	}
 	stop := int(min(limit, int64(len(data))))
 	at, last := 0, c.last
 	for {
-		at, last = c.follow(data, at, stop, last)
+		at, last = c.follow(data, offset, at, stop, last)
 		if at >= stop || len(data)-at < headerSize {
 			break
 		}
@@ -189,7 +200,7 @@ func (c *shapeCache) consume(data []byte, limit int64) int {
 }
 
 // follow reads records for as long as each has the shape that followed the one before last time, or a recent one.
-func (c *shapeCache) follow(data []byte, at, stop int, last *shape) (int, *shape) {
+func (c *shapeCache) follow(data []byte, offset int64, at, stop int, last *shape) (int, *shape) {
 	le := binary.LittleEndian
 	for s := last.next; at < stop; {
 		head := (*[headSize]byte)(data[at : at+headSize])
@@ -199,6 +210,12 @@ func (c *shapeCache) follow(data []byte, at, stop int, last *shape) (int, *shape
 			(le.Uint64(head[32:])^q.want[0])&q.mask[0] | (le.Uint64(head[40:])^q.want[1])&q.mask[1] |
 			(le.Uint64(head[48:])^q.want[2])&q.mask[2] | (le.Uint64(head[56:])^q.want[3])&q.mask[3]
 		if differs != 0 || at+s.size > len(data) || len(s.tail) > 0 && !s.tailMatches(data[at+64:at+s.size+32]) {
+			if s.outline != nil {
+				if size := s.outline.read(data[at:], offset+int64(at)); size > 0 {
+					at, last, s = at+size, s, s.next
+					continue
+				}
+			}
 			if guess := c.recent[tagHash(head, last.tagAt)]; guess != nil && guess != s {
 				s = guess
 				continue
@@ -206,11 +223,7 @@ func (c *shapeCache) follow(data []byte, at, stop int, last *shape) (int, *shape
 			break
 		}
 		time, step := le.Uint64(head[timeAt:]), le.Uint64(head[stepAt:])&s.stepMask
-		// Close the gaps that the varint's continuation bits leave.
-		n := step&0x007f007f007f007f | step&0x7f007f007f007f00>>1
-		n = n&0x00003fff00003fff | n&0x3fff00003fff0000>>2
-		n = n&0x000000000fffffff | n&0x0fffffff00000000>>4
-		point := series.Point{Step: int64(n), Time: math.Float64frombits(time)}
+		point := series.Point{Step: packedVarint(step), Time: math.Float64frombits(time)}
 
 		t, u := s.headSpread, s.valueSpread
 		if t == nil {
@@ -240,6 +253,13 @@ func (c *shapeCache) follow(data []byte, at, stop int, last *shape) (int, *shape
 		at, last, s = at+s.size, s, s.next
 	}
 	return at, last
+}
+
+// packedVarint closes the gaps that the continuation bits leave in the bytes of a varint.
+func packedVarint(n uint64) int64 {
+	n = n&0x007f007f007f007f | n&0x7f007f007f007f00>>1
+	n = n&0x00003fff00003fff | n&0x3fff00003fff0000>>2
+	return int64(n&0x000000000fffffff | n&0x0fffffff00000000>>4)
 }
 
 func (s *shape) tailMatches(tail []byte) bool {

@@ -45,13 +45,19 @@ var dtypes = [...]dtype{
 	23: {8, 17, func(b uint64) float64 { return float64(b) }},
 }
 
+func dtypeOf(tensor []byte) (kind dtype, numeric bool) {
+	if code := wire.Uint(tensor, tensorDtype); code < uint64(len(dtypes)) {
+		kind = dtypes[code]
+	}
+	return kind, kind.size > 0
+}
+
 // decodeTensor returns the number in a tensor of exactly one numeric element.
 func decodeTensor(tensor []byte) (number float64, floatBytes []byte, ok bool) {
-	code := wire.Uint(tensor, tensorDtype)
-	if code >= uint64(len(dtypes)) || dtypes[code].size == 0 {
+	kind, numeric := dtypeOf(tensor)
+	if !numeric {
 		return 0, nil, false
 	}
-	kind := dtypes[code]
 	var raw, typed []byte
 	typedFields := 0
 	r := wire.Read(tensor)

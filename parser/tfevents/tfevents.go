@@ -19,9 +19,6 @@ import (
 // largeRecord is the payload size from which looking before reading pays off.
 const largeRecord = 16 << 10
 
-// largestChecked is the payload size up to which even a record that yields nothing has its checksum taken.
-const largestChecked = 512
-
 // Match reports whether a path names an event file.
 func Match(name string) bool {
 	name = strings.ToLower(path.Base(name))
@@ -37,19 +34,16 @@ func Parse(file *io.SectionReader, from, to int64) (*series.Log, error) {
 }
 
 type decoder struct {
-	window *window
-	log    *series.Log
-	shapes shapeCache
-	// media maps a tag to its kind of sample, which only its first value may state.
-	media map[*series.Column]string
-	// others holds the kinds of event without a summary that have been met.
-	others map[string]bool
+	window  *window
+	log     *series.Log
+	shapes  shapeCache
+	sampled map[*series.Column]*sampledTag
 	// event is reused from record to record.
 	event event
 }
 
 func newDecoder(file *io.SectionReader) *decoder {
-	return &decoder{window: openWindow(file), log: &series.Log{}, media: map[*series.Column]string{}, others: map[string]bool{}}
+	return &decoder{window: openWindow(file), log: &series.Log{}, sampled: map[*series.Column]*sampledTag{}}
 }
 
 func (d *decoder) run(offset, to int64) (*series.Log, error) {
@@ -57,10 +51,10 @@ func (d *decoder) run(offset, to int64) (*series.Log, error) {
 	for offset < to && d.log.Unfinished == "" && d.window.err == nil {
 		stop := min(offset+stride, to)
 		d.log.Read = float64(stop-from) / float64(to-from)
-		if offset += int64(d.shapes.consume(d.window.held(offset), stop-offset)); offset < stop {
+		if offset += int64(d.shapes.consume(d.window.held(offset), offset, stop-offset)); offset < stop {
 			offset = d.record(offset)
 		}
-		if len(d.log.Columns) > series.MaxTags {
+		if max(len(d.log.Columns), len(d.log.Tracks)) > series.MaxTags {
 			return nil, series.ErrTooManyTags
 		}
 	}
@@ -105,7 +99,7 @@ func (d *decoder) wholeRecord(offset, size int64) error {
 		return errChecksum
 	}
 	err := d.event.decode(record[headerSize : headerSize+size])
-	if unused := err == nil && size > largestChecked && d.onlyMoreMedia(); !unused && !payloadIntact(record) {
+	if (err != nil || !d.onlyOneMoreSample()) && !payloadIntact(record) {
 		return errChecksum
 	}
 	if err != nil {
@@ -118,13 +112,14 @@ func (d *decoder) wholeRecord(offset, size int64) error {
 	return nil
 }
 
-// onlyMoreMedia reports whether the decoded event is one more value, such as a histogram, of a tag that has no scalars.
-func (d *decoder) onlyMoreMedia() bool {
-	if len(d.event.values) != 1 || d.event.used() {
+// onlyOneMoreSample reports whether the decoded event only adds to a track. Its checksum is then taken when it is shown.
+func (d *decoder) onlyOneMoreSample() bool {
+	if len(d.event.values) != 1 || d.event.used() || d.event.other != "" {
 		return false
 	}
-	column := d.log.Lookup(d.event.values[0].tag)
-	return column != nil && column.Kind == series.Other
+	v := &d.event.values[0]
+	tag, stated := d.sampled[d.log.Lookup(v.tag)], v.sampleKind(v.plugin())
+	return tag != nil && tag.goesOn(tag.track) && v.content != nil && (stated == "" || stated == tag.track.Kind)
 }
 
 // keep adds the decoded event to the log.
@@ -149,32 +144,42 @@ func (d *decoder) keep(offset int64) {
 			d.keepSample(v, v.sampleKind(plugin), offset)
 		}
 	}
-	if e.other != "" && !d.others[e.other] {
-		d.others[e.other] = true
-		d.addSample("", e.other, offset)
+	if e.other != "" {
+		d.addSample(d.log.Track("", e.other), offset)
 	}
 }
 
-// keepSample notes the place of every sample that can be read, and of a tag's first that cannot.
+// sampledTag is a tag that has had samples. Its track is that of the kind which it stated last.
+type sampledTag struct {
+	column *series.Column
+	track  *series.Track
+}
+
+// goesOn reports whether the tag's samples go to a track, and none of its records can be a damaged scalar.
+func (t *sampledTag) goesOn(track *series.Track) bool {
+	return t.track == track && t.column.Kind == series.Other && t.column.Len() == 0
+}
+
+// keepSample takes a value of a stated kind, or else of "", since a tag may state it only once.
 func (d *decoder) keepSample(v *value, stated string, offset int64) {
-	known := d.media[v.column]
-	if stated != "" && stated != known {
-		d.media[v.column] = stated
+	tag := d.sampled[v.column]
+	if tag == nil {
+		if stated == "" && v.field != valueTensor {
+			return
+		}
+		tag = &sampledTag{v.column, d.log.Track(v.column.Tag, cmp.Or(stated, series.Unstated))}
+		d.sampled[v.column] = tag
+	} else if stated != "" && stated != tag.track.Kind {
+		tag.track = d.log.Track(v.column.Tag, stated)
 	}
-	switch kind := cmp.Or(stated, known); {
-	case kind == "" && v.field == valueTensor:
-		d.addSample(v.column.Tag, Unstated, offset)
-	case kind != known, Readable(kind):
-		d.addSample(v.column.Tag, kind, offset)
-	}
+	v.sampled = tag
+	d.addSample(tag.track, offset)
 }
 
-func (d *decoder) addSample(tag, kind string, offset int64) {
-	sample := series.Sample{Tag: tag, Kind: kind, Step: d.event.step, Offset: offset}
-	if series.Finite(d.event.time) {
-		sample.Time = d.event.time
+func (d *decoder) addSample(track *series.Track, offset int64) {
+	if track.Len() == 0 || keepsAll(track.Kind) {
+		track.Add(series.Point{Step: d.event.step, Time: d.event.time, Value: float64(offset)})
 	}
-	d.log.AddSample(sample)
 }
 
 func (d *decoder) cutOff(offset int64) int64 {

@@ -116,6 +116,20 @@ func TestATagsFirstValueDecidesItsKind(t *testing.T) {
 	}
 }
 
+// anySample returns a value of any kind and length. Some share a tag, and some leave their kind unstated.
+func anySample(random *rand.Rand) []byte {
+	content := strings.Repeat("x", random.IntN(1<<random.IntN(9)))
+	rows := synth.Bytes(2, synth.Bytes(2, synth.Varint(1, 3)))
+	values := [][]byte{
+		synth.Prose("text", content), synth.Prose("both", content), synth.Audio("both", []byte(content)),
+		synth.Bytes(1, synth.Text(1, "both"), tensor(7, synth.Text(8, content))),
+		synth.Bytes(1, synth.Text(1, "bare"), tensor(1, synth.Text(4, content))),
+		synth.Bytes(1, synth.Text(1, "rows"), synth.Plugin("histograms"), tensor(1, rows, synth.Text(4, content))),
+		synth.Bell("bell", 0, 1, len(content)/8), stringTensor("pr", "pr_curves", nil, content),
+	}
+	return values[random.IntN(len(values))]
+}
+
 // mixedFile has records of many shapes, in no fixed order.
 func mixedFile(random *rand.Rand, records int) []byte {
 	events := synth.NewEvents(1.7e9)
@@ -123,7 +137,7 @@ func mixedFile(random *rand.Rand, records int) []byte {
 	for i := range records {
 		step := int64(i) << []int{0, 0, 0, 7, 30, 50}[random.IntN(6)]
 		tag, value := tags[random.IntN(len(tags))], random.NormFloat64()
-		switch random.IntN(12) {
+		switch random.IntN(16) {
 		case 0:
 			events.Summary(step, synth.Simple(tag, value), synth.Tensor("tensor", value), synth.Simple("b", math.NaN()))
 		case 1:
@@ -132,6 +146,8 @@ func mixedFile(random *rand.Rand, records int) []byte {
 			events.Summary(step, synth.Bytes(1, synth.Text(1, "double"), tensor(2, synth.Double(6, value)), synth.Plugin("scalars")))
 		case 3:
 			events.Summary(-step, synth.Tensor(tag, value))
+		case 4, 5, 6, 7:
+			events.Summary(step, anySample(random))
 		default:
 			events.Scalar(tag, step, value)
 		}
@@ -148,7 +164,8 @@ func checkCacheAgrees(t *testing.T, data []byte) {
 	if err != nil || wantErr != nil {
 		t.Fatal(err, wantErr)
 	}
-	if !slices.Equal(dump(got), dump(want)) || !slices.Equal(got.Damage, want.Damage) || got.Unfinished != want.Unfinished || got.Resume != want.Resume {
+	if !slices.Equal(dump(got), dump(want)) || !slices.Equal(samplesOf(got), samplesOf(want)) ||
+		!slices.Equal(got.Damage, want.Damage) || got.Unfinished != want.Unfinished || got.Resume != want.Resume {
 		t.Fatalf("the cache gives %d points and %q; the general decoder %d and %q", got.Len(), got.Damage, want.Len(), want.Damage)
 	}
 }
@@ -167,7 +184,7 @@ func TestTheShapeCacheAgreesWithTheGeneralDecoder(t *testing.T) {
 // FuzzParse also frames its input, since a fuzzer cannot guess checksums.
 func FuzzParse(f *testing.F) {
 	f.Add(mixedFile(rand.New(rand.NewPCG(1, 1)), 12), uint16(0), byte(0))
-	for _, value := range [][]byte{synth.Simple("a", 1), synth.Tensor("a", 1), synth.Prose("a", "b"), synth.Hyperparameter("a", 1)} {
+	for _, value := range [][]byte{synth.Simple("a", 1), synth.Tensor("a", 1), synth.Prose("a", "b"), synth.Bell("a", 0, 1, 2), synth.Hyperparameter("a", 1)} {
 		f.Add(slices.Concat(synth.Double(1, 1), synth.Varint(2, 300), synth.Bytes(5, value)), uint16(11), byte(1))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, at uint16, flip byte) {
@@ -177,6 +194,28 @@ func FuzzParse(f *testing.F) {
 		large := slices.Concat(data, synth.Bytes(4, make([]byte, 20<<10)))
 		checkCacheAgrees(t, synth.NewEvents(1).Record(data).Record(data).Record(changed[:len(data)]).Record(large).Record(data).Data)
 	})
+}
+
+func TestTheShapeCacheTakesSamplesOfAnyLength(t *testing.T) {
+	rows := synth.Bytes(2, synth.Bytes(2, synth.Varint(1, 30)))
+	events := synth.NewEvents(1)
+	logAll := func(step int64, size int) {
+		content := strings.Repeat("x", size)
+		events.Summary(step, synth.Prose("text", content)).Summary(step, synth.Image("image", []byte(content))).Scalar("loss", 1, 1).
+			Summary(step, synth.Bell("bell", 0, 1, size/16)).Summary(step, stringTensor("batch", "images", nil, "4", "4", content)).
+			Summary(step, synth.Bytes(1, synth.Text(1, "rows"), tensor(2, rows, synth.Text(4, content)), synth.Plugin("histograms")))
+	}
+	logAll(0, 20)
+	taught := int64(len(events.Data))
+	logAll(1<<40, 5000)
+	logAll(3, 0)
+	d := newDecoder(section(events.Data))
+	if _, err := d.run(0, taught); err != nil {
+		t.Fatal(err)
+	}
+	if rest := d.window.held(taught); d.shapes.consume(rest, taught, int64(len(rest))) != len(rest) || d.log.SampleCount() != 15 {
+		t.Errorf("the cache has got as far as sample %d", d.log.SampleCount())
+	}
 }
 
 func TestCuttingAtAnyByteKeepsTheWholeRecordsAndReadingGoesOn(t *testing.T) {
@@ -243,8 +282,8 @@ func TestLargeMediaAndGraphsAreNotRead(t *testing.T) {
 	}
 	file := &counting{ReaderAt: bytes.NewReader(events.Data)}
 	log, err := Parse(io.NewSectionReader(file, 0, int64(len(events.Data))), 0, int64(len(events.Data)))
-	if err != nil || log.Len() != 10 || len(log.Samples) != 1+10 || file.read > 2<<20 {
-		t.Errorf("got %d points and %d samples from %d bytes, error %v", log.Len(), len(log.Samples), file.read, err)
+	if err != nil || log.Len() != 10 || log.SampleCount() != 1+10 || file.read > 2<<20 {
+		t.Errorf("got %d points and %d samples from %d bytes, error %v", log.Len(), log.SampleCount(), file.read, err)
 	}
 }
 
