@@ -2,8 +2,8 @@ package archive
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
+	"hash"
 	"io"
 	"slices"
 	"strings"
@@ -19,8 +19,8 @@ import (
 // Bundle is the chosen files and the documents that explain them. Once made, it does not depend on the workspace.
 type Bundle struct {
 	Manifest *manifest.Manifest
-	// SHA256 adds a SHA256SUMS file.
-	SHA256 bool
+	// SHA256, if set, makes the digests of a SHA256SUMS file. It is handed in so that the page need not link Go's cryptography.
+	SHA256 func() hash.Hash
 
 	w      *engine.Workspace
 	items  []*item
@@ -119,15 +119,18 @@ func (b *Bundle) verify(ctx context.Context) error {
 
 // stream sends a file to out, and takes its checksums on the way.
 func (b *Bundle) stream(ctx context.Context, it *item, job *engine.Job, out io.Writer) error {
-	digest := sha256.New()
-	if b.SHA256 {
+	var digest hash.Hash
+	if b.SHA256 != nil {
+		digest = b.SHA256()
 		out = io.MultiWriter(out, digest)
 	}
 	sum, err := it.file.Stream(ctx, out, job)
 	if err != nil {
 		return err
 	}
-	it.sha256 = digest.Sum(nil)
+	if digest != nil {
+		it.sha256 = digest.Sum(nil)
+	}
 	return it.setChecksum(sum)
 }
 
@@ -155,7 +158,7 @@ func (b *Bundle) documents(taken func(name string, content []byte) bool) ([]docu
 		return nil, err
 	}
 	documents := []document{{manifest.Name, text}, {manifest.RankingName, b.Manifest.CSV()}, {manifest.ReportName, b.Manifest.Report(b.curves)}}
-	if b.SHA256 {
+	if b.SHA256 != nil {
 		var sums []byte
 		for _, it := range b.items {
 			sums = fmt.Appendf(sums, "%x  %s\n", it.sha256, it.Name)

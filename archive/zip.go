@@ -71,12 +71,27 @@ func (b *Bundle) WriteZip(ctx context.Context, out io.WriterAt) error {
 	return err
 }
 
+// checkedFrame is frame, after a reading for the checksums that are not known yet.
+func (b *Bundle) checkedFrame(ctx context.Context) (headers [][]byte, tail []byte, err error) {
+	if err := b.Checksum(ctx); err != nil {
+		return nil, nil, err
+	}
+	return b.frame()
+}
+
+// ZipSize returns how many bytes StreamZip will write. It takes the checksums, which Podium's own files hold.
+func (b *Bundle) ZipSize(ctx context.Context) (int64, error) {
+	headers, tail, err := b.checkedFrame(ctx)
+	size := b.Size() + int64(len(tail))
+	for _, header := range headers {
+		size += int64(len(header))
+	}
+	return size, err
+}
+
 // StreamZip writes the zip from start to end, as a pipe needs. That takes a first reading for the checksums.
 func (b *Bundle) StreamZip(ctx context.Context, out io.Writer) error {
-	if err := b.Checksum(ctx); err != nil {
-		return err
-	}
-	headers, tail, err := b.frame()
+	headers, tail, err := b.checkedFrame(ctx)
 	if err != nil {
 		return err
 	}
@@ -115,7 +130,7 @@ func (b *Bundle) Checksum(ctx context.Context) error {
 	job := b.w.NewJob("Checking the files", b.Size())
 	return b.w.Each(ctx, len(b.items), func(ctx context.Context, i int) error {
 		it := b.items[i]
-		if sum, known := it.file.Checksum(); known && !b.SHA256 && !it.file.Frozen() {
+		if sum, known := it.file.Checksum(); known && b.SHA256 == nil && !it.file.Frozen() {
 			job.Advance(it.Size)
 			return it.setChecksum(sum)
 		}
@@ -125,10 +140,7 @@ func (b *Bundle) Checksum(ctx context.Context) error {
 
 // ZipParts returns the zip as parts to be joined, so that a browser can copy the files straight from disk.
 func (b *Bundle) ZipParts(ctx context.Context) ([]ZipPart, error) {
-	if err := b.Checksum(ctx); err != nil {
-		return nil, err
-	}
-	headers, tail, err := b.frame()
+	headers, tail, err := b.checkedFrame(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ var layers = []string{
 	"engine chart",
 	"archive average prune",
 	"page internal/disk",
+	"server",
 	"wasm cmd/podium build docs",
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -103,7 +104,9 @@ func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, w
 		c.notes(result.AllNotes())
 		return err
 	}
-	bundle.SHA256 = f.sha256
+	if f.sha256 {
+		bundle.SHA256 = sha256.New
+	}
 	done, err := write(result, bundle)
 	if err != nil {
 		return err

@@ -49,14 +49,27 @@ func Number(v float64) string {
 	}
 }
 
-// Duration formats seconds as 1h2m3s, or as "" if they are no duration.
+// Duration formats seconds in their two largest units, as 2h13m, or as "" if they are no duration.
 func Duration(seconds float64) string {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
 	if !(seconds >= 0 && seconds < 1e9) {
 		return ""
 	}
-	unit := time.Second
 	if seconds < 10 {
-		unit = 10 * time.Millisecond
+		return time.Duration(seconds * 1e9).Round(10 * time.Millisecond).String()
 	}
-	return time.Duration(seconds * 1e9).Round(unit).String()
+	units := []struct {
+		seconds float64
+		name    string
+	}{{day, "d"}, {hour, "h"}, {minute, "m"}, {1, "s"}}
+	for i, small := range units[1:] {
+		large := units[i]
+		count, perLarge := int(math.Round(seconds/small.seconds)), int(large.seconds/small.seconds)
+		if count >= perLarge && count%perLarge == 0 {
+			return fmt.Sprintf("%d%s", count/perLarge, large.name)
+		} else if count > perLarge {
+			return fmt.Sprintf("%d%s%d%s", count/perLarge, large.name, count%perLarge, small.name)
+		}
+	}
+	return fmt.Sprintf("%.0fs", seconds)
 }
