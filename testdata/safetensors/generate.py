@@ -31,7 +31,10 @@ def nearest(exact: Fraction, dtype: np.dtype) -> float:
     """Rounds once, to the nearest and then to even, which converting through float64 may not."""
     bits = np.dtype(f"u{dtype.itemsize}")
     guess = int(np.array(abs(float(exact))).astype(dtype).view(bits))
-    value = lambda pattern: float(np.array(pattern, bits).view(dtype))
+
+    def value(pattern: int) -> float:
+        return float(np.array(pattern, bits).view(dtype))
+
     best = min(range(max(guess - 1, 0), guess + 2), key=lambda p: (abs(Fraction(value(p)) - abs(exact)), p % 2))
     return value(best) if exact >= 0 else -value(best)
 
@@ -40,7 +43,10 @@ def mean(tensors: list[np.ndarray]) -> np.ndarray:
     first = tensors[0]
     if first.dtype.kind in "ib":
         return first
-    exact = [sum(map(Fraction, map(float, column))) / len(tensors) for column in zip(*(t.flat for t in tensors))]
+    exact = [
+        sum(map(Fraction, map(float, column))) / len(tensors)
+        for column in zip(*(t.flat for t in tensors), strict=False)
+    ]
     return np.array([nearest(value, first.dtype) for value in exact]).astype(first.dtype).reshape(first.shape)
 
 
