@@ -17,10 +17,12 @@ const usage = `usage: go run ./build [command]
   (none)        write the site to dist/
   serve [addr]  build the site and serve it, at 127.0.0.1:8080 by default
   generate      write the view's types and the server's view; "generate types" writes only the first
-  test          run the linters, the type check, the Go tests and the browser tests
+  test          run the linters, the type checks, and the tests of Go, the wheel and the page
   bench [name]  measure against other tools; name is a table of docs/performance.md, or a folder
   fuzz [time]   fuzz each parser, for 1m by default
-  release [tag] write binaries, the site and checksums to release/`
+  release [tag] write binaries, wheels, the site and checksums to release/
+  wheel [tag]   write the Python wheel for this machine to release/, and print its path
+  rename repo   set the repository's name, given as OWNER/NAME`
 
 func main() {
 	log.SetFlags(0)
@@ -33,6 +35,8 @@ func main() {
 		"bench":    measure,
 		"fuzz":     fuzz,
 		"release":  release,
+		"wheel":    wheel,
+		"rename":   rename,
 	}
 	command := commands[args[0]]
 	if _, err := os.Stat("build/main.go"); command == nil || err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -29,9 +30,12 @@ func goLicences(env []string, program string) (licences, error) {
 	return found, err
 }
 
-func siteNotices() ([]byte, error) {
-	found, err := goLicences(wasmEnv, "./wasm/...")
-	if err != nil {
+func siteNotices() ([]byte, error) { return noticesOf(wasmEnv, "./wasm/...") }
+
+// noticesOf gathers the licences of what a program links, and of the view, which both the site and the CLI hold.
+func noticesOf(env []string, program string) ([]byte, error) {
+	found, err := goLicences(env, program)
+	if err := cmp.Or(err, installNodeModules()); err != nil {
 		return nil, err
 	}
 	text, err := os.ReadFile("package.json")

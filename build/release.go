@@ -1,48 +1,109 @@
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
 )
 
-const releaseDir = "release"
+const (
+	releaseDir = "release"
+	// untagged is the version of a build that was given no tag.
+	untagged = "dev"
+)
 
-var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}
+type platform struct {
+	system, processor string
+	// wheelTags are sorted, and joined by dots. A static binary needs no C library, and Go 1.26 needs macOS 12.
+	wheelTags string
+}
 
-func release(version string) error {
-	version = cmp.Or(version, "dev")
+var platforms = []platform{
+	{"linux", "amd64", "manylinux2014_x86_64.manylinux_2_17_x86_64.musllinux_1_1_x86_64"},
+	{"linux", "arm64", "manylinux2014_aarch64.manylinux_2_17_aarch64.musllinux_1_1_aarch64"},
+	{"darwin", "amd64", "macosx_12_0_x86_64"},
+	{"darwin", "arm64", "macosx_12_0_arm64"},
+	{"windows", "amd64", "win_amd64"},
+}
+
+func (p platform) fileName() string {
+	if p.system == "windows" {
+		return "podium.exe"
+	}
+	return "podium"
+}
+
+// binary is the CLI, built for release.
+type binary struct {
+	platform
+	version          string
+	program, notices []byte
+}
+
+func (p platform) build(version string) (*binary, error) {
+	env := []string{"GOOS=" + p.system, "GOARCH=" + p.processor, "CGO_ENABLED=0"}
+	out := filepath.Join(cacheDir, "release", p.system+"-"+p.processor, p.fileName())
+	if err := run(env, "go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", out, "./cmd/podium"); err != nil {
+		return nil, err
+	}
+	program, err := os.ReadFile(out)
+	notices, noticesErr := noticesOf(env, "./cmd/podium")
+	return &binary{p, version, program, notices}, errors.Join(err, noticesErr)
+}
+
+// archiveOf packs a binary as its system's users expect.
+func archiveOf(b *binary) (name string, content []byte, err error) {
+	members := []member{{b.fileName(), b.program, executable}, {"NOTICES.txt", b.notices, readable}}
+	name = fmt.Sprintf("podium-%s-%s-%s", b.version, b.system, b.processor)
+	if b.system == "windows" {
+		content, err = zipOf(members)
+		return name + ".zip", content, err
+	}
+	content, err = tarOf(members)
+	return name + ".tar.gz", content, err
+}
+
+func release(tag string) error {
+	tag = cmp.Or(tag, untagged)
+	if _, err := pythonVersion(tag); err != nil {
+		return err
+	}
 	if err := cmp.Or(buildSite(), os.RemoveAll(releaseDir)); err != nil {
 		return err
 	}
-	packed, err := zipOf(os.DirFS(distDir))
-	if err != nil {
+	site, siteErr := membersOf(os.DirFS(distDir), "*")
+	packed, err := zipOf(site)
+	if err := cmp.Or(siteErr, err); err != nil {
 		return err
 	}
-	archives := map[string][]byte{"podium-" + version + "-site.zip": packed}
-	for _, platform := range platforms {
-		system, processor, _ := strings.Cut(platform, "/")
-		name, content, err := releaseFor(system, processor, version)
+	files := map[string][]byte{"podium-" + tag + "-site.zip": packed}
+	for _, p := range platforms {
+		b, err := p.build(tag)
 		if err != nil {
 			return err
 		}
-		archives[name] = content
+		for _, pack := range []func(*binary) (string, []byte, error){archiveOf, wheelOf} {
+			name, content, err := pack(b)
+			if err != nil {
+				return err
+			}
+			files[name] = content
+		}
 	}
+	return writeRelease(files)
+}
+
+func writeRelease(files map[string][]byte) error {
 	var sums []byte
-	for _, name := range slices.Sorted(maps.Keys(archives)) {
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archives[name]), name)
-		if err := writeFile(filepath.Join(releaseDir, name), archives[name]); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(files[name]), name)
+		if err := writeFile(filepath.Join(releaseDir, name), files[name]); err != nil {
 			return err
 		}
 	}
@@ -50,35 +111,28 @@ func release(version string) error {
 	return writeFile(filepath.Join(releaseDir, "SHA256SUMS"), sums)
 }
 
-func releaseFor(system, processor, version string) (name string, content []byte, err error) {
-	env := []string{"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0"}
-	dir := filepath.Join(cacheDir, "release", system+"-"+processor)
-	if err := run(env, "go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", dir+string(filepath.Separator), "./cmd/podium"); err != nil {
-		return "", nil, err
+func wheel(tag string) error {
+	written, err := writeOwnWheel(releaseDir, cmp.Or(tag, untagged))
+	if err == nil {
+		fmt.Println(written)
 	}
-	bundled, err := goLicences(env, "./cmd/podium")
-	if err != nil {
-		return "", nil, err
-	}
-	notices, err := bundled.text()
-	if err := cmp.Or(err, writeFile(filepath.Join(dir, "NOTICES.txt"), notices)); err != nil {
-		return "", nil, err
-	}
-	name = fmt.Sprintf("podium-%s-%s-%s", version, system, processor)
-	if system == "windows" {
-		content, err = zipOf(os.DirFS(dir))
-		return name + ".zip", content, err
-	}
-	var out bytes.Buffer
-	compressor := gzip.NewWriter(&out)
-	writer := tar.NewWriter(compressor)
-	err = errors.Join(writer.AddFS(os.DirFS(dir)), writer.Close(), compressor.Close())
-	return name + ".tar.gz", out.Bytes(), err
+	return err
 }
 
-func zipOf(files fs.FS) ([]byte, error) {
-	var out bytes.Buffer
-	writer := zip.NewWriter(&out)
-	err := errors.Join(writer.AddFS(files), writer.Close())
-	return out.Bytes(), err
+// writeOwnWheel writes the wheel for this machine into dir, and returns its path.
+func writeOwnWheel(dir, tag string) (string, error) {
+	own := slices.IndexFunc(platforms, func(p platform) bool { return p.system == runtime.GOOS && p.processor == runtime.GOARCH })
+	if own < 0 {
+		return "", fmt.Errorf("there is no wheel for %s/%s; use: go install ./cmd/podium", runtime.GOOS, runtime.GOARCH)
+	}
+	b, err := platforms[own].build(tag)
+	if err != nil {
+		return "", err
+	}
+	name, content, err := wheelOf(b)
+	if err != nil {
+		return "", err
+	}
+	name = filepath.Join(dir, name)
+	return name, writeFile(name, content)
 }

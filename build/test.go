@@ -20,9 +20,10 @@ func test() error {
 		run  func() error
 	}{
 		{"Site", buildSite},
-		{"Linters and type check", lint},
+		{"Linters and type checks", lint},
 		{"Go tests", func() error { return run(browsers, "go", "test", "./...") }},
 		{"Go tests under WebAssembly", testUnderWasm},
+		{"The wheel", testWheel},
 		{"Browser tests", func() error { return testInBrowsers(browsers) }},
 	} {
 		fmt.Println("==", step.name)
@@ -48,6 +49,7 @@ func lint() error {
 		run(nil, "npx", "--no", "--", "biome", "ci", "--error-on-warnings", "."),
 		run(nil, "npx", "--no", "--", "tsc"),
 		run(nil, actionlint),
+		lintPython(),
 	)
 }
 

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -21,9 +22,12 @@ func command(env []string, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func run(env []string, name string, args ...string) error {
-	if err := command(env, name, args...).Run(); err != nil {
-		return fmt.Errorf("%s %s: %w", filepath.Base(name), strings.Join(args, " "), err)
+func run(env []string, name string, args ...string) error { return wait(command(env, name, args...)) }
+
+// wait runs a command to its end, and names it if it fails.
+func wait(cmd *exec.Cmd) error {
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s %s: %w", filepath.Base(cmd.Path), strings.Join(cmd.Args[1:], " "), err)
 	}
 	return nil
 }
@@ -39,20 +43,44 @@ func askGo(env []string, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-// installNodeModules runs npm only when the lock file has changed.
+// installOnce fills dir afresh, unless it was last filled with what is wanted.
+func installOnce(dir, wanted string, install func() error) error {
+	receipt := filepath.Join(dir, ".podium-lock")
+	if before, _ := os.ReadFile(receipt); string(before) == wanted {
+		return nil
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	if err := install(); err != nil {
+		return err
+	}
+	return os.WriteFile(receipt, []byte(wanted), 0o666)
+}
+
 func installNodeModules() error {
-	const installed = "node_modules/.podium-lock"
 	lock, err := os.ReadFile("package-lock.json")
 	if err != nil {
 		return err
 	}
-	if before, _ := os.ReadFile(installed); bytes.Equal(before, lock) {
-		return nil
+	return installOnce("node_modules", string(lock), func() error {
+		npm := command(nil, "npm", "ci", "--no-audit", "--no-fund")
+		// The wheel command's output is read as a path.
+		npm.Stdout = os.Stderr
+		return wait(npm)
+	})
+}
+
+var errNoConda = errors.New("micromamba, mamba or conda is needed")
+
+// condaCreate installs packages of conda-forge into a new environment.
+func condaCreate(prefix string, packages ...string) error {
+	for _, installer := range []string{"micromamba", "mamba", "conda"} {
+		if _, err := exec.LookPath(installer); err == nil {
+			return run(nil, installer, append([]string{"create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge"}, packages...)...)
+		}
 	}
-	if err := run(nil, "npm", "ci", "--no-audit", "--no-fund"); err != nil {
-		return err
-	}
-	return os.WriteFile(installed, lock, 0o666)
+	return errNoConda
 }
 
 // goTool installs a program at a pinned version, apart from the product's own dependencies, and returns its path.
@@ -87,49 +115,49 @@ var (
 	unzip = systemTool{"UNZIP_PROGRAM", []string{"unzip"}, "unzip", "unzip"}
 )
 
-func (t systemTool) find() (string, bool) {
+// path returns where the program is, or nothing.
+func (t systemTool) path() string {
 	for _, candidate := range append([]string{os.Getenv(t.variable)}, t.candidates...) {
 		if found, err := exec.LookPath(candidate); err == nil {
-			return t.variable + "=" + found, true
+			return found
 		}
 	}
-	return "", false
+	return ""
 }
 
 // needTools installs what is missing where it may, and returns the environment that says where each tool is.
 func needTools(tools ...systemTool) ([]string, error) {
-	var missing []systemTool
-	var env, packages []string
-	for _, tool := range tools {
-		if setting, ok := tool.find(); ok {
-			env = append(env, setting)
-		} else {
-			missing, packages = append(missing, tool), append(packages, tool.debian)
+	missing := slices.DeleteFunc(slices.Clone(tools), func(t systemTool) bool { return t.path() != "" })
+	if len(missing) > 0 {
+		if err := installSystemTools(missing); err != nil {
+			return nil, err
 		}
 	}
-	if len(missing) == 0 {
-		return env, nil
+	var env []string
+	for _, tool := range tools {
+		if tool.path() == "" {
+			return nil, fmt.Errorf("%s was installed but cannot be found; set %s to its path", tool.debian, tool.variable)
+		}
+		env = append(env, tool.variable+"="+tool.path())
 	}
+	return env, nil
+}
+
+func installSystemTools(tools []systemTool) error {
 	if runtime.GOOS == "darwin" {
-		return nil, fmt.Errorf("%s is missing; install it with: brew install %s", missing[0].debian, missing[0].brew)
+		return fmt.Errorf("%s is missing; install it with: brew install %s", tools[0].debian, tools[0].brew)
+	}
+	var packages []string
+	for _, tool := range tools {
+		packages = append(packages, tool.debian)
 	}
 	if _, err := exec.LookPath("apt-get"); err != nil || os.Geteuid() != 0 {
-		return nil, fmt.Errorf("set %s to the program's path, or install what is missing with: sudo apt-get install -y %s",
-			missing[0].variable, strings.Join(packages, " "))
+		return fmt.Errorf("set %s to the program's path, or install what is missing with: sudo apt-get install -y %s",
+			tools[0].variable, strings.Join(packages, " "))
 	}
 	quiet := []string{"DEBIAN_FRONTEND=noninteractive"}
 	if err := run(quiet, "apt-get", "update", "-qq"); err != nil {
-		return nil, err
+		return err
 	}
-	if err := run(quiet, "apt-get", append([]string{"install", "-y", "-qq"}, packages...)...); err != nil {
-		return nil, err
-	}
-	for _, tool := range missing {
-		setting, ok := tool.find()
-		if !ok {
-			return nil, fmt.Errorf("%s was installed but cannot be found; set %s to its path", tool.debian, tool.variable)
-		}
-		env = append(env, setting)
-	}
-	return env, nil
+	return run(quiet, "apt-get", append([]string{"install", "-y", "-qq"}, packages...)...)
 }

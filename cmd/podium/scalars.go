@@ -17,16 +17,16 @@ func scalarsCommand(c *console) *cobra.Command {
   podium scalars runs --raw --format json --tag loss`,
 	}
 	raw := cmd.Flags().Bool("raw", false, "every point in file order, restarts unresolved")
-	format := cmd.Flags().String("format", "csv", "the output format, `csv|json`")
+	format := cmd.Flags().String("format", "csv", "the output format, `csv|json|series`; series is JSON with an array for each column of a series")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
 	runs := cmd.Flags().StringArray("run", nil, "keep only the runs at or below `DIR`, relative to PATH; may be repeated")
 	tag := cmd.Flags().String("tag", "", "keep only the tags that match this text or regular `EXPRESSION`")
 	var pattern string
 	addPattern(cmd, &pattern)
-	complete(cmd, "format", "csv", "json")
+	complete(cmd, "format", "csv", "json", "series")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if *format != "csv" && *format != "json" {
-			return fmt.Errorf("the format must be csv or json, not %q", *format)
+		if *format != "csv" && *format != "json" && *format != "series" {
+			return fmt.Errorf("the format must be csv, json or series, not %q", *format)
 		}
 		workspace, err := load(cmd.Context(), c, paths, pattern)
 		if err != nil {
@@ -35,7 +35,8 @@ func scalarsCommand(c *console) *cobra.Command {
 		c.notes(workspace.Notes())
 		c.showProgress = c.showProgress && !isTerminal(c.out)
 		count, err := workspace.Export(cmd.Context(), c.data(), engine.Export{
-			JSON: *asJSON || *format == "json", Raw: *raw, Run: workspace.RunsBelow(*runs), Tag: engine.Filter(*tag),
+			JSON: *asJSON || *format == "json", BySeries: *format == "series", Raw: *raw,
+			Run: workspace.RunsBelow(*runs), Tag: engine.Filter(*tag),
 		})
 		if err != nil || count > 0 {
 			return err
