@@ -75,7 +75,7 @@ func Describe(tag string) Meaning {
 		// The title of a chart with a line for each split.
 		meaning.Split, all = Unstated, slices.Delete(all, at, at+1)
 	}
-	words := slices.DeleteFunc(all, IsSplitWord)
+	words := slices.DeleteFunc(withoutDate(all), IsSplitWord)
 	words, meaning.PerEpoch = without(words, epochWords)
 	words, meaning.EMA = without(words, emaWords)
 	words, _ = without(words, fillerWords)
@@ -93,6 +93,18 @@ func Describe(tag string) Meaning {
 	meaning.Reward, meaning.Part = rewardWords.hasAny(words) && !meaning.Loss, partWords.hasAny(words)
 	meaning.Decoy = isDecoy(tag, words, meaning.Mode)
 	return meaning
+}
+
+// withoutDate drops the time that ends a tag which was made of a file's name.
+func withoutDate(words []string) []string {
+	from := len(words)
+	for from > 0 && strings.Trim(words[from-1], "0123456789") == "" {
+		from--
+	}
+	if digits := strings.Join(words[from:], ""); from > 0 && len(digits) >= len("20240131") && strings.HasPrefix(digits, "20") {
+		return words[:from]
+	}
+	return words
 }
 
 // without takes a set's words out, unless they are all that there is.

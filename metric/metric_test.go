@@ -35,7 +35,7 @@ func TestBookkeepingIsADecoy(t *testing.T) {
 }
 
 func TestSpellingsOfOneQuantityAgree(t *testing.T) {
-	for _, tag := range []string{"eval/loss", "eval_loss", "Loss/val", "validation/epoch_loss", "EvalLoss", "history/val_losses"} {
+	for _, tag := range []string{"eval/loss", "eval_loss", "Loss/val", "validation/epoch_loss", "EvalLoss", "history/val_losses", "epoch_val_loss_2024_09_12_00_45_08"} {
 		if m := metric.Describe(tag); m.Quantity != "loss" || m.Split != metric.Validation {
 			t.Errorf("%s: got %+v", tag, m)
 		}

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
 	"github.com/podium-ml/podium/weights"
 )
 
@@ -35,6 +37,10 @@ func scoring(loss float64) weights.File {
 	return model(weights.Facts{Values: map[string]float64{"val_loss": loss}})
 }
 
+func accurate(accuracy float64) weights.File {
+	return model(weights.Facts{Values: map[string]float64{"val_acc": accuracy}})
+}
+
 func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 	cut := scoring(0.3)
 	cut.Flaw = weights.Cut
@@ -47,6 +53,12 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 		ranked int
 	}{
 		{"scores inside say where the count starts", fiveEpochs, folder{"m_2.pt": scoring(0.7), "m_3.pt": scoring(0.3), "m_4.pt": scoring(0.5)}, "m_3.pt", 0.3, 3},
+		{"a percentage beyond a log of fractions", []curve{values("logs", "val_acc", 0, 1, 0.612, 0.934, 0.718)}, folder{
+			"m_0.pt": accurate(61.2), "m_1.pt": accurate(93.4), "m_2.pt": accurate(71.8), "m_3.pt": accurate(50),
+		}, "m_1.pt", 0.934, 4},
+		{"values in names go on where the log stops", []curve{values("logs", "val_loss_2024_09_12_00_45", 0, 1, 0.912, 0.734, 0.618)}, folder{
+			"e1-0.912.pt": {}, "e2-0.734.pt": {}, "e3-0.618.pt": {}, "e4-0.375.pt": {}, "e5-0.522.pt": {},
+		}, "e4-0.375.pt", 0.375, 5},
 		{"no log at all", nil, folder{"m_1.pt": scoring(0.4), "m_2.pt": scoring(0.2)}, "m_2.pt", 0.2, 2},
 		{"a cut file takes no rank", fiveEpochs, folder{"m_1.pt": scoring(0.7), "m_2.pt": cut, "m_3.pt": scoring(0.5)}, "m_3.pt", 0.5, 2},
 		{"an unnumbered file has a score of its own", fiveEpochs, folder{"best.pt": scoring(0.3), "m_3.pt": scoring(0.5), "m_4.pt": scoring(0.6)}, "best.pt", 0.3, 3},
@@ -75,6 +87,60 @@ func TestALastFileWithWeightsOfItsOwnLeavesOpenWhenTheLoopSaves(t *testing.T) {
 		r := files.rank(fiveEpochs, selector.Options{})
 		if e := r.Entries[0]; e.Checkpoint.Path != "m_2.pt" || e.Guess != guess || guess && r.Ties[0].Rival.Winner != "m_3.pt" {
 			t.Errorf("got %s, want m_2.pt (guess: %v): %+v", e.Checkpoint.Path, guess, r.Ties)
+		}
+	}
+}
+
+func TestAModelThatNothingScoresIsStillHandedOver(t *testing.T) {
+	weighing := func(digest weights.Digest) weights.File { return model(weights.Facts{Weights: digest}) }
+	for want, files := range map[string]folder{
+		"epoch_2.pt":             {"epoch_1.pt": weighing(1), "epoch_2.pt": weighing(2), "epoch_3.pt": weighing(3), "best.pt": weighing(2)},
+		"net_epoch200.pt":        {"net_epoch200.pt": weighing(1)},
+		"ckpt.pt ema_ckpt.pt":    {"ckpt.pt": weighing(1), "ema_ckpt.pt": weighing(2)},
+		"best_model_epoch_12.pt": {"best_model_epoch_12.pt": weighing(1), "last.pt": weighing(2)},
+		"":                       {"epoch_1.pt": weighing(1), "epoch_2.pt": weighing(2)},
+	} {
+		var got []string
+		for _, e := range files.rank(nil, selector.Options{}).Aliases {
+			if e.Chosen {
+				got = append(got, e.Checkpoint.Path)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestATrainingMayGoOnInALogOfAnotherName(t *testing.T) {
+	var runs []*series.Run
+	for leg, dir := range []string{"runs/mon", "runs/tue"} {
+		log := &series.Log{}
+		for i, value := range [][]float64{{0.9, 0.8, 0.7, 0.6}, {0.5, 0.2, 0.3, 0.4}}[leg] {
+			step := 4*leg + i + 1
+			log.Column("val_loss").Add(series.Point{Step: int64(step), Time: 1e9 + 100*float64(step), Value: value})
+		}
+		runs = append(runs, series.NewRun(series.Origin{Dir: dir}, series.File{Logs: []*series.Log{log}}))
+	}
+	paths := strings.Fields("saved/mon/net-2-regular.pt saved/mon/net-4-regular.pt saved/mon/net-6-best.pt saved/mon/net-8-regular.pt")
+	r := selector.NewCatalog("", paths, runs).Rank(selector.Options{})
+	if len(r.Entries) != 4 || r.Entries[0].Checkpoint.Path != "saved/mon/net-6-best.pt" || r.Entries[1].Rank != 2 {
+		t.Errorf("got %+v", r.Entries)
+	}
+}
+
+func TestTheDefaultMetricAmongUnknownWords(t *testing.T) {
+	loss := func(tag string) curve { return values(".", tag, 1, 1, 0.9, 0.7, 0.6, 0.5, 0.4) }
+	score := func(tag string) curve { return values(".", tag, 1, 1, 0.2, 0.5, 0.8, 0.7, 0.75) }
+	for want, curves := range map[string][]curve{
+		"valid/smiles":  {loss("train/loss"), score("valid/smiles")},
+		"valid/loss":    {loss("valid/loss"), score("valid/smiles")},
+		"Strict":        {loss("Loss"), score("Strict")},
+		"Loss":          {loss("Loss"), values(".", "gate", 1, 1, 0.1, 0.2, 0.3, 0.4, 0.5)},
+		"val_mean_dice": {score("val_1_dice"), score("val_2_dice"), score("val_mean_dice")},
+	} {
+		if got := (folder{}).rank(curves, selector.Options{}).Metric; got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
@@ -21,8 +22,8 @@ func (s *scorer) scoreByItself(r *row, mayBeRecord bool) {
 		}
 	}
 	held, sure := a.Score(meaning), !mayBeRecord
-	if held == nil && r.decision != nil {
-		held = r.decision.OwnScore(a, r.Source)
+	if r.decision != nil {
+		held = cmp.Or(r.decision.OwnScore(a, r.Source), held)
 	}
 	if held == nil && f.Lineage != nil {
 		if i := slices.IndexFunc(f.Lineage.Earned[a.Checkpoint], func(e inside.Earned) bool { return e.Meaning == meaning }); i >= 0 {

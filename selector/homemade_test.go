@@ -50,6 +50,18 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 			name: "an evaluation before the first epoch", curves: []curve{logged("runs", "val_loss", 0, 1, 8), logged("runs", "train_loss", 0, 1, 7)},
 			steps: numbered("model_%d.pt", 0, 1, 7, plus(1)), guess: true,
 		},
+		{
+			name: "several evaluations an epoch, beside a loss for each batch", curves: []curve{logged("runs", "val_loss", 50, 50, 1200), logged("runs", "train_loss", 1, 1, 1200)},
+			steps: numbered("epoch%d.pt", 1, 1, 4, func(n int64) int64 { return 300 * n }), guess: true,
+		},
+		{name: "a size in a lone file's name", curves: perEpoch, steps: steps{"unet_512.pt": 9}, guess: true},
+		{name: "a shape in a name", curves: []curve{values("runs", "val_loss", 0, 1, 3, 1, 2)}, steps: steps{"resnext50_32x4d_best.pt": 1}, guess: true},
+		{name: "the planned length in every name", curves: []curve{values("runs", "val_loss", 1, 1, 3, 1, 2)}, steps: steps{"net_3ep_best.pt": 2, "net_3ep_final.pt": 3}, guess: true},
+		{name: "two files beyond the log", curves: []curve{values("runs", "val_loss", 10, 10, 3, 1, 2)}, steps: numbered("step_%d.pt", 10, 10, 30, plus(0)), unscored: "step_50.pt step_60.pt", beatable: "step_20.pt"},
+		{
+			name: "one file on an evaluation, by chance", curves: []curve{values("runs", "val_loss", 1070, 1070, 3, 1, 2)},
+			steps: steps{"step_3210.pt": 3210}, unscored: "step_1000.pt step_2000.pt step_3000.pt", beatable: "step_3210.pt",
+		},
 		{name: "thousands", curves: byStep, steps: numbered("model_%dk.pt", 1, 1, 5, func(n int64) int64 { return 1000 * n })},
 		{name: "epochs in names, steps in the log", curves: byStep, steps: numbered("epoch_%d.pt", 1, 1, 10, func(n int64) int64 { return 500 * n })},
 		{name: "epochs from 0, steps in the log", curves: byStep, steps: numbered("epoch_%d.pt", 0, 1, 9, func(n int64) int64 { return 500 * (n + 1) })},

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/podium-ml/podium/selector/internal/explain"
 	"github.com/podium-ml/podium/selector/internal/join"
 	"github.com/podium-ml/podium/selector/internal/score"
 	"github.com/podium-ml/podium/selector/internal/tie"
@@ -119,5 +120,28 @@ func (m measure) markGuesses(ranked, unscored []*row) {
 			r.challenger = mover
 		}
 		r.Guess = m.guessed || r.doubt != tie.NoDoubt || r.open != nil || len(r.rivals) > 0 || r.challenger != nil
+	}
+}
+
+// doubtLeader makes a guess of the first of a group's ranked rows where files without a score may well beat it.
+func (m measure) doubtLeader(ranked, unscored []*row) {
+	var beyond, promising []*row
+	for _, r := range unscored {
+		switch gap, _ := r.reason.(explain.Gap); {
+		case gap.Gap == score.PastTheEnd:
+			beyond = append(beyond, r)
+		case gap.Gap == score.NotLogged && m.rule == Exact:
+			if near := score.New(gap.Axis, Exact, 0, nil).Closest(gap.Step, -1); near.Gap == score.NoGap && m.mode.Better(near.Value, ranked[0].Value) {
+				promising = append(promising, r)
+			}
+		}
+	}
+	switch {
+	case len(beyond) > 1:
+		// The newest file of a live run is often ahead of the log, but two are not.
+		ranked[0].mayBeBeatenBy(beyond[len(beyond)-1])
+	case len(promising) > 0 && len(unscored) > 2*len(ranked):
+		// The few files on evaluations are there by chance.
+		ranked[0].mayBeBeatenBy(promising[0])
 	}
 }

@@ -32,6 +32,8 @@ type row struct {
 	doubt  tie.Doubt
 	open   explain.Reason
 	rivals []rival
+	// twinOfBest says that a file called best has the same weights.
+	twinOfBest bool
 	// challenger may beat it, under a rival reading.
 	challenger *row
 }

@@ -25,7 +25,7 @@ func (c *Catalog) StepsOfSamples(paths []string) []Sampled {
 		families[i] = set.Family
 	}
 	var all []Sampled
-	for i, f := range c.join.Place(families, c.logs, c.root) {
+	for i, f := range c.join.DecideOthers(families, c.logs, c.root) {
 		for member, first := range f.Members {
 			found := Sampled{Folder: sets[i].Dir, Pattern: sets[i].Pattern, Step: first.Name.Numbers[f.Main()].Whole}
 			if len(f.Decisions) > 0 && f.Decisions[0].Places[member].Miss == tie.NoMiss {

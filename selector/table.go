@@ -85,13 +85,14 @@ func (t *table) order() {
 	}
 	unscored := map[string][]*row{}
 	for _, r := range t.rows {
-		if r.reason != nil && !r.aside && !r.Broken && len(r.rivals) > 0 {
+		if r.reason != nil && !r.aside && !r.Broken {
 			unscored[r.Group] = append(unscored[r.Group], r)
 		}
 	}
 	t.ranked = t.ranked[:0]
 	for _, name := range names {
 		t.markGuesses(groups[name], unscored[name])
+		t.doubtLeader(groups[name], unscored[name])
 		t.ranked = append(t.ranked, groups[name]...)
 	}
 	if limit := t.stepLimit(); t.stepsOnly && limit > 0 {
@@ -120,43 +121,4 @@ func (m measure) compare(a, b *row) int {
 // makesTheTop reports whether a score would be among the chosen of its group.
 func (t *table) makesTheTop(value float64) bool {
 	return t.Top == 0 || len(t.ranked) < t.Top || t.stepsOnly || t.mode.Better(value, t.ranked[t.Top-1].Value)
-}
-
-// choosePicks hands over the best files that take no rank, and a model that is the only one.
-func (t *table) choosePicks() {
-	chosenIn := map[string]bool{}
-	for _, r := range t.ranked {
-		if r.Chosen && r.family != nil {
-			chosenIn[r.family.Dir] = true
-		}
-	}
-	var placed, unplaced, models []*row
-	for _, r := range t.rows {
-		_, isTwin := r.reason.(explain.Twin)
-		if r.family.Role != discover.Competing || isTwin || r.Broken || r.family.Stray {
-			continue
-		}
-		switch models = append(models, r); {
-		case r.reason == explain.NameAlone:
-			if r.family.Nickname == discover.Best && t.makesTheTop(r.Value) || len(t.ranked) == 0 || t.mode.Better(r.Value, t.ranked[0].Value) {
-				placed = append(placed, r)
-			}
-		case r.family.Nickname != discover.Best || r.family.Counts() || r.reason == nil || r.reason == explain.StillWritten:
-		case len(chosenIn) == 0 || chosenIn[r.family.Dir]:
-			unplaced = append(unplaced, r)
-		}
-	}
-	slices.SortStableFunc(placed, t.compare)
-	picks := slices.Concat(placed, unplaced)
-	for _, r := range picks[:min(len(picks), cmp.Or(t.Top, len(picks)))] {
-		if len(t.ranked) > 0 && !t.stepsOnly && (r.reason != explain.NameAlone || t.mode.Better(r.Value, t.ranked[0].Value)) && !t.ranked[0].Guess {
-			t.ranked[0].Guess, t.ranked[0].open = true, explain.MayBeBeaten{By: r.Checkpoint.Path}
-		}
-		if r.Chosen, r.reason, r.aside = true, explain.TrainersPick, true; r.family.Nickname != discover.Best {
-			r.reason = explain.LastIsBest
-		}
-	}
-	if len(models) == 1 && models[0].reason != nil && len(picks) == 0 && !models[0].family.Counts() && models[0].reason != explain.StillWritten {
-		models[0].Chosen, models[0].reason, models[0].aside = true, explain.OnlyModel, true
-	}
 }

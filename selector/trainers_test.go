@@ -2,7 +2,6 @@ package selector_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/podium-ml/podium/selector"
@@ -50,6 +49,11 @@ var trainerScenarios = []scenario{
 		name: "GPT-SoVITS", want: "top_3_acc_epoch max exact",
 		curves: []curve{logged("logs/anna/logs_s1_v2/logs_s1_v2/version_0", "top_3_acc_epoch", 39, 40, 599), epochTag("logs/anna/logs_s1_v2/logs_s1_v2/version_0", 40, 15), rvcLog("logs/anna", 640)},
 		steps:  steps{"GPT_weights_v2/anna-e15.ckpt": 599, "GPT_weights_v2/anna-e5.ckpt": 199, "logs/anna/logs_s1_v2/ckpt/epoch=9-step=100.ckpt": 399},
+	},
+	{
+		name: "HiFi-GAN", want: "validation/mel_spec_error min exact",
+		curves: []curve{logged("logs", "training/gen_loss_total", 0, 100, 10000), logged("logs", "validation/mel_spec_error", 0, 1000, 10000)},
+		steps:  steps{"g_00005000.pt": 5000, "g_00010000.pt": 10000}, aliases: "do_00005000.pt do_00010000.pt",
 	},
 	{
 		name: "Coqui", want: "EvalStats/avg_loss min exact",
@@ -251,11 +255,10 @@ var trainerScenarios = []scenario{
 		files: "out/recipe_state/recipe_state.pt" + inEach("out/epoch_0 out/epoch_1 out/epoch_2", "model-00001-of-00002.safetensors model-00002-of-00002.safetensors config.json"),
 	},
 	{
-		// Not covered: its log in wandb/run-*, where it is written.
 		name: "nanochat", want: "val/bpb min exact",
-		curves: []curve{logged("logs", "val/bpb", 0, 250, 4000), logged("logs", "train/loss", 0, 100, 3900), logged("logs", "core_metric", 2000, 2000, 4000)},
-		steps:  steps{"base_checkpoints/d20/model_002000.pt": 2000, "base_checkpoints/d20/model_004000.pt": 4000},
-		files:  inEach("base_checkpoints/d20", "meta_002000.json meta_004000.json optim_002000_rank0.pt optim_004000_rank0.pt"),
+		curves: []curve{logged("wandb/run-20251013_101112-k3x9a7b2", "val/bpb", 0, 250, 4000), logged("wandb/run-20251013_101112-k3x9a7b2", "train/loss", 0, 100, 3900)},
+		steps:  steps{"base_checkpoints/d20/model_002000.pt": 2000, "base_checkpoints/d20/model_004000.pt": 4000}, guess: true,
+		files: inEach("base_checkpoints/d20", "meta_002000.json meta_004000.json optim_002000_rank0.pt optim_004000_rank0.pt"),
 	},
 	{
 		name: "Composer", want: "metrics/eval/CrossEntropy min exact",
@@ -358,45 +361,6 @@ func TestEveryTrainerHasAScenario(t *testing.T) {
 	for _, trainer := range selector.Trainers() {
 		if !slices.ContainsFunc(trainerScenarios, func(s scenario) bool { return s.name == trainer.Name }) {
 			t.Errorf("add a scenario named %q", trainer.Name)
-		}
-	}
-}
-
-func TestWeightsOnlyKeepsWhatLoadingNeeds(t *testing.T) {
-	for _, c := range []struct{ tag, kept, dropped string }{
-		{"eval/loss", "checkpoint-5/config.json checkpoint-5/model.safetensors checkpoint-5/tokenizer.json", "checkpoint-5/optimizer.pt checkpoint-5/rng_state_3.pth checkpoint-5/scheduler.pt checkpoint-5/training_args.bin"},
-		{"lm loss validation", "iter_0000005/mp_rank_00/model_optim_rng.pt", "iter_0000005/mp_rank_00/distrib_optim.pt"},
-		{"val_loss", "global_step5/mp_rank_00_model_states.pt", "global_step5/zero_pp_rank_0_mp_rank_00_optim_states.pt"},
-		// ZeRO-3 keeps the weights in the optimizer's files.
-		{"val_loss", "global_step5/zero_pp_rank_0_mp_rank_00_model_states.pt global_step5/zero_pp_rank_0_mp_rank_00_optim_states.pt", ""},
-		{"val_loss", "step-5/.metadata step-5/__0_0.distcp", ""},
-		{"Environment/Cumulative Reward", "Ball-5.onnx", "Ball-5.pt"},
-	} {
-		r := scenario{curves: []curve{logged(".", c.tag, 5, 5, 10)}, files: c.kept + " " + c.dropped}.catalog().Rank(selector.Options{})
-		if got := strings.Join(r.Entries[0].Checkpoint.WeightsOnly(), " "); got != c.kept {
-			t.Errorf("kept %s, want %s", got, c.kept)
-		}
-	}
-}
-
-func TestCompanionsComeWithACheckpoint(t *testing.T) {
-	for want, s := range map[string]scenario{
-		"logs/anna/added_IVF256_anna_v2.index logs/anna/config.json": {
-			curves: []curve{rvcLog("logs/anna", 400)},
-			files:  "weights/anna_e1_s400.pth logs/anna/added_IVF256_anna_v2.index logs/anna/trained_IVF256_anna_v2.index logs/anna/config.json logs/bob/config.json",
-		},
-		"logs/anna/anna.index": {curves: []curve{rvcLog("logs/anna/eval", 400)}, files: "logs/anna/anna_1e_400s.pth logs/anna/anna.index"},
-		"out/tokenizer.json out/tokenizer_config.json": {
-			curves: []curve{logged("out/runs/a", "eval/loss", 5, 5, 10)}, files: "out/checkpoint-5/model.safetensors out/tokenizer.json out/tokenizer_config.json",
-		},
-		"": {curves: []curve{logged("out/runs/a", "eval/loss", 5, 5, 10)}, files: "out/checkpoint-5/model.safetensors out/checkpoint-5/tokenizer.json out/tokenizer.json"},
-		"rl_model_vecnormalize_5_steps.pkl": {
-			curves: []curve{logged("PPO_1", "eval/mean_reward", 5, 5, 10)}, files: "rl_model_5_steps.zip rl_model_vecnormalize_5_steps.pkl rl_model_vecnormalize_10_steps.pkl",
-		},
-	} {
-		catalog := s.catalog()
-		if got := strings.Join(catalog.Companions(catalog.Rank(selector.Options{}).Entries[0].Checkpoint), " "); got != want {
-			t.Errorf("companions are %q, want %q", got, want)
 		}
 	}
 }

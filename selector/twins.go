@@ -114,7 +114,7 @@ func (r *row) sharesSpot(there, furthest *row) *row {
 		// It may be from another branch, which the file there is not.
 		return nil
 	}
-	if there != nil && r.presumed() && r.account().Differs(there.account()) {
+	if there != nil && r.account().Differs(there.account()) {
 		return nil
 	}
 	if there != nil && there.family != r.family && (r.held == nil || there.held == nil || series.RoundsTo(there.Value, r.Value) || series.RoundsTo(r.Value, there.Value)) {
@@ -133,6 +133,7 @@ func absorb(head, r *row, twin explain.Twin) {
 		scored.Checkpoint, scored.Group, scored.Twins = head.Checkpoint, head.Group, head.Twins
 		*head = scored
 	}
+	head.twinOfBest = head.twinOfBest || twin.Compared && r.isCalledBest()
 	if !twin.Presumed {
 		head.Twins = append(head.Twins, r.Checkpoint.Path)
 	}

@@ -101,11 +101,15 @@ func (w finder) families(checkpoints []*Checkpoint) []*Family {
 		siblings[k] = append(siblings[k], c)
 	}
 	var families []*Family
+	settings := settingsByFolder(checkpoints)
 	for _, k := range keys {
 		matches := matchConventions(&siblings[k][0].Name, siblings[k][0].Files)
 		slots := readSlots(siblings[k], matches, w.namesRuns(k.dir, siblings[k]))
 		if i := slices.IndexFunc(matches, func(m Match) bool { return m.Convention.Distinct }); i >= 0 {
 			slots = slots.Pinned(matches[i].pins)
+		}
+		if slots.Counts() && settings[k.dir][counterText(&siblings[k][0].Name, slots.Main())] {
+			slots = slots.uncounted(&siblings[k][0].Name)
 		}
 		for _, members := range splitByIdentity(siblings[k], slots.identity) {
 			families = append(families, newFamily(members, k.dir, slots, matches))
@@ -192,6 +196,13 @@ func (f *Family) With(members []*Checkpoint) *Family {
 	narrowed := *f
 	narrowed.Members = members
 	return &narrowed
+}
+
+// Uncounted returns the family with all numbers taken for part of its name.
+func (f *Family) Uncounted() *Family {
+	uncounted := newFamily(f.Members, f.Dir, f.uncounted(f.First()), nil)
+	uncounted.Role = f.Role
+	return uncounted
 }
 
 // First returns the name of the first member.

@@ -44,6 +44,17 @@ func (s *Slots) Pinned(p Pins) Slots {
 	return pinned
 }
 
+// uncounted returns the slots with all numbers but the values taken for part of the model's name.
+func (s *Slots) uncounted(n *Name) Slots {
+	plain := Slots{Step: -1, Epoch: -1, Counter: -1, Values: s.Values}
+	for i, num := range n.Numbers {
+		if !slices.Contains(s.Values, i) && !bestWords[num.Word] {
+			plain.identity = append(plain.identity, i)
+		}
+	}
+	return plain
+}
+
 // readSlots works out what each number does, from its label and from how it varies among siblings.
 // namesRuns says that a bare number in them is that of a run.
 func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slots {
@@ -131,7 +142,7 @@ func chooseCounters(n *Name, distinct []int, conventions []Match) Slots {
 		return s
 	}
 	num := n.Numbers[s.Counter]
-	partOfName := num.Glued && !saveWords[num.Word] || s.Counter+1 == len(n.Numbers) && hasLetterAt(n.Stem, num.End)
+	partOfName := num.Glued && !saveWords[num.Word] || hasLetterAt(n.Stem, num.End) && (s.Counter+1 == len(n.Numbers) || n.Numbers[s.Counter+1].Label == "x")
 	switch labelled := max(s.Step, s.Epoch); {
 	case labelled >= 0 && (distinct[s.Main()] > 1 || distinct[s.Counter] == 1 || partOfName || s.Counter < labelled),
 		labelled < 0 && distinct[s.Counter] == 1 && partOfName:

@@ -2,6 +2,7 @@ package join
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
@@ -33,6 +34,9 @@ func grouped(all []*Family) []*Family {
 		next[i] = new(*f)
 		c := companies[f.companyKeys()[0]]
 		model, known := f.Model, c.models[f.Model]
+		if c.main != nil && c.main.Nickname == discover.NoNickname && f.Nickname != discover.NoNickname && known && isWithin(f.Model, c.main.Model) {
+			known = false
+		}
 		nameless := f.Model == "" && c.main != nil && (!f.Counts() || c.main.Dir != f.Dir)
 		if c.main != nil && (nameless || (f.Nickname != discover.NoNickname || !f.Counts()) && !known && !f.IsEMA() && !c.isStray(f)) {
 			model = c.main.Model
@@ -45,6 +49,12 @@ func grouped(all []*Family) []*Family {
 		next[i].Stray = c.isStray(f)
 	}
 	return next
+}
+
+// isWithin reports whether one name has no word that the other lacks, as net-best is beside net-regular.
+func isWithin(name, other string) bool {
+	words := discover.Words(other)
+	return !slices.ContainsFunc(discover.Words(name), func(word string) bool { return !slices.Contains(words, word) })
 }
 
 // isStray reports whether a lone file with a name of its own is of another model, by its tensors or else that name.

@@ -139,11 +139,22 @@ func (j *Join) decideAll(all []*Family, only map[*Family]bool) []*Family {
 	for i, f := range next {
 		if f != all[i] {
 			if f.Claims = claims[f.Dir]; f.Counts() || f.owner != nil {
-				next[i] = j.decided(f, tie.Correction{})
+				next[i] = withoutFalseCounter(j.decided(f, tie.Correction{}))
 			}
 		}
 	}
 	return next
+}
+
+// withoutFalseCounter takes a bare number for part of the name, as in unet_512.pt, where it is a lone file's and
+// lies beyond the log.
+func withoutFalseCounter(f *Family) *Family {
+	if len(f.Members) > 1 || f.Main() != f.Counter || f.owner != nil || len(f.Decisions) == 0 || slices.ContainsFunc(f.Decisions, (*tie.Decision).Lands) {
+		return f
+	}
+	next := *f
+	next.Family, next.Decisions = f.Uncounted(), nil
+	return &next
 }
 
 // withPrecedents decides the unnumbered families, and the open ones again, now that the sure ones are known.
@@ -273,8 +284,8 @@ func (j *Join) In(dir string) []*Family {
 	return j.byDir[dir]
 }
 
-// Place decides on further families, which are no checkpoints and contest no log.
-func (j *Join) Place(families []*discover.Family, trainings []*training.Training, root string) []*Family {
+// DecideOthers decides on further families, which are no checkpoints and contest no log.
+func (j *Join) DecideOthers(families []*discover.Family, trainings []*training.Training, root string) []*Family {
 	placed := make([]*Family, len(families))
 	for i, offers := range pair.All(families, trainings, root) {
 		placed[i] = j.decided(j.accounted(&Family{Kin: inside.Kin{Family: families[i]}, Offers: offers}), tie.Correction{})

@@ -257,7 +257,7 @@ func (p *pairer) offers(f *discover.Family, searches []search) Offers {
 		offer := Offer{Named: s.named != nil, depth: s.depth}
 		switch {
 		case offer.Named:
-			offer.Logs = s.pick(s.named)
+			offer.Logs = p.withLaterLegs(s.pick(s.named), s)
 		case row != nil && s.trainers[row]:
 			// A log with no folder name of its own may still be the model's.
 			if found.Wanted = model; len(s.logs) == 1 && len(s.labels[0].tokens) == 0 {
@@ -285,6 +285,20 @@ func (p *pairer) offers(f *discover.Family, searches []search) Offers {
 		return further && !offer.Named && (offer.Loose || len(offer.Logs) > 1 || claimed && p.claims[offer.Logs[0]].depth > offer.depth)
 	})
 	return found
+}
+
+// withLaterLegs adds the logs in which a training went on under a new name: beside its own, and nobody else's.
+func (p *pairer) withLaterLegs(logs []*training.Training, s search) []*training.Training {
+	if len(s.logs) > manyLogs || !s.family.Counts() {
+		return logs
+	}
+	for _, t := range s.logs {
+		last := logs[len(logs)-1]
+		if _, claimed := p.claims[t]; !claimed && !slices.Contains(logs, t) && path.Dir(t.Name) == path.Dir(last.Name) && t.Continues(last) {
+			logs = append(logs, t)
+		}
+	}
+	return logs
 }
 
 func (s *shelf) pick(indexes []int) []*training.Training {

@@ -29,7 +29,7 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 		finding.Bits, finding.Doubt = finding.Bits-1, Stretched
 	case h.Tie.Via == trainer.Count:
 		starts, ends := c.spansLog(h, numbers)
-		for _, aligned := range []bool{starts, ends} {
+		for _, aligned := range []bool{starts && 2*h.last() > end, ends} {
 			if aligned {
 				finding.Bits += 3
 			}

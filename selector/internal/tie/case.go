@@ -90,8 +90,9 @@ func newCase(q Question) (*Case, bool) {
 		if len(c.judges) == mostJudges || !s.IsEvaluation() {
 			break
 		}
-		if s != c.anchor().Source && !slices.Contains(c.Metric.Source.Terms(), s) && s.Mode != "" && !s.Decoy && !s.IsFact() && !s.IsCopy() && s.Axis().SharesSteps(c.anchor()) {
-			c.judges = append(c.judges, judge{s.Axis(), s.Mode})
+		if s != c.anchor().Source && !slices.Contains(c.Metric.Source.Terms(), s) && (s.Mode != "" || s.Split.HeldOut()) && !s.Decoy && !s.IsFact() && !s.IsCopy() && s.Axis().SharesSteps(c.anchor()) {
+			mode, _ := s.Direction(c.Trainer)
+			c.judges = append(c.judges, judge{s.Axis(), mode})
 		}
 	}
 	c.clock = readClock(q)

@@ -177,13 +177,18 @@ func (d *Decision) Holds(source *training.Source) bool {
 	return slices.ContainsFunc(d.bound, func(b Binding) bool { return b.Source == source && b.Agreeing > b.Differing })
 }
 
-// OwnScore returns the score of a checkpoint that its siblings show to be a series of the log, or nil.
+// OwnScore returns the score of a checkpoint that its siblings show to be a series of the log, as the log would
+// have it, or nil.
 func (d *Decision) OwnScore(a *inside.Account, source *training.Source) *inside.Score {
-	i := slices.IndexFunc(d.bound, func(b Binding) bool { return b.Source == source && b.Agreeing > 0 && b.Origin != inside.InName })
-	if i < 0 || len(d.Accounts) == 1 {
+	i := slices.IndexFunc(d.bound, func(b Binding) bool {
+		return b.Source == source && b.Agreeing > 0 && (b.Origin != inside.InName || b.Agreeing > 1 && b.Differing == 0)
+	})
+	if i < 0 || len(d.Accounts) == 1 || a.Score(d.bound[i].Score) == nil {
 		return nil
 	}
-	return a.Score(d.bound[i].Score)
+	score := *a.Score(d.bound[i].Score)
+	score.Value *= cmp.Or(d.bound[i].factor, 1)
+	return &score
 }
 
 // Pick returns the metric that the trainer kept its files by, where the place of a best file or the set of files
@@ -193,8 +198,16 @@ func (d *Decision) Pick() (training.Choice, bool) {
 	if i < 0 || d.Metric.Ground != training.Inferred || len(d.Rivals) > 0 || d.Doubt != NoDoubt {
 		return training.Choice{}, false
 	}
-	return training.Choice{Source: d.Why[i].KeptBy, Ground: training.Monitored}, d.Why[i].KeptBy != d.Metric.Source
+	pick := training.Choice{Source: d.Why[i].KeptBy, Ground: training.Monitored}
+	if pick.Source.Mode == "" && d.Best.Counter != NoCounter {
+		// That the file lies at one end of the values shows which end is the better.
+		pick.Mode, _ = pick.Source.Direction(d.Trainer)
+	}
+	return pick, pick.Source != d.Metric.Source || pick.Mode != ""
 }
+
+// Lands reports whether the log reaches any of the files.
+func (d *Decision) Lands() bool { return d.Best.last() != nowhere }
 
 // AtEnd reports whether the file is taken for the last save of its training.
 func (d *Decision) AtEnd() bool { return d.Best.Tie.Via == trainer.AtEnd }

@@ -193,6 +193,10 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 	case !otherOrder && p.Correction.Unit != trainer.Epoch, p.Correction.Unit == trainer.Step, axis != p.anchor() && isPointwise(p.anchor()):
 	case isPointwise(axis) || axis.Len() <= int(numbers.high)+2 && axis == p.anchor():
 		p.byCount(axis, numbers, unit == trainer.Step || p.countsEpochs(axis), propose)
+		if unit == trainer.Epoch && numbers.complete && axis.Spacing > 1 && int64(axis.Len()) > 2*numbers.high && int64(axis.Len())%(numbers.high+1-min(numbers.low, 1)) != 0 {
+			// There are several evaluations an epoch, and not always as many.
+			propose(stretched(axis, numbers), true)
+		}
 	case unit != trainer.Step && numbers.high < end && !p.countsEpochs(axis) && counter >= 0:
 		propose(stretched(axis, numbers), true)
 	}
@@ -200,6 +204,12 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 
 // countsEpochs reports whether an axis is known to count epochs, one by one.
 func (c *Case) countsEpochs(axis *training.Axis) bool {
+	// A loss may have a point for each batch as well as for each epoch. Files that stop this far short show which.
+	const farShort = 20
+	if slot := c.Slots.Epoch; slot >= 0 && c.frame(axis) != axis && !axis.Source.Run.StepsAreEpochs &&
+		farShort*(c.sample[len(c.sample)-1].Name.Numbers[slot].Whole+1) < axis.Curve.LastStep() {
+		return false
+	}
 	return c.frame(axis).Spacing == 1 && (isPointwise(axis) || axis.Source.Run.StepsAreEpochs)
 }
 

@@ -67,6 +67,8 @@ type Binding struct {
 	Agreeing, Differing int
 
 	bits float64
+	// factor leads from the score to the logged value, where one is a percentage or was negated.
+	factor float64
 	// binds says that a file whose score differs is from another training.
 	binds bool
 }
@@ -151,6 +153,9 @@ func (c *Case) compare(h *Hypothesis, kind *inside.Score, source *training.Sourc
 		switch {
 		case i >= 0:
 			b.Agreeing++
+			if ratio := points[i].Value / score.Value; series.Finite(ratio) && ratio != 0 {
+				b.factor = math.Copysign(math.Pow(100, math.Round(math.Log10(math.Abs(ratio))/2)), ratio)
+			}
 			b.bits += worth(score, axis, points[i])
 		case len(points) == 0, c.isRunningBest(score, axis, points):
 		default:

@@ -79,6 +79,11 @@ var table = []Trainer{
 		Placeholders: []string{"G_2333333", "G_233333333333"}, NamedRun: true, SavesOffLog: true,
 	},
 	{
+		Name: "HiFi-GAN", Also: "BigVGAN", Tags: []string{"training/gen_loss_total"},
+		Names:   []Convention{{Template: "g_{step:08d}*", Ties: atStep}, {Template: "do_{step:08d}*", State: true, Distinct: true}},
+		Metrics: append(lowest("validation/mel_spec_error"), Default{"training/mel_spec_error", metric.Min, Mean}), Companions: []string{"config.json"},
+	},
+	{
 		Name: "Coqui", Tags: []string{"TrainIterStats/*", "EvalStats/*"},
 		Names:   []Convention{{Template: "best_model_{step}.pth", Ties: atStep}, {Template: "checkpoint_{step}.pth", Ties: atStep}},
 		Metrics: lowest("EvalStats/avg_loss", "EvalStats/avg_loss_1", "EvalStats/avg_loss_0"), Companions: []string{"config.json"},

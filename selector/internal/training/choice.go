@@ -35,7 +35,7 @@ type Choice struct {
 // Compare puts the better claim first.
 func (c Choice) Compare(other Choice) int {
 	// Up to here demerits are about a metric's worth; the rest only choose among a run's own tags.
-	const worth = 10
+	const worth = 11
 	return cmp.Or(cmp.Compare(c.Ground, other.Ground), slices.Compare(c.Source.demerits[:worth], other.Source.demerits[:worth]))
 }
 

@@ -10,12 +10,16 @@ import (
 )
 
 // demerits lists what counts against a source as a judge of models, the gravest first.
-type demerits [15]byte
+type demerits [16]byte
 
 // perBatch is the length from which a curve that does not name its data is taken for the training batches'.
 const perBatch = 1500
 
-var discriminatorWords = metric.SetOf("d disc discriminator dis netd errd")
+var (
+	discriminatorWords = metric.SetOf("d disc discriminator dis netd errd")
+	// wholeWords say that a value covers all terms or classes.
+	wholeWords = metric.SetOf("total mean avg average overall macro")
+)
 
 // CompareJudges orders sources by how well they can judge a model.
 func CompareJudges(a, b *Source) int { return slices.Compare(a.demerits[:], b.demerits[:]) }
@@ -48,20 +52,37 @@ func byQuantity(judges []*Source) map[string][]*Source {
 
 func (s *Source) assess(adversarial bool) {
 	flag := func(against bool) byte { return byte(FalseFirst(against, false)) }
-	words := strings.Count(s.Quantity, " ")
+	// A tag that names only its split is some loss or score.
+	words, unknown := strings.Fields(s.Quantity), s.Mode == "" && s.Quantity != ""
 	s.demerits = demerits{
 		flag(s.Decoy), flag(s.isFlat()), flag(s.IsFact()),
-		// A tag that names only its split is some loss or score.
-		flag(s.Mode == "" && s.Quantity != ""),
+		flag(unknown && !s.Split.HeldOut() && (adversarial || !s.looksLikeAScore())),
 		// A GAN's losses measure a contest, not its output.
 		flag(adversarial && (s.Loss || s.Part)),
 		byte(min(s.Split, metric.Unstated)),
 		// In reinforcement learning, a training loss says nothing of how good the policy is.
-		flag(!s.Reward || s.Split.HeldOut()), flag(s.Part), flag(s.EMA),
+		flag(!s.Reward || s.Split.HeldOut()), flag(s.Part || unknown && s.Split.HeldOut()), flag(s.EMA),
 		// Beside a plain loss, which is the training's, a plain accuracy is mostly an evaluation.
-		flag(!s.IsEvaluation()), byte(s.Split), flag(!s.Loss),
-		flag(words > 0 && !strings.Contains(s.Quantity, "total")), byte(min(words, 255)), flag(!s.PerEpoch),
+		flag(!s.IsEvaluation()), flag(unknown), byte(s.Split), flag(!s.Loss),
+		flag(len(words) > 1 && !wholeWords.AnyExact(words)), byte(min(max(len(words), 1), 255)), flag(!s.PerEpoch),
 	}
+}
+
+// looksLikeAScore reports whether a curve is a share that goes up, and not steadily as a schedule does.
+func (s *Source) looksLikeAScore() bool {
+	const fewest = 4
+	if !s.IsEvaluation() || s.Len() < fewest {
+		return false
+	}
+	line, dips := s.Curve().Line(), false
+	for i := range line.Len() {
+		if value := line.At(i).Value; value < 0 || value > 1 {
+			return false
+		} else if i > 0 && value < line.At(i-1).Value {
+			dips = true
+		}
+	}
+	return dips && trend(line) == metric.Max
 }
 
 // IsEvaluation reports whether a source measures a model as it stands, not the batches on the way to it.

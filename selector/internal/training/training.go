@@ -106,6 +106,18 @@ func Merge(parts []*Training) *Training {
 	return merged
 }
 
+// Continues reports whether t began after another training, within its steps or just past them, and ran further.
+func (t *Training) Continues(earlier *Training) bool {
+	theirs := earlier.judges[0]
+	own := t.byName[theirs.Name]
+	if own == nil || t.Start < earlier.End {
+		return false
+	}
+	line, before := own.Curve().Line(), theirs.Curve().Line()
+	gap := max(before.Spacing(), 1)
+	return line.First().Step > before.First().Step+gap && line.First().Step <= before.Last().Step+2*gap && line.Last().Step > before.Last().Step
+}
+
 // Only returns the training with just the runs that pass, or nil if they hold nothing. It shares its sources.
 func (t *Training) Only(passes func(*series.Run) bool) *Training {
 	if !slices.ContainsFunc(t.Runs, func(run *series.Run) bool { return len(run.Series) > 0 && !passes(run) }) {
