@@ -37,6 +37,10 @@ func scoring(loss float64) weights.File {
 	return model(weights.Facts{Values: map[string]float64{"val_loss": loss}})
 }
 
+func record(epoch int64, loss float64) weights.File {
+	return model(weights.Facts{Epoch: &epoch, Values: map[string]float64{"best_val_loss": loss}})
+}
+
 func accurate(accuracy float64) weights.File {
 	return model(weights.Facts{Values: map[string]float64{"val_acc": accuracy}})
 }
@@ -59,6 +63,7 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 		{"values in names go on where the log stops", []curve{values("logs", "val_loss_2024_09_12_00_45", 0, 1, 0.912, 0.734, 0.618)}, folder{
 			"e1-0.912.pt": {}, "e2-0.734.pt": {}, "e3-0.618.pt": {}, "e4-0.375.pt": {}, "e5-0.522.pt": {},
 		}, "e4-0.375.pt", 0.375, 5},
+		{"a best file that holds the record before its own", nil, folder{"m_5.pt": record(5, 0.9), "m_10.pt": record(10, 0.4), "best.pt": record(8, 0.6)}, "best.pt", 0.4, 2},
 		{"no log at all", nil, folder{"m_1.pt": scoring(0.4), "m_2.pt": scoring(0.2)}, "m_2.pt", 0.2, 2},
 		{"a cut file takes no rank", fiveEpochs, folder{"m_1.pt": scoring(0.7), "m_2.pt": cut, "m_3.pt": scoring(0.5)}, "m_3.pt", 0.5, 2},
 		{"an unnumbered file has a score of its own", fiveEpochs, folder{"best.pt": scoring(0.3), "m_3.pt": scoring(0.5), "m_4.pt": scoring(0.6)}, "best.pt", 0.3, 3},
@@ -98,6 +103,7 @@ func TestAModelThatNothingScoresIsStillHandedOver(t *testing.T) {
 		"net_epoch200.pt":        {"net_epoch200.pt": weighing(1)},
 		"ckpt.pt ema_ckpt.pt":    {"ckpt.pt": weighing(1), "ema_ckpt.pt": weighing(2)},
 		"best_model_epoch_12.pt": {"best_model_epoch_12.pt": weighing(1), "last.pt": weighing(2)},
+		"best_6.pt":              {"best_2.pt": weighing(1), "best_6.pt": weighing(2)},
 		"":                       {"epoch_1.pt": weighing(1), "epoch_2.pt": weighing(2)},
 	} {
 		var got []string
@@ -109,6 +115,17 @@ func TestAModelThatNothingScoresIsStillHandedOver(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestUnnumberedFilesOfOneLayoutCompete(t *testing.T) {
+	files := folder{"good.ckpt": scoring(0.4), "good-v1.ckpt": scoring(0.2), "other.ckpt": scoring(0.3)}
+	for name, file := range files {
+		file.Layout = 1
+		files[name] = file
+	}
+	if e := files.rank(nil, selector.Options{}).Entries; len(e) != 3 || e[0].Checkpoint.Path != "good-v1.ckpt" || e[2].Rank != 3 {
+		t.Errorf("got %+v", e)
 	}
 }
 
@@ -135,6 +152,7 @@ func TestTheDefaultMetricAmongUnknownWords(t *testing.T) {
 	for want, curves := range map[string][]curve{
 		"valid/smiles":  {loss("train/loss"), score("valid/smiles")},
 		"valid/loss":    {loss("valid/loss"), score("valid/smiles")},
+		"val/cut":       {score("val/cut"), score("val/modularity")},
 		"Strict":        {loss("Loss"), score("Strict")},
 		"Loss":          {loss("Loss"), values(".", "gate", 1, 1, 0.1, 0.2, 0.3, 0.4, 0.5)},
 		"val_mean_dice": {score("val_1_dice"), score("val_2_dice"), score("val_mean_dice")},

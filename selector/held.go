@@ -25,7 +25,7 @@ func (s *scorer) scoreByItself(r *row, mayBeRecord bool) {
 	if r.decision != nil {
 		held = cmp.Or(r.decision.OwnScore(a, r.Source), held)
 	}
-	if held == nil && f.Lineage != nil {
+	if (held == nil || held.Record) && f.Lineage != nil {
 		if i := slices.IndexFunc(f.Lineage.Earned[a.Checkpoint], func(e inside.Earned) bool { return e.Meaning == meaning }); i >= 0 {
 			held, sure = &f.Lineage.Earned[a.Checkpoint][i].Score, f.Lineage.Earned[a.Checkpoint][i].Sure
 		}

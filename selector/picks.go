@@ -26,7 +26,7 @@ func (t *table) choosePicks() {
 	}
 	// A moving average comes with its model, and is no second one.
 	plain := slices.DeleteFunc(slices.Clone(models), func(r *row) bool { return r.family.IsEMA() })
-	if len(picks) > 0 || len(models) > 2 || len(plain) > 1 || slices.ContainsFunc(models, func(r *row) bool { return r.reason == nil || r.reason == explain.StillWritten }) {
+	if len(picks) > 0 || !t.stepsOnly && len(t.ranked) > 0 || len(models) > 2 || len(plain) > 1 || slices.ContainsFunc(models, func(r *row) bool { return r.reason == nil || r.reason == explain.StillWritten }) {
 		return
 	}
 	for _, r := range models {
@@ -60,9 +60,9 @@ func (t *table) trainersPicks(models []*row) []*row {
 	return append(placed, unplaced...)
 }
 
-// isCalledBest reports whether the file is the one best file of its name, or has the same weights as one.
+// isCalledBest reports whether the file is the last best file of its name, or has the same weights as one.
 func (r *row) isCalledBest() bool {
-	return r.twinOfBest || r.family.Nickname == discover.Best && len(r.family.Members) == 1
+	return r.twinOfBest || r.family.Nickname == discover.Best && r.member == len(r.family.Members)-1
 }
 
 func (r *row) pick(why explain.Plain) { r.Chosen, r.reason, r.aside = true, why, true }

@@ -220,7 +220,8 @@ func (r *row) checkBranch(axis *training.Axis, proven bool) {
 // checkWhole marks a checkpoint that cannot be loaded. Where all of a family are empty, they are stand-ins for the names.
 func (r *row) checkWhole(familyHasContent bool, unready map[string]bool) {
 	switch a := r.account(); {
-	case a.Defect != discover.NoDefect, a.Lacks != "", a.Flaw == weights.Cut, a.Flaw == weights.Empty && (familyHasContent || len(r.family.Members) == 1):
+	case a.Defect != discover.NoDefect, a.Lacks != "", a.Flaw == weights.Cut, a.Flaw == weights.Dangling,
+		a.Flaw == weights.Empty && (familyHasContent || len(r.family.Members) == 1):
 		r.Broken = true
 	case a.Flaw == weights.Empty:
 		r.cautions = append(r.cautions, explain.EmptyFile)

@@ -78,4 +78,6 @@ const (
 	Cut Flaw = "cut"
 	// Pointer is the text that Git LFS leaves in place of the file.
 	Pointer Flaw = "pointer"
+	// Dangling is a link to a file that does not exist.
+	Dangling Flaw = "dangling"
 )

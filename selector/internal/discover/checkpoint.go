@@ -60,8 +60,8 @@ func (w finder) inRun(dir string) bool {
 
 func (f *folder) collect(c *Checkpoint) {
 	for _, base := range f.files {
-		if c.Files = append(c.Files, path.Join(f.path, base)); f.weights[base] {
-			c.Weights = append(c.Weights, path.Join(f.path, base))
+		if c.Files = append(c.Files, f.pathOf(base)); f.weights[base] {
+			c.Weights = append(c.Weights, f.pathOf(base))
 		}
 	}
 	for _, base := range slices.Sorted(maps.Keys(f.folders)) {
@@ -166,17 +166,17 @@ func (w finder) fileCheckpoints(f *folder) []*Checkpoint {
 		if strings.HasPrefix(m.extension, ".data-") && slices.Contains(parts[stem], stem+".index") {
 			m.base, m.extension = stem+".index", ".index"
 		}
-		c := &Checkpoint{Path: path.Join(f.path, m.base), Name: w.names.parse(stem, m.extension)}
+		c := &Checkpoint{Path: f.pathOf(m.base), Name: w.names.parse(stem, m.extension)}
 		for _, base := range parts[stem] {
 			// Only a numbered stem is specific enough to claim any file. A voice's search index is named as its model is.
 			extension := path.Ext(base)
 			if len(c.Name.Numbers) > 0 || f.weights[base] || partExtensions[extension] && (extension != ".index" || m.extension != ".pth") {
-				c.Files = append(c.Files, path.Join(f.path, base))
+				c.Files = append(c.Files, f.pathOf(base))
 			}
 			if f.weights[base] && base == m.base {
 				c.Weights = slices.Insert(c.Weights, 0, c.Path)
 			} else if f.weights[base] {
-				c.Weights = append(c.Weights, path.Join(f.path, base))
+				c.Weights = append(c.Weights, f.pathOf(base))
 			}
 		}
 		found = append(found, c.finished(f))

@@ -52,13 +52,26 @@ func HoldsWeights(base string) bool {
 	if extension == "" {
 		return strings.Contains(base, "-of-") && tensorFlowPart.MatchString(base) || path.Ext(base) == "" && bareCheckpoint.MatchString(base)
 	}
-	words := Words(stem)
-	// A word such as "tokenizer" may be the name of the model, which an epoch beside it shows.
-	saved := saveWords.AnyExact(words) || countsTraining(words) && !dataExtensions[strings.ToLower(extension)] && !outputWords.AnyExact(words)
 	if dataExtensions[strings.ToLower(extension)] {
-		return !dataWords.AnyExact(words) && (strings.ContainsAny(stem, "0123456789") || saved || bestWords.AnyExact(words) || lastWords.AnyExact(words))
+		words := Words(stem)
+		return !dataWords.AnyExact(words) &&
+			(strings.ContainsAny(stem, "0123456789") || saveWords.AnyExact(words) || bestWords.AnyExact(words) || lastWords.AnyExact(words))
 	}
-	return len(words) == 0 || !dataWords[words[0]] || saved || words[0] == "data" && len(words) == 1
+	if !startsWithDataWord(stem) {
+		return true
+	}
+	// A word such as "tokenizer" may be the name of the model, which an epoch beside it shows.
+	words := Words(stem)
+	return saveWords.AnyExact(words) || countsTraining(words) && !outputWords.AnyExact(words) || len(words) == 1 && words[0] == "data"
+}
+
+func startsWithDataWord(stem string) bool {
+	stem = strings.TrimLeft(stem, "_-. ")
+	if end := strings.IndexAny(stem, "_-. 0123456789"); end >= 0 {
+		stem = stem[:end]
+	}
+	words := metric.Words(stem)
+	return len(words) > 0 && dataWords[words[0]]
 }
 
 // outputWords name what a model gives out, which people save once an epoch too.

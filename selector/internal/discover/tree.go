@@ -37,6 +37,14 @@ func (t Tree) at(dir string) *folder {
 	return t[dir]
 }
 
+// pathOf is path.Join without its cleaning, which a sweep would pay for thousands of times.
+func (f *folder) pathOf(base string) string {
+	if f.path == "." {
+		return base
+	}
+	return f.path + "/" + base
+}
+
 func (t Tree) markUpward(dir string, flag func(*folder) *bool) {
 	for ; !*flag(t.at(dir)); dir = path.Dir(dir) {
 		*flag(t.at(dir)) = true

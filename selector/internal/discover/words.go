@@ -23,8 +23,8 @@ var (
 		vit swin convnext unet wrn regnet fp bf int stage phase layer layers rank part shard x sd`)
 	// pieceWords are those of them whose number varies from one piece of a model, or one release, to the next.
 	pieceWords = metric.SetOf(`v b fp bf int stage phase layer layers rank part shard x`)
-	bestWords  = metric.SetOf(`best`)
-	lastWords  = metric.SetOf(`last latest final newest`)
+	bestWords  = metric.SetOf(`best beste bester bestes mejor melhor meilleur migliore лучшая лучший`)
+	lastWords  = metric.SetOf(`last latest final newest letzte letztes ultimo último dernier последняя последний`)
 	// blendWords name weights that no one step had.
 	blendWords = metric.SetOf(`ave avg average averaged mean swa soup merged`)
 	// folderWords name a kind of folder, not an experiment.

@@ -109,6 +109,8 @@ func (b Broken) Words() string {
 		return "broken: one of its shards is missing"
 	case b.Defect == discover.NoModel:
 		return "broken: it holds resume state, and no model"
+	case b.Flaw == weights.Dangling:
+		return "broken: " + file + " is a link to a file that does not exist"
 	case b.Flaw == weights.Empty:
 		return "broken: " + file + " is empty, or is still being written"
 	}

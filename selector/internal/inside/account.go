@@ -61,6 +61,8 @@ type Score struct {
 	// Rounding is how far off the value may be, from how it was written.
 	Rounding float64
 	Origin   Origin
+	// Record says that it is the best so far, taken for a best file's own.
+	Record bool
 }
 
 // isInitial reports whether a record is the value that a loop starts with, which any score beats.
@@ -145,6 +147,10 @@ func (r *Reader) addFacts(a *Account, facts *weights.Facts, nickname discover.Ni
 	}
 	if !facts.Started.IsZero() {
 		a.Started = float64(facts.Started.UnixMicro()) / 1e6
+	}
+	if !facts.Saved.IsZero() {
+		// No copy changes this.
+		a.Modified = float64(facts.Saved.UnixMicro()) / 1e6
 	}
 	if a.Monitor.Tag == "" {
 		a.Monitor = training.Claim{Tag: facts.Monitor, Mode: facts.Mode}

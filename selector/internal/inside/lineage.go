@@ -44,13 +44,16 @@ func NewLineage(name, dir string, kin []Kin, wanted func(Kin, *Score) bool) *Lin
 	var order []string
 	var longest *Account
 	for _, k := range kin {
-		l.earn(k)
+		l.earn(k, bestOf(kin))
+	}
+	for _, k := range kin {
 		for i, a := range k.Accounts {
-			scores := slices.Clip(a.Scores)
+			// Of two scores at one step the first is drawn.
+			var scores []Score
 			for _, earned := range l.Earned[a.Checkpoint] {
 				scores = append(scores, earned.Score)
 			}
-			for _, s := range scores {
+			for _, s := range append(scores, a.Scores...) {
 				if !wanted(k, &s) {
 					continue
 				}
@@ -117,7 +120,8 @@ func stepsOf(kin []Kin) map[*discover.Checkpoint]int64 {
 
 // earn gives each record of a family to the checkpoint that set it. That is the first to hold it, or the one before
 // where the loop saves before it updates the record, as a first file with the starting value shows.
-func (l *Lineage) earn(k Kin) {
+// A best file from between the two set it, and may itself hold the record before.
+func (l *Lineage) earn(k Kin, best *Account) {
 	for i, a := range k.Accounts {
 		for _, record := range a.Records {
 			if !k.Counts() || record.isInitial() || slices.ContainsFunc(a.Scores, func(s Score) bool { return s.Quantity == record.Quantity && s.Split != metric.Training }) {
@@ -133,11 +137,35 @@ func (l *Lineage) earn(k Kin) {
 				first := find(k.Accounts[0].Records, record.Meaning)
 				if sure = l.Steps[a.Checkpoint]-l.Steps[before.Checkpoint] == 1 && l.Steps[k.Accounts[0].Checkpoint] <= 1; first == nil || first.isInitial() {
 					setter = before
+				} else if l.liesBetween(best, before, a) && best.lags(record) {
+					setter, sure = best, true
 				}
 			}
 			l.Earned[setter.Checkpoint] = append(l.Earned[setter.Checkpoint], Earned{record, sure})
 		}
 	}
+}
+
+// bestOf returns the unnumbered file that is called best, or nil.
+func bestOf(kin []Kin) *Account {
+	if i := slices.IndexFunc(kin, func(k Kin) bool { return k.Nickname == discover.Best && !k.Counts() }); i >= 0 {
+		return kin[i].Accounts[0]
+	}
+	return nil
+}
+
+func (l *Lineage) liesBetween(a, after, upTo *Account) bool {
+	if a == nil {
+		return false
+	}
+	step, placed := l.Steps[a.Checkpoint]
+	return placed && step > l.Steps[after.Checkpoint] && step <= l.Steps[upTo.Checkpoint]
+}
+
+// lags reports whether the file's only score is an earlier record than one that a later file holds.
+func (a *Account) lags(record Score) bool {
+	own := a.Score(record.Meaning)
+	return own != nil && own.Record && record.Mode.Better(record.Value, own.Value)
 }
 
 // MayBeRecord reports whether a score that a family holds under a plain name behaves as the best so far does, over

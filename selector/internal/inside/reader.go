@@ -93,6 +93,7 @@ func (r *Reader) Account(f *discover.Family, c *discover.Checkpoint) *Account {
 		// The best file is the one that set the record.
 		for _, record := range a.Records {
 			if !record.isInitial() && !slices.ContainsFunc(a.Scores, func(s Score) bool { return s.Quantity == record.Quantity && s.Split.HeldOut() }) {
+				record.Record = true
 				r.add(a, record)
 			}
 		}

@@ -16,6 +16,8 @@ type company struct {
 	main *Family
 	// models are the names of the numbered families; picks those of the files called best or last.
 	models, picks map[string]bool
+	// byLayout holds the name of the first unnumbered file with each layout of tensors.
+	byLayout map[weights.Digest]string
 }
 
 // grouped says which model each family competes as. A file such as best.pt is of the model that its training saved.
@@ -24,7 +26,7 @@ func grouped(all []*Family) []*Family {
 	for _, f := range all {
 		for _, key := range f.companyKeys() {
 			if companies[key] == nil {
-				companies[key] = &company{models: map[string]bool{}, picks: map[string]bool{}}
+				companies[key] = &company{models: map[string]bool{}, picks: map[string]bool{}, byLayout: map[weights.Digest]string{}}
 			}
 			companies[key].add(f)
 		}
@@ -33,25 +35,33 @@ func grouped(all []*Family) []*Family {
 	for i, f := range all {
 		next[i] = new(*f)
 		c := companies[f.companyKeys()[0]]
-		model, known := f.Model, c.models[f.Model]
-		if c.main != nil && c.main.Nickname == discover.NoNickname && f.Nickname != discover.NoNickname && known && isWithin(f.Model, c.main.Model) {
-			known = false
-		}
-		nameless := f.Model == "" && c.main != nil && (!f.Counts() || c.main.Dir != f.Dir)
-		if c.main != nil && (nameless || (f.Nickname != discover.NoNickname || !f.Counts()) && !known && !f.IsEMA() && !c.isStray(f)) {
-			model = c.main.Model
-		}
 		fold := f.Fold
 		if len(f.Decisions) > 0 {
 			fold = cmp.Or(fold, discover.FoldIn(f.Decisions[0].Training.Name))
 		}
-		next[i].Group, next[i].Escorted = strings.TrimSpace(model+" "+fold), len(c.models) > 0
+		next[i].Group, next[i].Escorted = strings.TrimSpace(c.modelOf(f)+" "+fold), len(c.models) > 0
 		next[i].Stray = c.isStray(f)
 	}
 	return next
 }
 
-// isWithin reports whether one name has no word that the other lacks, as net-best is beside net-regular.
+func (c *company) modelOf(f *Family) string {
+	if c.main == nil {
+		if first, alike := c.byLayout[f.Accounts[0].Layout]; alike && !f.Counts() && !f.IsEMA() {
+			return first
+		}
+		return f.Model
+	}
+	nameless := f.Model == "" && (!f.Counts() || c.main.Dir != f.Dir)
+	// A numbered family is a model of its own, unless it is the main one's best, as net-best is beside net-regular.
+	own := c.models[f.Model] && (f.Nickname == discover.NoNickname || c.main.Nickname != discover.NoNickname || !isWithin(f.Model, c.main.Model))
+	if nameless || !own && !f.IsEMA() && !c.isStray(f) {
+		return c.main.Model
+	}
+	return f.Model
+}
+
+// isWithin reports whether one name has no word that the other lacks.
 func isWithin(name, other string) bool {
 	words := discover.Words(other)
 	return !slices.ContainsFunc(discover.Words(name), func(word string) bool { return !slices.Contains(words, word) })
@@ -98,7 +108,13 @@ func (c *company) add(f *Family) {
 		if !f.IsEMA() && (c.main == nil || outranks(c.main)) {
 			c.main = f
 		}
-	case f.Nickname != discover.NoNickname:
-		c.picks[f.Model] = true
+	default:
+		if f.Nickname != discover.NoNickname {
+			c.picks[f.Model] = true
+		}
+		layout := f.Accounts[0].Layout
+		if _, known := c.byLayout[layout]; !known && layout != 0 && !f.IsEMA() {
+			c.byLayout[layout] = f.Model
+		}
 	}
 }

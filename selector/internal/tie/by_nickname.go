@@ -11,7 +11,7 @@ type Nicknamed struct{ Nickname discover.Nickname }
 var _ = register(Conventional, func(c *Case, h *Hypothesis) Finding {
 	if h.byNameAlone() {
 		finding := Finding{Doubt: NameAlone, Reason: Nicknamed{c.Nickname}}
-		if c.clock.isOld(c.Training, c.sample[0]) {
+		if c.clock.isOld(c.Training, c.sample[0]) || c.clock.isBefore(h.Axis, c.sample[0]) {
 			return Finding{Veto: true}
 		}
 		if c.Nickname != discover.NoNickname {

@@ -97,6 +97,13 @@ func (k clock) isOld(t *training.Training, a *inside.Account) bool {
 	return a.Modified > 0 && a.Modified < min(t.Start, k.logFile-(t.End-t.Start))-day
 }
 
+// isBefore reports whether a firm clock shows that a file was written before its log began.
+func (k clock) isBefore(axis *training.Axis, a *inside.Account) bool {
+	return a.Modified > 0 && slices.ContainsFunc(k.skews, func(s skew) bool {
+		return k.firm(s, axis) && predates(axis.Training, a.Modified-s.seconds)
+	})
+}
+
 // gapsAround returns the time from the point before the i-th, and to the one after it.
 func gapsAround(axis *training.Axis, line series.Points, i int) (before, after float64) {
 	if i > 0 {
@@ -198,7 +205,7 @@ func (c *Case) timeFit(h *Hypothesis, s skew) (timeFit, bool) {
 			fit.matched, lags, gaps = fit.matched+1, append(lags, lag), append(gaps, gap)
 		case step == -1 && written < h.Axis.First().Time:
 			// It is the untrained model.
-		case c.predatesLog(written):
+		case predates(c.Training, written):
 			older++
 		case len(h.points(step)) > 0, !h.Axis.Reaches(step) && written <= c.clock.logFile-s.seconds:
 			unmatched++
@@ -221,9 +228,7 @@ func (c *Case) timeFit(h *Hypothesis, s skew) (timeFit, bool) {
 // severalFiles is how many it takes for their times not to agree with a log by chance.
 const severalFiles = 3
 
-func (c *Case) predatesLog(written float64) bool {
-	return written < c.Training.Start-(c.Training.End-c.Training.Start)/4
-}
+func predates(t *training.Training, written float64) bool { return written < t.Start-(t.End-t.Start)/4 }
 
 // writtenAt returns which of the points at a step was logged when a file was written.
 func writtenAt(axis *training.Axis, points []training.Occurrence, written float64) (found training.Occurrence, lag float64, ok bool) {

@@ -181,7 +181,7 @@ func (p *placer) byTime(a *inside.Account, place *Place, points []training.Occur
 		}
 	}
 	if then == nil {
-		if !proven && p.predatesLog(a.Modified-p.fits[0].skew.seconds) {
+		if !proven && predates(p.Training, a.Modified-p.fits[0].skew.seconds) {
 			place.Miss = WrongTime
 		}
 		return points
@@ -236,5 +236,5 @@ func (d *Decision) Allows(a *inside.Account, i int) bool {
 	h := *d.Best
 	h.steps = []int64{d.Places[i].Step}
 	bits, _ := weighBindings(alone.bindings(&h, false))
-	return bits >= 0 && (a.Modified == 0 || !alone.predatesLog(a.Modified))
+	return bits >= 0 && (a.Modified == 0 || !predates(alone.Training, a.Modified))
 }

@@ -221,7 +221,7 @@ func (t *Training) withPeers(s *Source) *Source {
 	if s.IsCopy() {
 		s = cmp.Or(t.original(s), s)
 	}
-	if !s.Split.HeldOut() && (t.Trainer == nil || !s.IsEvaluation()) || s.terms != nil {
+	if !s.Split.HeldOut() && (t.Trainer == nil || !s.IsEvaluation()) || s.terms != nil || s.Mode == "" {
 		return s
 	}
 	patterns := map[string]int{}
