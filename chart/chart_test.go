@@ -219,6 +219,8 @@ func TestOneRestartIsDrawnOnceAndItsAbandonedBranchCanBeRead(t *testing.T) {
 	expect(t, fmt.Sprint(c.Restarts, line(c, chart.Abandoned), legend(c)), "[15] [10 5 20 9 30 8]a; train_loss; abandoned at a restart")
 	expect(t, table(f.Probe(view, 29, 0)), "[Value Step] a[1 30] a · train_loss[1 30] a · abandoned[8 30]")
 	expect(t, table(f.Probe(view, 39, 0)), "[Value Step] a[2 40] a · train_loss[1 40]")
+	f.Overlay = false
+	expect(t, fmt.Sprint(f.Draw(view).Restarts), "[15]")
 }
 
 func TestTheRankingsChartGivesItsHeightToTheLeaders(t *testing.T) {
@@ -254,5 +256,7 @@ func TestAGoldenCheckShowsItsBandAndItsFirstFailure(t *testing.T) {
 func TestNamesKeepWhatTellsThemApart(t *testing.T) {
 	names := chart.Names([]string{"finetune_bert-base_lr1e-05_seed1_warmup", "finetune_roberta-large_lr0.0003_seed2_warmup"})
 	expect(t, fmt.Sprint([]chart.Part(names[0])), "[{finetune_ 0} {bert-base_lr 1} {1e-05_seed1 2} {_warmup 0}]")
+	names = chart.Names([]string{"resnet50_imagenet_lr1e-4_batch=32", "resnet50_imagenet_lr3e-4_batch=64"})
+	expect(t, fmt.Sprint([]chart.Part(names[0])), "[{resnet50_imagenet_ 0} {lr1e-4 2} {_batch= 1} {32 2}]")
 	expect(t, fmt.Sprint(chart.Names([]string{"é1", "", "ü1"})), "[é1  ü1]")
 }

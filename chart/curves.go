@@ -149,6 +149,9 @@ func (f Curves) Draw(view View) *Chart {
 		c.addStrand(s, width)
 		c.Legend, c.Smoothing = append(c.Legend, s.Key), max(c.Smoothing, s.own[0].weight)
 	}
+	if c.Smoothing > 0 {
+		c.Caption += fmt.Sprintf(", smoothed %g", c.Smoothing)
+	}
 	p.addGolden(c)
 	c.addMarkers(pins, view)
 	c.sortLines()
@@ -204,19 +207,36 @@ func (c *Chart) addStrand(s *strand, width int) {
 		}
 		return
 	}
-	densest := s.own[0]
-	c.addTrack(densest, s.Look, width)
+	c.addTrack(s.own[0], s.Look, width)
 	for _, t := range s.overlay {
-		if c.addTrack(t, overlay, width); t.source.Len() > densest.source.Len() {
-			densest = t
+		c.addTrack(t, overlay, width)
+	}
+	for _, x := range s.own[0].restarts() {
+		if s.Style == Main && c.X.holds(x) {
+			c.Restarts = append(c.Restarts, x)
 		}
 	}
-	// Each tag of a run goes back at a step of its own. The one that is logged most often is nearest to the restart.
-	for _, branch := range densest.source.Curve().Branches[1:] {
-		if branch.Own.Len() > 0 && c.X.holds(densest.ruler.x(branch.Own.First())) {
-			c.Restarts = append(c.Restarts, densest.ruler.x(branch.Own.First()))
+}
+
+// restarts returns where the track's run started again. Each tag goes back at a step of its own, and the one that is
+// logged most often is nearest to the restart, so every chart of the run goes by that one.
+func (t *track) restarts() []float64 {
+	densest, starts := t.source, len(t.source.Curve().Branches)
+	if starts == 1 {
+		return nil
+	}
+	for _, other := range t.Sources {
+		if other.Len() > densest.Len() && t.SharesSteps(t.source, other) && len(other.Curve().Branches) >= starts {
+			densest = other
 		}
 	}
+	var places []float64
+	for _, branch := range densest.Curve().Branches[1:] {
+		if branch.Own.Len() > 0 {
+			places = append(places, t.ruler.x(branch.Own.First()))
+		}
+	}
+	return places
 }
 
 // abandoned returns what each restart gave up, from the last point that it kept.
@@ -305,7 +325,7 @@ func (p *plan) explainStyles(c *Chart) {
 	c.addKey(Above, "above the chart")
 	c.addKey(Below, "below the chart")
 	c.addKey(NotANumber, "NaN or infinite")
-	if len(runs) <= colours {
+	if len(runs) <= fewRuns {
 		c.Legend = append(runs, c.Legend...)
 	} else {
 		c.Legend = append(c.Legend, runs...)

@@ -50,14 +50,7 @@ func (c *Chart) fitY(view View, log, keepOutliers bool) {
 	}
 	c.Y.tickUp(view.height(), c.Y.numbers(0))
 	c.uncrowd(view)
-	// A circle at the edge would claim a value that the checkpoint does not have.
-	for i := range c.Markers {
-		if m := &c.Markers[i]; m.Y > c.Y.Range[1] {
-			m.Style = Above
-		} else if m.Y < c.Y.Range[0] {
-			m.Style = Below
-		}
-	}
+	c.pointOutside()
 }
 
 // heights returns the values that are in view, and have a place on the scale.

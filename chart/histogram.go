@@ -235,6 +235,7 @@ func (f Ridges) Draw(view View) *Chart {
 			m.Number = 0
 		}
 	}
+	c.addKey(Ranked, "checkpoint")
 	return c
 }
 

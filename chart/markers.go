@@ -35,8 +35,8 @@ type Marker struct {
 	rank int
 }
 
-// colours is how many runs can be told apart by colour.
-const colours = 8
+// fewRuns is how many lines the eye can follow on one chart.
+const fewRuns = 8
 
 // numbered is the last rank that is written in its marker, ticked or not.
 const numbered = 10
@@ -114,7 +114,7 @@ func partAt(e *selector.Entry, byTraining map[*selector.Training]*strand) *stran
 
 // favour brings the runs with the best checkpoints to the front, where there are too many to tell apart.
 func (p *plan) favour(pins []pin) {
-	if len(p.strands) <= colours || len(pins) == 0 {
+	if len(p.strands) <= fewRuns || len(pins) == 0 {
 		return
 	}
 	for _, s := range p.strands {
@@ -122,7 +122,7 @@ func (p *plan) favour(pins []pin) {
 	}
 	var leaders []*strand
 	for _, pin := range pins {
-		if pin.strand.Style == Behind && (pin.Chosen || pin.Rank > 0 && pin.Rank <= numbered) && len(leaders) < colours {
+		if pin.strand.Style == Behind && (pin.Chosen || pin.Rank > 0 && pin.Rank <= numbered) && len(leaders) < fewRuns {
 			pin.strand.Style, leaders = Main, append(leaders, pin.strand)
 		}
 	}
@@ -182,6 +182,28 @@ func (c *Chart) uncrowd(view View) {
 			m.Number = 0
 		}
 	}
+}
+
+// pointOutside turns the markers that y leaves out into arrows, since a circle at the edge would claim a value that the
+// checkpoint does not have. Of the arrows that would lie on top of each other, only the most important is kept.
+func (c *Chart) pointOutside() {
+	type spot struct {
+		style Style
+		x     float64
+	}
+	taken, kept := map[spot]bool{}, make([]Marker, 0, len(c.Markers))
+	for _, m := range slices.Backward(c.Markers) {
+		if m.Y > c.Y.Range[1] {
+			m.Style = Above
+		} else if m.Y < c.Y.Range[0] {
+			m.Style = Below
+		}
+		if at := (spot{m.Style, m.X}); c.Y.holds(m.Y) || m.Chosen || !taken[at] {
+			taken[at], kept = true, append(kept, m)
+		}
+	}
+	slices.Reverse(kept)
+	c.Markers = kept
 }
 
 func (c *Chart) addMarker(m Marker) {

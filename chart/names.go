@@ -1,9 +1,11 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Name is a text in parts, of which a view shortens those of the least worth first.
@@ -71,6 +73,7 @@ func joinWords(words []string, shared map[string]int) Name {
 		case shared[word] > 0:
 		case strings.ContainsAny(word, "0123456789"):
 			name[i].Worth = Vital
+			name[:i].keepLabel()
 		default:
 			name[i].Worth = OwnWords
 		}
@@ -78,9 +81,21 @@ func joinWords(words []string, shared map[string]int) Name {
 	return name.merged().promoted(SharedWords).promoted(OwnWords)
 }
 
+// keepLabel raises the word at the end, as in lr or lr=, without which the number after it would say nothing.
+func (n Name) keepLabel() {
+	for i := len(n) - 1; i >= 0; i-- {
+		if first, _ := utf8.DecodeRuneInString(n[i].Text); first == '=' || unicode.IsLetter(first) {
+			n[i].Worth = max(n[i].Worth, OwnWords)
+		}
+		if n[i].Text != "=" {
+			return
+		}
+	}
+}
+
 // promoted raises the short parts of a worth, where an ellipsis would save nothing.
 func (n Name) promoted(worth Worth) Name {
-	const worthShortening = 6
+	const worthShortening = 7
 	for i, part := range n {
 		if part.Worth == worth && len(part.Text) < worthShortening {
 			n[i].Worth++
@@ -90,10 +105,10 @@ func (n Name) promoted(worth Worth) Name {
 }
 
 func (n Name) merged() Name {
-	merged := n[:1]
-	for _, part := range n[1:] {
-		if last := &merged[len(merged)-1]; last.Worth == part.Worth {
-			last.Text += part.Text
+	merged := n[:0]
+	for _, part := range n {
+		if last := len(merged) - 1; last >= 0 && merged[last].Worth == part.Worth {
+			merged[last].Text += part.Text
 		} else {
 			merged = append(merged, part)
 		}
@@ -101,19 +116,25 @@ func (n Name) merged() Name {
 	return merged
 }
 
-// splitWords cuts a text into runs of letters, numbers with their decimal points, and single other signs.
+// splitWords cuts a text into runs of letters, whole numbers such as 2.5e-4, and single other signs.
 func splitWords(text string) []string {
 	var words []string
-	start, previous := 0, ' '
-	for i, r := range text {
-		isPoint := r == '.' && i+1 < len(text) && unicode.IsDigit(rune(text[i+1]))
-		inNumber := unicode.IsDigit(previous) && (unicode.IsDigit(r) || isPoint)
-		if i > 0 && !inNumber && (!unicode.IsLetter(previous) || !unicode.IsLetter(r)) {
-			words, start = append(words, text[start:i]), i
-		}
-		if !inNumber {
-			previous = r
+	for text != "" {
+		_, sign := utf8.DecodeRuneInString(text)
+		end := cmp.Or(numberLength(text), len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter)), sign)
+		words, text = append(words, text[:end]), text[end:]
+	}
+	return words
+}
+
+// numberLength returns the length of the number that a text starts with, or 0.
+func numberLength(text string) int {
+	digits := func(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
+	end := digits(text)
+	for _, mark := range []string{".", "e-", "e+"} {
+		if rest, found := strings.CutPrefix(text[end:], mark); found && end > 0 && digits(rest) > 0 {
+			end += len(mark) + digits(rest)
 		}
 	}
-	return append(words, text[start:])
+	return end
 }
