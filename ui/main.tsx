@@ -1,9 +1,5 @@
 import { render } from "preact";
-import "./styles/base.css";
-import "./styles/layout.css";
-import "./styles/ranking.css";
-import "./styles/tables.css";
-import "./styles/charts.css";
+import "./styles/index.css";
 import { add, applyTheme, start } from "./actions";
 import { fromDrop } from "./sources";
 import { set, state } from "./store";

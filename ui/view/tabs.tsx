@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import type { Screen, Tab } from "../protocol";
-import "../styles/media.css";
 import { CompareTab } from "./compare";
 import { CurvesTab } from "./curves";
 import { HistogramsTab } from "./histograms";
