@@ -76,7 +76,7 @@ describe("the tabs of histograms, media and runs", () => {
   it("compares finalists, by run, with their nearest pictures, sounds and texts", async () => {
     const tab = await sweep("Compare");
     await tab.page.setViewport({ width: 1280, height: 2000 });
-    await tab.says(/No\. 1 · step 20astep_20\.pt.*No\. 3 · step 20bstep_20\.pt/, ".samples thead");
+    await tab.says(/step_20\.ptaNo\. 1 · step 20.*step_20\.ptbNo\. 3 · step 20/, ".samples thead");
     await becomes(() => widths(tab, ".samples"), [1, 2, 3, 1, 2, 3, 20, 40, 120]);
     await tab.says(/step 20 20 steps earlier/, ".samples");
     await becomes(() => tab.texts(".sample pre"), ["<b>said</b>", "<b>said</b>"]);

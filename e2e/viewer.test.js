@@ -231,7 +231,9 @@ describe("the viewer", () => {
     const log = (i) => [`run${i}/metrics.csv`, `step,val_loss\n1,${i + 2}\n2,${i + 1}\n`];
     const tab = await ranked(folderOf(Object.fromEntries(Array.from({ length: 30 }, (_, i) => log(i)))));
     await tab.page.setViewport({ width: 360, height: 560 });
-    await tab.click("Curves", "All 30");
+    await tab.click("Curves");
+    await tab.says(/^\d+ more$/, ".legend + button");
+    await tab.page.click(".legend + button");
     await becomes(async () => (await tab.texts(".legend.whole li")).length, 30);
     await tab.page.mouse.move(...(await spot(tab, "val_loss", 1.99, 28)));
     await tab.says(/Steprun0\D+12.*run27\D+282The lowest values/, ".tooltip");

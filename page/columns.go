@@ -21,13 +21,21 @@ type Column struct {
 	Key   string `json:"key"`
 	Title string `json:"title"`
 	// Kind is a word above the title.
-	Kind  string `json:"kind"`
-	Shown bool   `json:"shown"`
-	// Sorted is "ascending", "descending" or "".
-	Sorted string `json:"sorted"`
+	Kind   string `json:"kind"`
+	Shown  bool   `json:"shown"`
+	Sorted Order  `json:"sorted"`
 
 	cell func(*selector.Training) cell
 }
+
+// Order is how the table is sorted by a column, or "" if it is not.
+type Order string
+
+// The orders, in the words of aria-sort.
+const (
+	Ascending  Order = "ascending"
+	Descending Order = "descending"
+)
 
 type cell struct {
 	text   string

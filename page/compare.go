@@ -11,6 +11,7 @@ import (
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/page/album"
+	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -29,6 +30,7 @@ type Comparison struct {
 // Finalist heads a column.
 type Finalist struct {
 	ID   string     `json:"id"`
+	Path string     `json:"path"`
 	Name chart.Name `json:"name"`
 	// Run is empty where there is only one.
 	Run    chart.Name `json:"run"`
@@ -36,10 +38,11 @@ type Finalist struct {
 	Detail string     `json:"detail"`
 }
 
-// MetricRow is one metric at each finalist's step.
+// MetricRow is one metric at each finalist's step, or a hyperparameter in which their runs differ.
 type MetricRow struct {
-	Tag   string       `json:"tag"`
-	Cells []MetricCell `json:"cells"`
+	Tag            string       `json:"tag"`
+	Hyperparameter bool         `json:"hyperparameter"`
+	Cells          []MetricCell `json:"cells"`
 }
 
 // MetricCell is a value. Remark gives its step or its tag, where that is not the checkpoint's or the row's own.
@@ -63,19 +66,38 @@ func (s *Session) compare() *Comparison {
 	if len(finalists) < len(chosen) {
 		view.Notes = append(view.Notes, fmt.Sprintf("%d of the %d ticked are shown: at most %d, and only those with a step.", len(finalists), len(chosen), mostFinalists))
 	}
+	view.Metrics = s.metricRows(finalists)
+	s.addSamples(view, finalists)
+	return view
+}
+
+// metricRows works out only the rows in view, since a log may have thousands of tags.
+func (s *Session) metricRows(finalists []*selector.Entry) Window[MetricRow] {
 	var trainings []*selector.Training
 	for _, e := range finalists {
 		if e.Source != nil {
 			trainings = append(trainings, e.Training)
 		}
 	}
-	sources := slices.DeleteFunc(selector.Metrics(trainings), (*selector.Source).IsFact)
-	sources, view.Metrics = window[*selector.Source, MetricRow](s, "metrics", sources)
-	for _, source := range sources {
-		view.Metrics.Rows = append(view.Metrics.Rows, s.metricRow(source, finalists))
+	var all []func() MetricRow
+	for _, source := range slices.DeleteFunc(selector.Metrics(trainings), (*selector.Source).IsFact) {
+		all = append(all, func() MetricRow { return s.metricRow(source, finalists) })
 	}
-	s.addSamples(view, finalists)
-	return view
+	h := s.cache().hyperparameters()
+	for _, name := range slices.Concat(h.varied, h.partial, slices.DeleteFunc(slices.Clone(h.incidental), namesTheRun)) {
+		row := MetricRow{Tag: name, Hyperparameter: true}
+		for _, e := range finalists {
+			row.Cells = append(row.Cells, MetricCell{Value: h.of[e.Training][name]})
+		}
+		if slices.ContainsFunc(row.Cells, func(c MetricCell) bool { return c != row.Cells[0] }) {
+			all = append(all, func() MetricRow { return row })
+		}
+	}
+	inView, rows := window[func() MetricRow, MetricRow](s, "metrics", all)
+	for _, row := range inView {
+		rows.Rows = append(rows.Rows, row())
+	}
+	return rows
 }
 
 func (s *Session) finalists(entries []*selector.Entry) []Finalist {
@@ -93,7 +115,7 @@ func (s *Session) finalists(entries []*selector.Entry) []Finalist {
 	})
 	finalists, colours := []Finalist{}, s.colours()
 	for i, e := range entries {
-		f := Finalist{ID: s.Result.ID(e), Name: names[i], Run: chart.Name{}, Colour: s.row(e, colours).Colour, Detail: "step " + human.Comma(*e.Step)}
+		f := Finalist{ID: s.Result.ID(e), Path: engine.Label(e), Name: names[i], Run: chart.Name{}, Colour: s.colourOf(e, colours), Detail: "step " + human.Comma(*e.Step)}
 		if e.Rank > 0 {
 			f.Detail = fmt.Sprintf("No. %d · %s", e.Rank, f.Detail)
 		}
@@ -180,6 +202,11 @@ func (s *Session) addSamples(view *Comparison, finalists []*selector.Entry) {
 	}
 }
 
+// isSetUp reports whether a reel is a text from before the training, such as its settings, which is as true of any step.
+func isSetUp(reel *album.Reel) bool {
+	return reel.Kind == tfevents.Text && reel.Through(0) == len(reel.Shots())
+}
+
 // nearestStill is nil where the reel has nothing of the entry's run.
 func nearestStill(reel *album.Reel, e *selector.Entry) *Still {
 	if !reel.Owns(e) {
@@ -190,7 +217,7 @@ func nearestStill(reel *album.Reel, e *selector.Entry) *Still {
 		return nil
 	}
 	still := stillOf(reel, shot)
-	if gap != 0 {
+	if gap != 0 && !isSetUp(reel) {
 		still.Caution = strings.TrimSuffix(offBy(gap, reel.Unit())+" · "+still.Caution, " · ")
 	}
 	return &still

@@ -46,7 +46,7 @@ func (s *Session) histogramFigure(index int) chart.Histograms {
 	figure.Read = func(indexes []int) ([]series.Histogram, error) {
 		samples := make([]series.FileSample, len(indexes))
 		for n, i := range indexes {
-			all := reel.Samples(shots[i])
+			all := shots[i].Samples
 			samples[n] = all[len(all)-1]
 		}
 		return s.readHistograms(samples)
@@ -71,7 +71,7 @@ func standing(all []album.Shot) (shots []*album.Shot, notes []string) {
 		case last >= 0 && shots[last].Step == shot.Step:
 			shots[last], repeated = shot, true
 		default:
-			shots, repeated = append(shots, shot), repeated || shot.Len() > 1
+			shots, repeated = append(shots, shot), repeated || len(shot.Samples) > 1
 		}
 	}
 	if !someKept {

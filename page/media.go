@@ -244,7 +244,7 @@ func (f *Frame) nearest(step int64) int {
 }
 
 func stillOf(reel *album.Reel, shot *album.Shot) Still {
-	still := Still{Run: chart.Name{}, Colour: -1, Step: reel.Unit() + " " + human.Comma(shot.Step), Samples: reel.Samples(shot), Picks: []Pick{}}
+	still := Still{Run: chart.Name{}, Colour: -1, Step: reel.Unit() + " " + human.Comma(shot.Step), Samples: shot.Samples, Picks: []Pick{}}
 	if shot.Abandoned {
 		still.Caution = "abandoned at a restart"
 	} else if reel.Guess {

@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/internal/synth"
 	"github.com/podium-ml/podium/page"
+	"github.com/podium-ml/podium/series"
 )
 
 func picture(tag, content string) []byte { return synth.Image(tag, []byte(content)) }
@@ -194,4 +196,20 @@ func TestACheckpointThatSurvivesFromAnAbandonedBranchHasThatBranchsSample(t *tes
 	}, "step_10.pt", "step_20.pt", "step_40.pt")
 	cells := after(t, s, `{"tab": "compare", "top": 2}`).Compare.Samples[0].Cells
 	same(t, contents(t, s, cells[0])+", "+contents(t, s, cells[1]), "step 40 old40 abandoned at a restart, step 20 new20")
+}
+
+func TestOnlyASampleThatWasOfferedIsRead(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{".": illustrated(synth.NewEvents(1e9), "a", 10, 1, 2)}, "data/private.png")
+	offered := s.Frame(page.FrameQuery{Card: page.Card{Tag: "p", Kind: "image"}, Steps: at(20)}).Stills[0].Samples[0]
+	endpoint := page.NewEndpoint(s)
+	read := func(sample series.FileSample) string {
+		params, err := json.Marshal(sample)
+		must(t, err)
+		answer, err := endpoint.Call(page.Request{Method: "sample", Params: params})
+		return fmt.Sprintf("%s %v", answer.Media, err)
+	}
+	same(t, read(offered), "[{image/png a20}] <nil>")
+	moved, other := offered, offered
+	moved.Offset, other.Path = 0, "data/private.png"
+	same(t, read(moved)+read(other), strings.Repeat("[] there is no such sample", 2))
 }

@@ -65,7 +65,9 @@ type Row struct {
 	// Unbeaten says that no other is better by both of the plotted metrics.
 	Unbeaten bool   `json:"unbeaten"`
 	Size     string `json:"size"`
-	Chosen   bool   `json:"chosen"`
+	// Unmeasured says that its size will come when the view asks for the table's rows.
+	Unmeasured bool `json:"unmeasured"`
+	Chosen     bool `json:"chosen"`
 	// Broken says that it cannot be ticked.
 	Broken bool `json:"broken"`
 	// Detail is a plain remark; Caution is one that should catch the eye.
@@ -157,8 +159,12 @@ func (s *Session) selection() (text string, canPack bool) {
 
 func (s *Session) rows(ctx context.Context, table string, entries []*selector.Entry) (Window[Row], error) {
 	inView, rows := window[*selector.Entry, Row](s, table, entries)
-	if err := s.Result.Measure(ctx, inView); err != nil {
-		return rows, err
+	// A browser is slow to tell sizes, so a new ranking does not wait for them. They come when the view asks for its rows.
+	_, asked := s.windows[table]
+	if asked {
+		if err := s.Result.Measure(ctx, inView); err != nil {
+			return rows, err
+		}
 	}
 	colours, unbeaten := s.colours(), s.unbeaten()
 	folders, names := namesOf(inView, folderOf), namesOf(inView, nameOf)
@@ -166,6 +172,7 @@ func (s *Session) rows(ctx context.Context, table string, entries []*selector.En
 		row := s.row(e, colours)
 		row.Folder, row.Name = folders[i], names[i]
 		row.Values, row.Unbeaten = s.values(e), unbeaten[e]
+		row.Unmeasured = !asked && e.Checkpoint != nil && row.Size == ""
 		rows.Rows = append(rows.Rows, row)
 	}
 	return rows, nil

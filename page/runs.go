@@ -19,8 +19,8 @@ type RunTable struct {
 	// Columns follow the run's name.
 	Columns []Column       `json:"columns"`
 	Rows    Window[RunRow] `json:"rows"`
-	// Sorted is the order by name, as in a Column.
-	Sorted  string `json:"sorted"`
+	// Sorted is the order by name.
+	Sorted  Order  `json:"sorted"`
 	Summary string `json:"summary"`
 	// Choices are the columns that the search finds; MoreChoices says how many of those are not listed.
 	Choices     []Column `json:"choices"`
@@ -93,7 +93,9 @@ func (s *Session) sortRuns(table *RunTable, runs []chart.Run) {
 	if index >= 0 {
 		sorted, cellOf = &table.Columns[index].Sorted, table.Columns[index].cell
 	}
-	*sorted = map[bool]string{false: "ascending", true: "descending"}[descending]
+	if *sorted = Ascending; descending {
+		*sorted = Descending
+	}
 	keys := make(map[*selector.Training]cell, len(runs))
 	for _, run := range runs {
 		keys[run.Training] = cellOf(run.Training)

@@ -2,6 +2,7 @@ package page
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 
 	"github.com/podium-ml/podium/chart"
@@ -33,10 +34,13 @@ var mediaTypes = map[string]string{
 	tfevents.Image: "image/png", tfevents.Audio: "audio/wav", tfevents.Text: "text/plain", engine.Video: "video/mp4",
 }
 
+var errNoSuchSample = errors.New("there is no such sample")
+
 // sample reads without the lock, so that the files of a frame are read side by side.
 func (c call) sample(sample series.FileSample) (Answer, error) {
-	if c.Result == nil {
-		return Answer{}, nil
+	// The view may be on another machine, and is given no file but those that it was offered.
+	if c.Result == nil || sample.Kind == tfevents.Histogram || !c.cache().album().Holds(sample) {
+		return Answer{}, errNoSuchSample
 	}
 	var items []tfevents.Item
 	ranked := c.Result.Workspace()

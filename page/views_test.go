@@ -142,7 +142,25 @@ func TestAFilteredExportHoldsWhatIsCharted(t *testing.T) {
 }
 
 func TestFinalistsAreComparedOnEveryMetricAndTheNearestSample(t *testing.T) {
-	view := after(t, open(t), `{"tab": "compare", "top": 2}`).Compare
-	same(t, fmt.Sprint(view.Metrics.Rows), "[{val/loss [{1  true} {1.50000  false}]} {val/acc [{0.200000  false} {0.300000  true}]}]")
+	s := open(t)
+	view := after(t, s, `{"tab": "compare", "top": 2}`).Compare
+	same(t, fmt.Sprint(view.Metrics.Rows), "[{val/loss false [{1  true} {1.50000  false}]} {val/acc false [{0.200000  false} {0.300000  true}]}]")
 	same(t, fmt.Sprint(view.Finalists[0].Run, " ", view.Samples[0].Cells[0].Step, ", ", view.Samples[0].Cells[0].Caution), "lr1_seed1 step 3, 1 step later")
+	same(t, fmt.Sprint(after(t, s, `{"top": 3}`).Compare.Metrics.Rows[2:]), "[{seed true [{0  false} {0  false} {1  false}]}]")
+}
+
+func TestANewRankingDoesNotWaitForSizes(t *testing.T) {
+	logs, files := map[string]*synth.Events{}, []string{}
+	for run := range 500 { // In a smaller folder, the ranking looks at every file anyway.
+		name := fmt.Sprint("run", 100+run)
+		logs[name], files = synth.NewEvents(1e9).Curve("val_loss", 100, 100, 999, float64(run)), append(files, name+"/step_200.pt")
+	}
+	s := dropped(t, logs, files...)
+	last := func() string {
+		rows := after(t, s, `{}`).Ranking.Ranked.Rows
+		return fmt.Sprint(rows[len(rows)-1].Size, " ", rows[len(rows)-1].Unmeasured)
+	}
+	same(t, last(), " true")
+	s.Scroll("ranked", 0)
+	same(t, last(), "18 B false")
 }

@@ -47,7 +47,7 @@ export interface Column {
   title: string;
   kind: string;
   shown: boolean;
-  sorted: string;
+  sorted: Order;
 }
 
 export interface Comparison {
@@ -126,6 +126,7 @@ export interface FileSample {
 
 export interface Finalist {
   id: string;
+  path: string;
   name: Name;
   run: Name;
   colour: number;
@@ -217,6 +218,7 @@ export interface MetricCell {
 
 export interface MetricRow {
   tag: string;
+  hyperparameter: boolean;
   cells: MetricCell[];
 }
 
@@ -240,6 +242,8 @@ export interface Models {
 }
 
 export type Name = Part[];
+
+export type Order = "" | "ascending" | "descending";
 
 export interface Outcome {
   tag: string;
@@ -355,6 +359,7 @@ export interface Row {
   values: string[];
   unbeaten: boolean;
   size: string;
+  unmeasured: boolean;
   chosen: boolean;
   broken: boolean;
   detail: string;
@@ -385,7 +390,7 @@ export interface RunTable {
   metrics: string[];
   columns: Column[];
   rows: Window<RunRow>;
-  sorted: string;
+  sorted: Order;
   summary: string;
   choices: Column[];
   moreChoices: string;

@@ -17,7 +17,6 @@ export type Rows<T> = Window<T>;
 export type Sample = FileSample;
 export type Range = Scale["range"];
 export type Look = Omit<Key, "name">;
-export type LineStyle = Look["style"];
 export type Tab = NonNullable<Settings["tab"]>;
 export type Table = string;
 

@@ -47,6 +47,12 @@ func New(w *engine.Workspace) *Album {
 	return a
 }
 
+// Holds reports whether a sample is one of the album's, in every field.
+func (a *Album) Holds(sample series.FileSample) bool {
+	tag := reelTag(sample.Tag)
+	return slices.ContainsFunc(a.Reels, func(r *Reel) bool { return r.Kind == sample.Kind && (r.saved || r.Tag == tag) && r.holds(sample) })
+}
+
 // mediaWords name a folder that holds a part of a training's logs, and is no training of its own.
 var mediaWords = metric.SetOf(`image images img imgs picture pictures sample samples media audio text texts plot plots figure figures
 	vis viz visual visuals histogram histograms hist weights gradients real fake generated predictions preview previews`)
@@ -93,12 +99,14 @@ func (a *Album) addReel(tag, kind, folder string, t *selector.Training) *Reel {
 // writersEnding is what TensorFlow 1 adds to the tag of each item of a batch, and PyTorch to that of a text.
 var writersEnding = regexp.MustCompile(`(/image|/audio)/\d+$|/text_summary$`)
 
+func reelTag(logged string) string { return writersEnding.ReplaceAllString(logged, "$1") }
+
 func (a *Album) addLogged(run *series.Run, t *selector.Training) {
 	type key struct{ tag, kind string }
 	reels := map[key]*Reel{}
 	for _, track := range run.Tracks {
 		if tfevents.Readable(track.Kind) {
-			k := key{writersEnding.ReplaceAllString(track.Tag, "$1"), track.Kind}
+			k := key{reelTag(track.Tag), track.Kind}
 			if reels[k] == nil {
 				reels[k] = a.addReel(k.tag, k.kind, run.Dir, t)
 			}

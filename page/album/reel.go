@@ -38,17 +38,10 @@ type Shot struct {
 	Step int64
 	// Abandoned says that a restart went back before it.
 	Abandoned bool
+	// Samples say where its items are: one for each record or file.
+	Samples []series.FileSample
 
-	samples []series.FileSample
-	place   place
-}
-
-// Len returns how many records or files it is made of.
-func (s *Shot) Len() int { return len(s.samples) }
-
-// Samples returns where a shot's items are.
-func (r *Reel) Samples(shot *Shot) []series.FileSample {
-	return shot.samples
+	moment moment
 }
 
 // Unit is what the steps of the shots count.
@@ -78,7 +71,7 @@ func (r *Reel) Shots() []Shot {
 			later = lowest
 		}
 		lowest = min(lowest, sample.Step)
-		at := r.history.placeOf(sample.Time, sample.Step, r.byEpoch)
+		at := r.history.momentOf(sample.Time, sample.Step, r.byEpoch)
 		logged[i] = Shot{sample.Step, sample.Step >= later, r.samples[i : i+1 : i+1], at}
 		// The scalars know better, since a restart may well log a first sample at step 0.
 		if r.history.Curve != nil && sample.Time > 0 {
@@ -89,12 +82,12 @@ func (r *Reel) Shots() []Shot {
 	r.shots = logged[:1]
 	for _, shot := range logged[1:] {
 		last := &r.shots[len(r.shots)-1]
-		held, next := last.samples[len(last.samples)-1], shot.samples[0]
+		held, next := last.Samples[len(last.Samples)-1], shot.Samples[0]
 		switch {
-		case shot.Step != last.Step || shot.place.branch != last.place.branch || !r.saved && held.Path != next.Path:
+		case shot.Step != last.Step || shot.moment.branch != last.moment.branch || !r.saved && held.Path != next.Path:
 			r.shots = append(r.shots, shot)
 		case held != next:
-			last.samples = append(last.samples, next)
+			last.Samples = append(last.Samples, next)
 		}
 	}
 	return r.shots
@@ -149,12 +142,12 @@ func (r *Reel) Nearest(e *selector.Entry) (shot *Shot, gap int64) {
 	if !known {
 		return nil, 0
 	}
-	branch := r.history.placeOf(e.Time, position, r.byEpoch).branch
+	branch := r.history.momentOf(e.Time, position, r.byEpoch).branch
 	fits := func(s *Shot) bool {
 		if branch == r.history.current() {
 			return !s.Abandoned
 		}
-		return r.history.leadsTo(s.place, branch)
+		return r.history.leadsTo(s.moment, branch)
 	}
 	after := r.Through(position)
 	for i := after - 1; i >= 0 && shot == nil; i-- {
@@ -176,50 +169,11 @@ func (r *Reel) Through(step int64) int {
 	return sort.Search(len(shots), func(i int) bool { return shots[i].Step > step })
 }
 
-// history is the branches of a training. Without a curve, there is one.
-type history struct{ *series.Curve }
-
-// place is a step on a branch.
-type place struct {
-	branch int
-	step   int64
-}
-
-func (h history) current() int {
-	if h.Curve == nil {
-		return 0
-	}
-	return h.Current
-}
-
-// placeOf goes by the wall time. In the pause before a restart's first point, a step that went back is the restart's.
-func (h history) placeOf(time float64, step int64, byEpoch bool) place {
-	at := place{h.current(), step}
-	if h.Curve == nil || time == 0 || len(h.Branches) == 1 {
-		return at
-	}
-	var before series.Points
-	for i, branch := range h.Branches {
-		if branch.Own.Len() == 0 {
-			continue
-		}
-		if before.Len() > 0 && time < branch.Own.First().Time && (byEpoch || time <= before.Last().Time || step >= before.Last().Step) {
-			break
-		}
-		at.branch, before = i, branch.Own
-	}
-	if byEpoch {
-		at.step = before.At(max(before.Search(func(p series.Point) bool { return p.Time > time })-1, 0)).Step
-	}
-	return at
-}
-
-// leadsTo reports whether a place lies on a branch, or on what that branch resumed from.
-func (h history) leadsTo(at place, branch int) bool {
-	for i := at.branch + 1; i <= branch; i++ {
-		if own := h.Branches[i].Own; own.Len() > 0 && own.First().Step <= at.step {
-			return false
+func (r *Reel) holds(sample series.FileSample) bool {
+	for i := r.Through(sample.Step) - 1; i >= 0 && r.shots[i].Step == sample.Step; i-- {
+		if slices.Contains(r.shots[i].Samples, sample) {
+			return true
 		}
 	}
-	return at.branch <= branch
+	return false
 }

@@ -3,12 +3,13 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { update } from "../actions";
 import type { ChartQuery, Name, Range, Subject, Tooltip } from "../protocol";
 import { engine, state } from "../store";
+import { readTheme } from "./colours";
 import { useGestures } from "./gestures";
 import { useLatest, useSize } from "./hooks";
 import { Legend, Readings } from "./legend";
 import { Modal } from "./modal";
 import { inFull, Parts } from "./name";
-import { paint, readTheme } from "./paint";
+import { paint } from "./paint";
 import { Input } from "./parts";
 import { savePicture } from "./picture";
 import { type Drawing, layOut, pixels } from "./plot";
@@ -44,7 +45,7 @@ export function ChartCard({ children, enlarged, ...props }: Props & { enlarged?:
   const [large, setLarge] = useState(false);
   return (
     <>
-      <Figure {...props} {...zoom}>
+      <Figure {...props} {...zoom} compact>
         {children}
         <button type="button" class="small" aria-label={`Enlarge ${props.tag}`} onClick={() => setLarge(true)}>
           Enlarge
@@ -80,7 +81,8 @@ function useDrawing(query: ChartQuery): Drawing | undefined {
   return drawing;
 }
 
-function Figure(props: Props & Zoom): JSX.Element {
+/** A compact one leaves its slider to its larger twin, and the room to the legend. */
+function Figure(props: Props & Zoom & { compact?: boolean }): JSX.Element {
   const { tag, figure, marked, reel, zoom, zoomTo, highlight } = props;
   const [box, size] = useSize<HTMLDivElement>();
   const [canvas, area] = [useRef<HTMLCanvasElement>(null), useRef<HTMLDivElement>(null)];
@@ -187,7 +189,7 @@ function Figure(props: Props & Zoom): JSX.Element {
       <div class="chart-foot">
         {props.run && <Parts name={props.run} />}
         <Legend keys={drawing?.legend ?? []} width={size.width} onLight={setKeyed} />
-        {!figure && (
+        {!figure && !props.compact && (
           <Smoothing value={drawing?.smoothing ?? 0} onInput={(weight) => update({ weights: { [tag]: weight } })} />
         )}
         {!!drawing?.notes.length && <small class="chart-notes">{drawing.notes.join(" ")}</small>}

@@ -50,6 +50,7 @@ export function Question({ ranking, settings }: Props): JSX.Element {
       />
       {ranking.runs.length > 1 && (
         <Select
+          class="medium"
           label="Runs"
           value={settings.runs?.[0] ?? ""}
           options={[["", "All"], ...ranking.runs]}

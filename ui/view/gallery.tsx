@@ -1,16 +1,14 @@
 // What the tabs of cards share: the list of runs, the filter of tags, and sections that make only the cards in view.
 
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { toggle, update } from "../actions";
 import type { Card, Gallery, Settings } from "../protocol";
-import { inFull, Parts } from "./name";
-import { Input, Swatch, useNear } from "./parts";
+import { useMedia, useNear } from "./hooks";
+import { inFull, Parts, Swatch } from "./name";
+import { Input } from "./parts";
 import { pixels } from "./plot";
 import { ScrollTable } from "./table";
-
-/** Below this width the sidebar stands above the cards, and starts folded. */
-const roomBeside = matchMedia("(width >= 760px)");
 
 export function GalleryTab(props: {
   gallery: Gallery;
@@ -23,7 +21,10 @@ export function GalleryTab(props: {
   children(cards: Card[]): ComponentChildren;
 }): JSX.Element {
   const { gallery, settings } = props;
-  const [open, setOpen] = useState(roomBeside.matches);
+  // Below this width the sidebar stands above the cards, and starts folded.
+  const roomBeside = useMedia("(width >= 760px)");
+  const [open, setOpen] = useState(roomBeside);
+  useLayoutEffect(() => setOpen(roomBeside), [roomBeside]);
   const filtered = settings.tagFilter || settings.runFilter || settings.hidden?.length || gallery.runs.note;
   return (
     <div class="curves">

@@ -32,3 +32,29 @@ export function useSize<T extends Element>(): [RefObject<T | null>, Size] {
   }, []);
   return [element, size];
 }
+
+/** Tells whether an element is in view, or nearly so. */
+export function useNear<T extends Element>(margin = 300): [RefObject<T | null>, boolean] {
+  const element = useRef<T>(null);
+  const [near, setNear] = useState(false);
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => setNear(entries.at(-1)?.isIntersecting ?? false), {
+      rootMargin: `${margin}px`,
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [margin]);
+  return [element, near];
+}
+
+/** Tells whether a media query holds. */
+export function useMedia(query: string): boolean {
+  const [holds, setHolds] = useState(() => matchMedia(query).matches);
+  useLayoutEffect(() => {
+    const media = matchMedia(query);
+    const follow = (): void => setHolds(media.matches);
+    media.addEventListener("change", follow);
+    return () => media.removeEventListener("change", follow);
+  }, [query]);
+  return holds;
+}

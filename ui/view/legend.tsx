@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Key, Look, Tooltip } from "../protocol";
+import { colourOf, liveTheme } from "./colours";
 import { Parts } from "./name";
-import { colourOf, signOf } from "./paint";
+import { signOf } from "./paint";
 import { clamp, pixels } from "./plot";
 
 function Sign({ look }: { look: Look }): JSX.Element | null {
   const { path, outline, opacity } = signOf(look);
   if (!path) return null;
-  const style = { color: colourOf(look, (name) => `var(--${name})`), opacity };
+  const style = { color: colourOf(look, liveTheme), opacity };
   return (
     <svg class={outline ? "sign outline" : "sign"} viewBox="-7 -7 14 14" style={style} aria-hidden="true">
       <path d={path} />
@@ -23,11 +24,14 @@ const MOST_IN_FOOT = 24;
 export function Legend(props: { keys: Key[]; width: number; onLight(owner?: number): void }): JSX.Element {
   const { keys, onLight } = props;
   const list = useRef<HTMLUListElement>(null);
-  const [cut, setCut] = useState(false);
+  const [hidden, setHidden] = useState(0);
   const [open, setOpen] = useState(false);
   useLayoutEffect(() => {
-    if (list.current) setCut(keys.length > MOST_IN_FOOT || list.current.scrollHeight > list.current.clientHeight);
-  }, [keys, props.width]);
+    const bottom = list.current?.getBoundingClientRect().bottom ?? 0;
+    const fitting = [...(list.current?.children ?? [])].filter((key) => key.getBoundingClientRect().top < bottom - 1);
+    setHidden(keys.length - fitting.length);
+    // The button takes room from the list.
+  }, [keys, props.width, hidden > 0]);
   const item = (key: Key): JSX.Element => (
     <li onPointerEnter={() => onLight(key.owner)} onPointerLeave={() => onLight()}>
       <Sign look={key} />
@@ -39,12 +43,12 @@ export function Legend(props: { keys: Key[]; width: number; onLight(owner?: numb
       <ul ref={list} class="legend">
         {keys.slice(0, MOST_IN_FOOT).map(item)}
       </ul>
-      {cut && (
+      {hidden > 0 && (
         <button type="button" class="small" aria-expanded={open} onClick={() => setOpen(!open)}>
-          {open ? "Fewer" : `All ${keys.length}`}
+          {open ? "Fewer" : `${hidden} more`}
         </button>
       )}
-      {cut && open && (
+      {hidden > 0 && open && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
         <ul class="legend whole" aria-label="The whole legend" tabIndex={0}>
           {keys.map(item)}

@@ -5,8 +5,8 @@ import type { Card, Frame, Gallery, Settings, Still } from "../protocol";
 import { engine, state } from "../store";
 import { GalleryTab, inBlocks, WhileNear } from "./gallery";
 import { useLatest } from "./hooks";
-import { inFull, Parts } from "./name";
-import { Check, Swatch } from "./parts";
+import { inFull, Parts, Swatch } from "./name";
+import { Check } from "./parts";
 import { Batch, Caption } from "./sample";
 
 /** The height of a card that has not been drawn yet. */

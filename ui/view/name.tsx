@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Name } from "../protocol";
+import { liveTheme, runColour } from "./colours";
 
 export const inFull = (name: Name): string => name.map(({ text }) => text).join("");
 
@@ -12,4 +13,9 @@ export function Parts({ name }: { name: Name }): JSX.Element {
       ))}
     </span>
   );
+}
+
+/** A run's colour, to go before its name. */
+export function Swatch({ colour }: { colour: number }): JSX.Element | null {
+  return colour < 0 ? null : <span class="swatch" style={{ color: runColour(colour, liveTheme) }} />;
 }

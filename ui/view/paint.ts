@@ -1,32 +1,10 @@
-import type { Line, LineStyle, Look, Marker } from "../protocol";
+import type { Line, Look, Marker, Style } from "../protocol";
+import { colourOf, type Theme } from "./colours";
 import { clamp, markerAt, type Plot } from "./plot";
 
-export const PALETTE_SIZE = 8;
 const FONT = "11px system-ui, sans-serif";
 
 type Canvas = CanvasRenderingContext2D;
-
-/** Gives the colour of a name in the style sheet. */
-export type Theme = (name: string) => string;
-
-export function readTheme(): Theme {
-  const style = getComputedStyle(document.documentElement);
-  const known: Record<string, string> = {};
-  return (name) => (known[name] ??= style.getPropertyValue(`--${name}`));
-}
-
-const OWN_COLOURS: Partial<Record<Look["style"], string>> = {
-  golden: "good",
-  abandoned: "muted",
-  unsaved: "caution",
-  nan: "caution",
-  failing: "bad",
-};
-
-export function colourOf({ style, colour, heat }: Look, theme: Theme): string {
-  if (heat) return `color-mix(in oklch, ${theme("accent")} ${Math.round(100 * heat)}%, ${theme("run-1")})`;
-  return theme(OWN_COLOURS[style] ?? (colour < 0 ? "muted" : `run-${colour % PALETTE_SIZE}`));
-}
 
 /** What stands out: the lines of an owner, and the marker with an id. */
 export interface Lit {
@@ -56,7 +34,7 @@ export function paint(ctx: Canvas, plot: Plot, theme: Theme, lit: Lit = {}): voi
   paintRestarts(ctx, plot, theme);
   paintRails(ctx, plot, theme);
   for (const outlier of drawing.outliers) {
-    const y = { above: -4, below: plot.height + 4, nan: plot.height - 6 }[outlier.style];
+    const y = outlier.style === "above" ? -4 : plot.height + (outlier.style === "below" ? 4 : -6);
     paintSign(ctx, outlier, plot.x.pixel(outlier.x), y, theme);
   }
   for (const marker of drawing.markers) paintMarker(ctx, plot, marker, theme, false);
@@ -130,30 +108,36 @@ function paintRails(ctx: Canvas, plot: Plot, theme: Theme): void {
   }
 }
 
-const OPACITY: Record<LineStyle, number> = {
+const OPACITY: Partial<Record<Style, number>> = {
   golden: 0.25,
   spread: 0.18,
   raw: 0.22,
   behind: 0.25,
   abandoned: 0.75,
-  overlay: 0.75,
-  ridge: 1,
-  main: 1,
+  overlay: 0.6,
 };
-const LIFTED = new Set<LineStyle>(["main", "behind", "ridge"]);
+const LIFTED = new Set<Style>(["main", "behind", "ridge"]);
+
+/** Past this many lines, dashes and dots are lost, and what stands behind the runs' own lines is fainter. */
+const CROWD = 24;
+
+/** A hairline is many times cheaper to draw, and a dense line needs no more. */
+function isBold({ style, count }: Line, lines: Line[]): boolean {
+  if (style !== "main" && style !== "abandoned") return false;
+  const standsOut = style === "abandoned" || lines.length <= CROWD || lines[0]?.style === "behind";
+  return standsOut ? count < 600 : count * lines.length < 3000;
+}
 
 function paintLine(ctx: Canvas, plot: Plot, line: Line, theme: Theme, lifted = false): void {
   const { data, lines } = plot.drawing;
   const { style, count } = line;
-  const crowded = lines.length > 24;
+  const crowded = lines.length > CROWD;
   const x = (i: number): number => plot.x.pixel(data[2 * (line.from + i)] ?? 0);
   const y = (i: number): number => plot.y.pixel(data[2 * (line.from + i) + 1] ?? 0);
+  const faint = crowded && (style === "raw" || style === "overlay");
   ctx.strokeStyle = ctx.fillStyle = colourOf(line, theme);
-  ctx.globalAlpha = lifted ? 1 : OPACITY[style] * (crowded && style === "raw" ? 0.3 : 1);
-  // A hairline is many times cheaper to draw, and dashes are lost in a crowd of dense lines anyway.
-  const bold =
-    count < 600 && (style === "abandoned" || (style === "main" && (!crowded || lines[0]?.style === "behind")));
-  ctx.lineWidth = lifted ? 2.5 : bold ? 1.75 : 1 / devicePixelRatio;
+  ctx.globalAlpha = lifted ? 1 : (OPACITY[style] ?? 1) * (faint ? 0.35 : 1);
+  ctx.lineWidth = lifted ? 2.5 : isBold(line, lines) ? 1.75 : 1 / devicePixelRatio;
   ctx.lineJoin = "bevel";
   ctx.setLineDash(style === "overlay" && (count < 200 || !crowded) ? [5, 3] : []);
   ctx.beginPath();
@@ -184,7 +168,7 @@ function paintLine(ctx: Canvas, plot: Plot, line: Line, theme: Theme, lifted = f
 /** The small sign of each style, about the origin, as an outline or filled. The legend shows the same. */
 const CIRCLE = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
 const BAND = "M-7-4h14v8h-14z";
-const SIGNS: Record<Look["style"], { path: string; outline?: boolean; opacity?: number }> = {
+const SIGNS: Record<Style, { path: string; outline?: boolean; opacity?: number }> = {
   "": { path: "" },
   main: { path: CIRCLE },
   dot: { path: CIRCLE },

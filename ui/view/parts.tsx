@@ -1,13 +1,7 @@
-import type { ComponentChildren, JSX, RefObject } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { add, complain } from "../actions";
 import { fromFiles } from "../sources";
-import { PALETTE_SIZE } from "./paint";
-
-export function Swatch({ colour }: { colour: number }): JSX.Element | null {
-  if (colour < 0) return null;
-  return <span class="swatch" style={{ color: `var(--run-${colour % PALETTE_SIZE})` }} />;
-}
 
 /** Text that is shortened in the middle where it does not fit. */
 export function Middle({ text, tail = 14 }: { text: string; tail?: number }): JSX.Element {
@@ -180,18 +174,4 @@ export function Menu({ label, children }: { label: string; children: ComponentCh
       <div>{children}</div>
     </details>
   );
-}
-
-/** Tells whether an element is in view, or nearly so. */
-export function useNear<T extends Element>(margin = 300): [RefObject<T | null>, boolean] {
-  const element = useRef<T>(null);
-  const [near, setNear] = useState(false);
-  useLayoutEffect(() => {
-    const observer = new IntersectionObserver((entries) => setNear(entries.at(-1)?.isIntersecting ?? false), {
-      rootMargin: `${margin}px`,
-    });
-    if (element.current) observer.observe(element.current);
-    return () => observer.disconnect();
-  }, [margin]);
-  return [element, near];
 }

@@ -1,6 +1,7 @@
 import { save } from "../actions";
+import { readTheme } from "./colours";
 import { inFull } from "./name";
-import { paint, paintSign, readTheme } from "./paint";
+import { paint, paintSign } from "./paint";
 import { type Drawing, layOut, type Size } from "./plot";
 
 const [MARGIN, TITLE, ROW, SIGN, DENSITY] = [12, 32, 18, 20, 2];

@@ -7,8 +7,8 @@ import { Question } from "./controls";
 import { HandOver } from "./handover";
 import { Join, NameTemplate } from "./join";
 import { TradeOff } from "./measures";
-import { inFull, Parts } from "./name";
-import { Check, Menu, Picker, Swatch } from "./parts";
+import { inFull, Parts, Swatch } from "./name";
+import { Check, Menu, Picker } from "./parts";
 import { Printed } from "./printed";
 import { FreeSpace } from "./prune";
 import { Scales } from "./scales";
@@ -19,7 +19,7 @@ const ROW_HEIGHT = 44;
 export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: Settings }): JSX.Element {
   const [highlight, setHighlight] = useState("");
   const row = (item: Row, index: number): JSX.Element => (
-    <CheckpointRow key={item.id} row={item} index={index} lit={item.id === highlight} onHighlight={setHighlight} />
+    <CheckpointRow key={index} row={item} index={index} lit={item.id === highlight} onHighlight={setHighlight} />
   );
   // Laying out the controls and the table in one go would hold up the page for too long.
   const [ready, setReady] = useState(false);
@@ -77,6 +77,7 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
               <ScrollTable
                 label="Ranking"
                 table="ranked"
+                unfinished={ranking.ranked.rows.some(({ unmeasured }) => unmeasured)}
                 class="checkpoints"
                 rows={ranking.ranked}
                 rowHeight={ROW_HEIGHT}
@@ -97,6 +98,7 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
               <ScrollTable
                 label="Not ranked"
                 table="others"
+                unfinished={ranking.others.rows.some(({ unmeasured }) => unmeasured)}
                 class="checkpoints short"
                 rows={ranking.others}
                 rowHeight={ROW_HEIGHT}
@@ -187,7 +189,7 @@ function CheckpointRow(props: { row: Row; index: number; lit: boolean; onHighlig
             {value || "–"}
           </td>
         ))}
-      <td class="number size">{row.size || "–"}</td>
+      <td class="number size">{row.unmeasured ? "" : row.size || "–"}</td>
     </tr>
   );
 }

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { toggle, update } from "../actions";
 import type { Column, Condition, RunTable, Settings } from "../protocol";
 import { ChartCard } from "./chart";
-import { Parts } from "./name";
-import { Check, Input, Menu, Select, Swatch } from "./parts";
+import { Parts, Swatch } from "./name";
+import { Check, Input, Menu, Select } from "./parts";
 import { ScrollTable } from "./table";
 
 interface Props {
@@ -37,7 +37,7 @@ export function RunsTab(props: Props): JSX.Element {
             <Select
               label="Add a condition"
               value=""
-              options={[["", "Hyperparameter…"], ...table.hyperparameters]}
+              options={[["", "Choose…"], ...table.hyperparameters]}
               onChange={(name) => update({ having: [...(settings.having ?? []), { name, relation: "=", value: "" }] })}
             />
           )}

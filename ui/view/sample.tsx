@@ -2,9 +2,9 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Sample, Still } from "../protocol";
 import { engine, state } from "../store";
-import { useLatest } from "./hooks";
+import { useLatest, useNear } from "./hooks";
 import { Modal } from "./modal";
-import { Check, useNear } from "./parts";
+import { Check } from "./parts";
 import { pixels } from "./plot";
 
 /** A card shows this many bytes of a text, and the full-size view all of it. */

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { scroll } from "../actions";
 import type { Rows, Table } from "../protocol";
 
@@ -12,6 +12,8 @@ export function ScrollTable<T>(props: {
   table: Table;
   rows: Rows<T>;
   rowHeight: number;
+  /** Says that Go has more to tell of these rows, when it is asked for them. */
+  unfinished?: boolean;
   head?: ComponentChildren;
   row(item: T, index: number): JSX.Element;
   class?: string;
@@ -30,6 +32,9 @@ export function ScrollTable<T>(props: {
     if (rows.first === 0 && asked.current > MARGIN) box.current?.scrollTo(0, 0);
     else askForRows();
   }, [rows.first]);
+  useEffect(() => {
+    if (props.unfinished) void scroll(props.table, rows.first);
+  }, [rows]);
   const height = (count: number): { height: string } => ({ height: `${count * rowHeight}px` });
   return (
     <section
