@@ -19,6 +19,8 @@ import (
 // Bundle is the chosen files and the documents that explain them. Once made, it does not depend on the workspace.
 type Bundle struct {
 	Manifest *manifest.Manifest
+	// Remarks say what is not handed over as it was. The manifest's notes hold them too.
+	Remarks []string
 	// SHA256, if set, makes the digests of a SHA256SUMS file. It is handed in so that the page need not link Go's cryptography.
 	SHA256 func() hash.Hash
 
@@ -47,7 +49,7 @@ func NewBundle(ctx context.Context, r *engine.Result) (*Bundle, error) {
 	if lacking := r.Lacking(); lacking != "" {
 		return nil, &engine.NothingError{Reason: lacking}
 	}
-	m, err := Outline(ctx, r)
+	m, err := identify(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -56,9 +58,12 @@ func NewBundle(ctx context.Context, r *engine.Result) (*Bundle, error) {
 	for _, listed := range m.Files() {
 		if !packed[listed.Path] {
 			packed[listed.Path] = true
-			b.items = append(b.items, &item{Member: Member{Name: listed.StoredName()}, file: b.w.File(listed.Path), listedCRC: r.ListedCRC(listed.Path)})
+			it := &item{Member: Member{Name: listed.StoredName()}, file: b.w.File(listed.Path), listedCRC: r.ListedCRC(listed.Path)}
+			b.aimTracker(r, it)
+			b.items = append(b.items, it)
 		}
 	}
+	m.Notes = append(m.Notes, b.Remarks...)
 	switch {
 	case len(b.items) > 0:
 		return b, b.verify(ctx)

@@ -14,7 +14,7 @@ import (
 // Describe returns the manifest of a choice, in a form that is safe to pass on.
 // Where only steps could be ranked, it carries the logs, so that the choice can be finished where the weights are.
 func Describe(ctx context.Context, r *engine.Result) (*manifest.Manifest, error) {
-	m, err := Outline(ctx, r)
+	m, err := identify(ctx, r)
 	if err == nil && r.StepsOnly && len(r.Entries) > 0 {
 		if m.Logs = r.PortableLogs(); m.Logs == nil {
 			m.Notes = append(m.Notes, "The metric has too many points to be carried, so this manifest finds only checkpoints at the steps that it lists.")
@@ -23,7 +23,26 @@ func Describe(ctx context.Context, r *engine.Result) (*manifest.Manifest, error)
 	return m, err
 }
 
-// Outline is Describe without the logs, for showing.
+// identify is Outline with the spot checks, by which the manifest knows its files from those of another run.
+func identify(ctx context.Context, r *engine.Result) (*manifest.Manifest, error) {
+	m, err := Outline(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	w, largest := r.Workspace(), map[string]bool{}
+	for _, e := range r.Chosen() {
+		if name := r.LargestWeights(e); name != "" {
+			largest[name] = true
+		}
+	}
+	files := slices.DeleteFunc(m.Files(), func(f *manifest.File) bool { return !largest[f.Path] })
+	return m, w.Each(ctx, len(files), func(_ context.Context, i int) error {
+		files[i].SpotCheck = w.File(files[i].Path).SpotCheck()
+		return nil
+	})
+}
+
+// Outline is Describe without the logs and the spot checks, for showing.
 func Outline(ctx context.Context, r *engine.Result) (*manifest.Manifest, error) {
 	if err := r.Workspace().Measure(ctx, r.Companions); err != nil {
 		return nil, err
@@ -59,8 +78,11 @@ func Outline(ctx context.Context, r *engine.Result) (*manifest.Manifest, error) 
 func describeEntry(r *engine.Result, e *selector.Entry) manifest.Checkpoint {
 	c := manifest.Checkpoint{
 		Rank: e.Rank, Group: manifest.WithoutHosts(e.Group), Name: manifest.WithoutHosts(e.Name), Run: manifest.WithoutHosts(engine.RunName(e)),
-		Step: e.Step, Value: e.Value, Raw: e.Raw, Guess: e.Guess, Flags: e.Flags, Twins: e.Twins,
+		Step: e.Step, Value: e.Value, Raw: e.Raw, Guess: e.Guess, Twins: e.Twins,
 		Values: r.Values(e), ChosenFor: r.Reasons(e), Files: describeFiles(r, r.FilesOf(e)),
+	}
+	for _, flag := range e.Flags {
+		c.Flags = append(c.Flags, manifest.WithoutHosts(flag))
 	}
 	if e.Checkpoint != nil {
 		c.Path = e.Checkpoint.Path

@@ -24,24 +24,22 @@ const Safetensors = ".safetensors"
 var otherFormats = metric.SetOf(`.h5 .hdf5 .keras .onnx .pb .tflite .nn .zip .npz .msgpack .index .meta .distcp .pdparams .gguf
 	.json .yaml .yml .txt .md .py`)
 
-// candidates returns the files of a checkpoint that may hold its model, by their names.
-func candidates(e *selector.Entry) []string {
-	return slices.DeleteFunc(slices.Clone(e.Checkpoint.WeightsOnly()), func(name string) bool {
-		return otherFormats[strings.ToLower(path.Ext(name))]
-	})
-}
+// MayHoldModel reports whether a file of a checkpoint may hold a model that can be read, by its name.
+func MayHoldModel(name string) bool { return !otherFormats[strings.ToLower(path.Ext(name))] }
+
+func candidates(e *selector.Entry) []string { return keep(e.Checkpoint.WeightsOnly(), MayHoldModel) }
 
 func (s *Selection) checkFormats() error {
 	for _, e := range s.Entries {
 		if len(candidates(e)) == 0 {
-			return refuseFormat(e)
+			return refuseFormat(e.Checkpoint.Path)
 		}
 	}
 	return nil
 }
 
-func refuseFormat(e *selector.Entry) error {
-	return refusef("Only safetensors and PyTorch models can be averaged or converted, and %s holds none.", e.Checkpoint.Path)
+func refuseFormat(checkpoint string) error {
+	return refusef("Only safetensors and PyTorch models can be averaged or converted, and %s holds none.", checkpoint)
 }
 
 // Extension returns that of the first checkpoint's own format. Folders give safetensors.
@@ -75,7 +73,7 @@ func (s *Selection) Write(ctx context.Context, out io.Writer, options mean.Optio
 			}
 			opened, models[i] = append(opened, o), append(models[i], mean.File{Name: name, Data: o.SectionReader})
 		}
-		if models[i], options.Model, err = modelFiles(e, models[i], key); err != nil {
+		if models[i], options.Model, err = ModelFiles(e.Checkpoint.Path, models[i], key); err != nil {
 			return nil, err
 		}
 	}
@@ -102,9 +100,9 @@ func (s *Selection) Write(ctx context.Context, out io.Writer, options mean.Optio
 
 var shardNumber = regexp.MustCompile(`-\d+-of-(\d+)(\.\w+)$`)
 
-// modelFiles returns the file, or the shards, of a checkpoint's model. Where it has several, the key must name one
+// ModelFiles returns the file, or the shards, of a checkpoint's model. Where it has several, the key must name one
 // by its file or folder. Otherwise the key is returned, to name a model within the files.
-func modelFiles(e *selector.Entry, files []mean.File, key string) (model []mean.File, innerKey string, err error) {
+func ModelFiles(checkpoint string, files []mean.File, key string) (model []mean.File, innerKey string, err error) {
 	if len(files) == 1 && !shardNumber.MatchString(files[0].Name) {
 		return files, key, nil
 	}
@@ -113,7 +111,7 @@ func modelFiles(e *selector.Entry, files []mean.File, key string) (model []mean.
 	var names []string
 	for _, file := range files {
 		if facts := weights.Inspect(file.Name, file.Data); facts.Content == weights.Model || facts.Flaw == weights.Cut {
-			name := shardNumber.ReplaceAllString(strings.TrimPrefix(file.Name, e.Checkpoint.Path+"/"), "$2")
+			name := shardNumber.ReplaceAllString(strings.TrimPrefix(file.Name, checkpoint+"/"), "$2")
 			if byName[name] = append(byName[name], file); len(byName[name]) == 1 {
 				names = append(names, name)
 			}
@@ -127,10 +125,10 @@ func modelFiles(e *selector.Entry, files []mean.File, key string) (model []mean.
 		names = modern
 	}
 	if len(names) == 0 {
-		return nil, "", refuseFormat(e)
+		return nil, "", refuseFormat(checkpoint)
 	}
 	if len(names) > 1 {
-		return nil, "", &mean.SeveralModelsError{Checkpoint: e.Checkpoint.Path, Models: names}
+		return nil, "", &mean.SeveralModelsError{Checkpoint: checkpoint, Models: names}
 	}
 	model = byName[names[0]]
 	return model, key, CheckShards(model)

@@ -139,9 +139,14 @@ func TestAManifestKeepsCorrectionsAndSettings(t *testing.T) {
 }
 
 func TestAFileThatIsNotTheListedOneIsRefused(t *testing.T) {
-	text := []byte(unzipped(t, rank(t, goodRun().load(t)))["manifest.json"])
-	for content, want := range map[string]string{"shorter": "has 7 bytes, not the 15 listed", "ckpt/step_20.PT": "CRC-32 differs"} {
-		run := goodRun()
+	run, listed := goodRun(), strings.Repeat("w", 100_000)
+	run["ckpt/step_20.pt"] = []byte(listed)
+	text := []byte(unzipped(t, rank(t, run.load(t)))["manifest.json"])
+	for want, content := range map[string]string{
+		"has 7 bytes, not the 100,000 listed": "shorter", "other contents": "x" + listed[1:],
+		// No spot check looks here.
+		"CRC-32 differs": listed[:5000] + "x" + listed[5001:],
+	} {
 		run["ckpt/step_20.pt"] = []byte(content)
 		w := run.load(t)
 		bundle, err := archive.NewBundle(t.Context(), rank(t, w, carry(t, w, text)))

@@ -106,6 +106,18 @@ func (r *Result) contents(e *selector.Entry) contents {
 // FilesOf returns the files that are handed over for an entry. Their paths may lead through links.
 func (r *Result) FilesOf(e *selector.Entry) []string { return r.contents(e).files }
 
+// LargestWeights returns the largest file of an entry that is handed over and is no resume state, or "".
+func (r *Result) LargestWeights(e *selector.Entry) string {
+	if e.Checkpoint == nil {
+		return ""
+	}
+	files := r.w.contentsOf(e.Checkpoint.Path, e.Checkpoint.WeightsOnly()).files
+	if len(files) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(files, func(a, b string) int { return cmp.Compare(r.w.File(a).Size(), r.w.File(b).Size()) })
+}
+
 // Locate returns the file system that holds a file or a folder of the workspace, and its name there.
 func (w *Workspace) Locate(name string) (fs.FS, string) {
 	if f := w.fileAt(name); f != nil {

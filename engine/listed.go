@@ -155,7 +155,7 @@ func (r *Result) adopt(found []*selector.Entry, c *manifest.Checkpoint) (problem
 	return ""
 }
 
-// compareFiles says how an entry's files differ in size from those listed, and keeps the listing for when they are read.
+// compareFiles says how an entry's files differ from those listed, and keeps the listing for when they are read.
 func (r *Result) compareFiles(e *selector.Entry, c *manifest.Checkpoint) (problem string) {
 	if e.Checkpoint == nil {
 		return ""
@@ -172,6 +172,9 @@ func (r *Result) compareFiles(e *selector.Entry, c *manifest.Checkpoint) (proble
 		want, here := listed[inner(name, e.Checkpoint.Path)], r.w.fileAt(name).stamp
 		if want.Size > 0 && here != nil && here.size != want.Size {
 			return fmt.Sprintf("is another file here: %s has %s, not the %s listed", name, human.Count(here.size, "byte"), human.Comma(want.Size))
+		}
+		if want.SpotCheck != "" && cmp.Or(r.w.File(name).SpotCheck(), want.SpotCheck) != want.SpotCheck {
+			return fmt.Sprintf("is another file here: %s has the size listed, but other contents, as if of another run", name)
 		}
 		r.listed[name] = want
 	}

@@ -208,7 +208,7 @@ func storedRun() files {
 func describeAll(t *testing.T, w *engine.Workspace) string {
 	t.Helper()
 	r := rank(t, w)
-	m, err := archive.Describe(t.Context(), r)
+	m, err := archive.Outline(t.Context(), r)
 	must(t, err)
 	text := fmt.Sprint(chosen(r), m.Checkpoints[0].Files, m.Hyperparameters, w.Notes(), exported(t, w, true), exported(t, w, false))
 	for _, training := range w.Catalog().Trainings {

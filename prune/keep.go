@@ -20,6 +20,8 @@ type planner struct {
 	files     map[*selector.Entry][]string
 	standings map[string]engine.Standing
 	reasons   map[*selector.Entry]Reason
+	// extras holds the file for which a checkpoint is kept as Extra.
+	extras map[*selector.Entry]string
 	// lines are the checkpoints that a training saved under one pattern of names, the oldest first.
 	lines [][]*selector.Entry
 }
@@ -142,7 +144,6 @@ func (p *planner) modified(e *selector.Entry) (latest time.Time) {
 func (p *planner) keepNewest() {
 	// Files that were copied together get times this close, in any order.
 	const together = 2 * time.Second
-	p.findLines()
 	for _, line := range p.lines {
 		furthest := line[len(line)-1]
 		p.keep(furthest, Newest)

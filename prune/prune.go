@@ -71,6 +71,8 @@ type File struct {
 type Kept struct {
 	Path   string `json:"path"`
 	Reason Reason `json:"reason"`
+	// File is the one that Extra speaks of.
+	File string `json:"file,omitempty"`
 }
 
 // Reason is why a checkpoint stays.
@@ -88,6 +90,7 @@ const (
 	Unreadable Reason = "cannot be read"
 	Newest     Reason = "the newest of its training"
 	Resumable  Reason = "the newest with resume state"
+	Extra      Reason = "it holds a file that the others do not"
 	Target     Reason = "a link leads to it"
 	Needed     Reason = "a kept checkpoint needs one of its files"
 	Witness    Reason = "without it the others would be ranked differently, or less surely"
@@ -114,7 +117,7 @@ func New(ctx context.Context, result *engine.Result, options Options) (*Plan, er
 	if refusal := refuse(result); refusal != nil {
 		return nil, refusal
 	}
-	p := &planner{Result: result, reasons: map[*selector.Entry]Reason{}}
+	p := &planner{Result: result, reasons: map[*selector.Entry]Reason{}, extras: map[*selector.Entry]string{}}
 	names := p.findFiles()
 	var err error
 	if p.standings, err = result.Workspace().Standings(ctx, names); err != nil {
@@ -124,7 +127,9 @@ func New(ctx context.Context, result *engine.Result, options Options) (*Plan, er
 		options.Resolve = func(name string) string { return name }
 	}
 	p.keepForTheirOwnSake()
+	p.findLines()
 	p.keepNewest()
+	p.keepExtras()
 	p.keepTargets(options.Resolve)
 	p.keepNeeded()
 	if err := p.keepWitnesses(ctx); err != nil {
@@ -175,7 +180,7 @@ func (p *planner) plan() *Plan {
 			}
 		}
 		if reason := p.reasons[e]; reason != "" {
-			plan.Keep = append(plan.Keep, Kept{e.Checkpoint.Path, reason})
+			plan.Keep = append(plan.Keep, Kept{e.Checkpoint.Path, reason, p.extras[e]})
 			continue
 		}
 		c := Checkpoint{Path: e.Checkpoint.Path, Step: e.Step, Value: e.Value}

@@ -128,6 +128,8 @@ type File struct {
 	Size int64  `json:"size"`
 	// CRC32 is eight hexadecimal digits. It is present once the file has been packed.
 	CRC32 string `json:"crc32,omitempty"`
+	// SpotCheck is a CRC-32 of a few blocks. A checkpoint's largest file of weights has one.
+	SpotCheck string `json:"spot_check,omitempty"`
 	// StoredAs is the name in the archive, where Path would not be safe there.
 	StoredAs string `json:"stored_as,omitempty"`
 }

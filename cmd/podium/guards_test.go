@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,4 +55,50 @@ func TestAMeanOfSafetensorsIsNotWrittenUnderAnotherExtension(t *testing.T) {
 	_, log := podium(t, exitUsage, "average", dir, "--last", "2", "-o", out)
 	holds(t, log, "ends in .safetensors")
 	absent(t, out)
+}
+
+func TestWeightsOfAnotherRunWithTheSamePathsAndSizesAreRefused(t *testing.T) {
+	ours, theirs := smallRun(t), t.TempDir()
+	weights := bytes.Repeat([]byte("w"), 1<<20)
+	write(t, ours, "step_1.pt", weights)
+	text, _ := podium(t, exitDone, "rank", ours, "--top", "1", "--json")
+	// The value was worked out from the schema's description.
+	holds(t, text, `"spot_check": "0d50c555"`)
+	listing := write(t, t.TempDir(), "m.json", []byte(text))
+	write(t, theirs, "step_1.pt", weights)
+	podium(t, exitDone, "best", theirs, "--manifest", listing)
+
+	weights[(len(weights)-4096)*3/7] = 'x'
+	write(t, theirs, "step_1.pt", weights)
+	_, log := podium(t, exitNothing, "best", theirs, "--manifest", listing)
+	holds(t, log, "other contents, as if of another run")
+	podium(t, exitNothing, "zip", theirs, "--manifest", listing, "-o", filepath.Join(t.TempDir(), "a.zip"))
+}
+
+func TestMegatronsTrackerNamesTheBestIterationThatIsHandedOver(t *testing.T) {
+	const tracker = "checkpoints/latest_checkpointed_iteration.txt"
+	run, out := corpus+"megatron/run", t.TempDir()
+	best, _ := podium(t, exitDone, "best", run)
+	_, digits, _ := strings.Cut(strings.TrimSpace(best), "iter_")
+	want := strings.TrimLeft(digits, "0")
+	_, log := podium(t, exitDone, "zip", run, "-o", filepath.Join(out, "a.zip"))
+	holds(t, log, "loads iteration "+want)
+	podium(t, exitDone, "copy", run, "-o", out)
+	zipped, copied, own := tool(t, out, unzip, "-p", "a.zip", tracker), tool(t, out, "cat", tracker), tool(t, run, "cat", tracker)
+	if zipped != want || copied != want || strings.TrimSpace(own) == want {
+		t.Errorf("the zip names %s, the copy %s and the run %s; the best is %s", zipped, copied, own, want)
+	}
+}
+
+func TestOnlyTheOwnPathOfACheckpointShowsAHost(t *testing.T) {
+	dir := t.TempDir()
+	for name, loss := range map[string]float64{"Jan02_10-00-00_gpu17.corp": 1, "Jan03_10-00-00_gpu17.corp": 2} {
+		write(t, dir, name+"/events.out.tfevents.1.gpu17.corp", synth.NewEvents(1).Curve("val_loss", 1, 1, loss, 3).Data)
+		write(t, dir, name+"/step_1.pt", []byte(name))
+	}
+	text, _ := podium(t, exitDone, "rank", dir, "--json", "--run", "Jan02_10-00-00_gpu17.corp")
+	holds(t, text, `"path": "Jan02_10-00-00_gpu17.corp/step_1.pt"`, `"run": "Jan02_10-00-00_*"`)
+	if strings.Contains(strings.ReplaceAll(text, "gpu17.corp/step_1.pt", ""), "gpu17") {
+		t.Errorf("the host shows in:\n%s", text)
+	}
 }

@@ -115,6 +115,7 @@ func (f *outputFlags) handOver(cmd *cobra.Command, c *console, paths []string, w
 		c.out = c.err
 	}
 	err = c.show(result, bundle.Manifest, f.json)
+	c.notes(bundle.Remarks)
 	c.notef("%s", done)
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -73,13 +74,23 @@ func (c *console) showPlan(plan *prune.Plan, asJSON bool) error {
 	}
 	rows := [][]string{{"ACTION", "CHECKPOINT", ""}}
 	for _, kept := range plan.Keep {
-		rows = append(rows, []string{"keep", kept.Path, string(kept.Reason)})
+		why := string(kept.Reason)
+		if kept.File != "" {
+			why += ": " + kept.File
+		}
+		rows = append(rows, []string{"keep", kept.Path, why})
 	}
 	for _, doomed := range plan.Delete {
 		rows = append(rows, []string{"delete", doomed.Path,
 			fmt.Sprintf("%s %.6g, %s in %s", plan.Metric, doomed.Value, human.Bytes(doomed.Bytes), human.Count(len(doomed.Files), "file"))})
 	}
-	return c.printRows(rows)
+	if err := c.printRows(rows); err != nil {
+		return err
+	}
+	if names := plan.OtherNames(); len(names) > 0 {
+		return c.printf("The files that go with them are named %s.", strings.Join(names, ", "))
+	}
+	return nil
 }
 
 // carryOut stops at the first surprise, between two checkpoints.

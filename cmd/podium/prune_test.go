@@ -133,3 +133,17 @@ func TestAGuessIsNeitherPrintedNorPruned(t *testing.T) {
 		t.Errorf("with a correction: printed %q", out)
 	}
 }
+
+func TestPruneKeepsACheckpointWithAUsersFileAndNamesWhatGoes(t *testing.T) {
+	dir := finishedRun(t)
+	for _, name := range []string{"checkpoint-300/NOTES.md", "checkpoint-400/export/model.onnx"} {
+		must(t, os.Chtimes(write(t, dir, name, []byte("mine")), time.Time{}, time.Unix(1e9, 0)))
+	}
+	// Resume state that only some have is the trainer's all the same.
+	must(t, os.Remove(filepath.Join(dir, "checkpoint-600/optimizer.pt")))
+	out, _ := podium(t, exitDone, "prune", dir, "--top", "1", "--delete")
+	holds(t, out, "the others do not: NOTES.md", "the others do not: export/model.onnx", "named optimizer.pt, pytorch_model.bin.")
+	if got := entriesIn(t, dir); got != "200 300 400 600 runs" {
+		t.Errorf("left %s", got)
+	}
+}
