@@ -139,8 +139,10 @@ func direction(tag string, words []string) (mode Mode, loss, mixed bool) {
 		return Max, false, false
 	}
 	if slices.ContainsFunc(words, isLossWord) {
-		// People file all kinds of things under Loss/.
-		return Min, true, !slices.ContainsFunc(own, isLossWord) && lastDirection(own) == Max
+		// People file all kinds of things under Loss/, but loss_dice is a loss.
+		last := len(own) - 1
+		return Min, true, lastDirection(own) == Max && !slices.ContainsFunc(own[max(last-1, 0):], isLossWord) &&
+			(directionOf(own[last]) == Max || !slices.ContainsFunc(own, isLossWord))
 	}
 	// A section's name, as in val/ade/mIoU, counts only if the tag's own name says nothing.
 	if lastDirection(own) != "" {

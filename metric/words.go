@@ -37,11 +37,12 @@ func appendWord(words []string, word string) []string {
 	}
 	for _, prefix := range gluedSplits {
 		rest, ok := strings.CutPrefix(word, prefix)
-		if ok && prefix == "v" && (lossWords.has(rest) || accuracyWords.has(rest)) {
-			return append(words, "val", rest)
-		}
-		if ok && prefix != "v" && (lossWords.has(rest) || accuracyWords.has(rest) || lowerWords.has(rest) || higherWords.has(rest)) {
+		switch {
+		case !ok || !lossWords.has(rest) && directionOf(rest) == "":
+		case prefix != "v":
 			return append(words, prefix, rest)
+		case len(rest) > len("ar"):
+			return append(words, "val", rest)
 		}
 	}
 	return append(words, word)
@@ -95,9 +96,12 @@ func (s WordSet) AnyExact(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return s[word] })
 }
 
-// has also finds a word with a number after it, such as map50 or acc5.
+// has also finds a word with a number after it, such as map50, acc5 or fid50k.
 func (s WordSet) has(word string) bool {
 	letters := strings.TrimRight(word, "0123456789")
+	if thousands, found := strings.CutSuffix(word, "0k"); found {
+		letters = strings.TrimRight(thousands, "0123456789")
+	}
 	return s[word] || letters != word && s[letters]
 }
 
@@ -108,7 +112,7 @@ var splitWords = map[string]Split{
 	"eval": Validation, "evaluation": Validation, "evaluate": Validation, "dev": Validation,
 	"holdout": Validation, "heldout": Validation, "validacion": Validation, "validación": Validation,
 	"validierung": Validation, "validierungs": Validation, "cv": Validation, "vali": Validation, "va": Validation, "vld": Validation, "validação": Validation,
-	"test": Test, "testing": Test, "prueba": Test, "te": Test, "teste": Test,
+	"test": Test, "fulltest": Test, "testing": Test, "prueba": Test, "te": Test, "teste": Test,
 	"train": Training, "training": Training, "trainings": Training, "trn": Training, "entrenamiento": Training, "tr": Training, "treino": Training,
 }
 
@@ -121,11 +125,11 @@ var (
 	lowerWords = SetOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
 		wer cer ter der eer mer ppl perplexity bpc bpb bpd bpw fid kid fvd fad lpips niqe brisque dists
 		distance dist divergence kl kld ce bce l1 l2 huber hinge brier ece crps epe ade fde minade minfde mpjpe
-		rmsd chamfer hausdorff hd regret mcd absrel deviance residual fpr fnr misclassification mel`)
+		rmsd chamfer hausdorff hd regret mcd absrel rms dcf mindcf tdcf minmpjpe wape deviance residual fpr fnr misclassification mel`)
 	higherWords = SetOf(`f1 fbeta fscore precision recall prec sensitivity specificity auc auroc auprc aupr aucroc
 		roc ap map ar iou miou dice dsc jaccard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
 		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns success win
-		winrate hmean r2 r² pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
+		winrate won vmaf hmean r2 r² pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
 		hit hits hr likelihood loglik elbo fitness pck pq elo similarity aacc macc mdice`)
 	// vagueWords go up, unless another word says otherwise: fid_score, top1_error.
 	vagueWords = SetOf("score top match pass")

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 	"github.com/podium-ml/podium/weights"
@@ -64,6 +65,9 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 			"e1-0.912.pt": {}, "e2-0.734.pt": {}, "e3-0.618.pt": {}, "e4-0.375.pt": {}, "e5-0.522.pt": {},
 		}, "e4-0.375.pt", 0.375, 5},
 		{"a best file that holds the record before its own", nil, folder{"m_5.pt": record(5, 0.9), "m_10.pt": record(10, 0.4), "best.pt": record(8, 0.6)}, "best.pt", 0.4, 2},
+		{"pickled results beside models", fiveEpochs, folder{
+			"epoch0_test_score.pkl": {}, "epoch2_test_score.pkl": {}, "epoch3_test_score.pkl": {}, "epoch4_test_score.pkl": {}, "m_2.pt": scoring(0.3), "m_4.pt": scoring(0.6),
+		}, "m_2.pt", 0.3, 2},
 		{"no log at all", nil, folder{"m_1.pt": scoring(0.4), "m_2.pt": scoring(0.2)}, "m_2.pt", 0.2, 2},
 		{"a cut file takes no rank", fiveEpochs, folder{"m_1.pt": scoring(0.7), "m_2.pt": cut, "m_3.pt": scoring(0.5)}, "m_3.pt", 0.5, 2},
 		{"an unnumbered file has a score of its own", fiveEpochs, folder{"best.pt": scoring(0.3), "m_3.pt": scoring(0.5), "m_4.pt": scoring(0.6)}, "best.pt", 0.3, 3},
@@ -146,16 +150,25 @@ func TestATrainingMayGoOnInALogOfAnotherName(t *testing.T) {
 	}
 }
 
+func TestARewardThatOnlyFallsMayBeACost(t *testing.T) {
+	falling := curve{".", "val_reward", 1, 1, 20, func(step int64) float64 { return 4 + 1/float64(step) }}
+	if r := (folder{}).rank([]curve{falling}, selector.Options{}); r.Mode != metric.Min || !r.ModeGuessed {
+		t.Errorf("got %s (guess: %v)", r.Mode, r.ModeGuessed)
+	}
+}
+
 func TestTheDefaultMetricAmongUnknownWords(t *testing.T) {
 	loss := func(tag string) curve { return values(".", tag, 1, 1, 0.9, 0.7, 0.6, 0.5, 0.4) }
 	score := func(tag string) curve { return values(".", tag, 1, 1, 0.2, 0.5, 0.8, 0.7, 0.75) }
 	for want, curves := range map[string][]curve{
-		"valid/smiles":  {loss("train/loss"), score("valid/smiles")},
-		"valid/loss":    {loss("valid/loss"), score("valid/smiles")},
-		"val/cut":       {score("val/cut"), score("val/modularity")},
-		"Strict":        {loss("Loss"), score("Strict")},
-		"Loss":          {loss("Loss"), values(".", "gate", 1, 1, 0.1, 0.2, 0.3, 0.4, 0.5)},
-		"val_mean_dice": {score("val_1_dice"), score("val_2_dice"), score("val_mean_dice")},
+		"valid/smiles":             {loss("train/loss"), score("valid/smiles")},
+		"valid/loss":               {loss("valid/loss"), score("valid/smiles")},
+		"val/cut":                  {score("val/cut"), score("val/modularity")},
+		"chairs":                   {logged(".", "epe", 1, 1, 100), values(".", "chairs", 20, 20, 5, 3, 2, 2.5, 2.2)},
+		"test/loss_view - l1_loss": {loss("test/loss_view - l1_loss"), score("test/loss_view - psnr")},
+		"Strict":                   {loss("Loss"), score("Strict")},
+		"Loss":                     {loss("Loss"), values(".", "gate", 1, 1, 0.1, 0.2, 0.3, 0.4, 0.5)},
+		"val_mean_dice":            {score("val_1_dice"), score("val_2_dice"), score("val_mean_dice")},
 	} {
 		if got := (folder{}).rank(curves, selector.Options{}).Metric; got != want {
 			t.Errorf("got %s, want %s", got, want)

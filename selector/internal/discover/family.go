@@ -223,6 +223,12 @@ func (f *Family) ID() string { return path.Join(f.Dir, f.Label+":"+f.First().Ske
 // IsEMA reports whether its files hold a moving average of the weights.
 func (f *Family) IsEMA() bool { return slices.Contains(Words(f.Label), "ema") }
 
+// MayBeData reports whether its extension is one that results have too, and no word says that it is a model.
+func (f *Family) MayBeData() bool {
+	n := f.First()
+	return dataExtensions[strings.ToLower(n.Full[len(n.Stem):])] && !saveWords.AnyExact(Words(n.Stem))
+}
+
 // IsPlain reports whether nothing in its names or its folder's says that it holds checkpoints.
 func (f *Family) IsPlain() bool {
 	return f.Step < 0 && f.Epoch < 0 && f.Nickname == NoNickname && !saveWords.AnyExact(Words(path.Base(f.Dir)+"/"+f.First().Full))

@@ -92,7 +92,7 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 				s.identity = append(s.identity, i)
 			}
 		case distinct[i] == 1 && (num.Word != "" || i < s.Main() || !s.Counts()), distinct[i] > 1 && counterRepeats,
-			num.Kind == settingKind && num.Word != "lr", num.Kind == unlabelled && num.Glued && !saveWords[num.Word] && i < s.Main():
+			num.Kind == settingKind && num.Word != "lr", num.Kind == unlabelled && num.Glued && !saveWords[num.Word] && i < s.Main() && (distinct[i] < len(siblings) || distinct[i] <= mostSizes):
 			s.identity = append(s.identity, i)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // The words are hints only. In a language that is not listed, the number that varies is the counter.
 var (
-	stepWords = metric.SetOf(`step steps s iter iters iteration iterations it itr update updates timestep timesteps globalstep gs
+	stepWords = metric.SetOf(`step steps s i iter iters iteration iterations it itr update updates timestep timesteps globalstep gs
 		schritt paso etape étape шаг 步 ステップ 스텝`)
 	epochWords = metric.SetOf(`epoch epochs e ep epo eps epoche epochen epoca época epoque époque эпоха 轮 轮次 エポック 에폭 에포크`)
 	// saveWords stand before a counter without saying what it counts.

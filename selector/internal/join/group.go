@@ -67,8 +67,13 @@ func isWithin(name, other string) bool {
 	return !slices.ContainsFunc(discover.Words(name), func(word string) bool { return !slices.Contains(words, word) })
 }
 
-// isStray reports whether a lone file with a name of its own is of another model, by its tensors or else that name.
+func (f *Family) holdsModel() bool { return f.Accounts[len(f.Accounts)-1].Content == weights.Model }
+
+// isStray reports whether files are not of the model that was trained, by their contents or else their name.
 func (c *company) isStray(f *Family) bool {
+	if f.Counts() && f.MayBeData() && f.Accounts[0].Looked && !f.holdsModel() && c.main != nil && c.main.holdsModel() {
+		return true
+	}
 	if f.Counts() {
 		// Any file may have a number in its name: it takes contents, or a sure place, to make it a model.
 		lone := len(f.Members) == 1 && c.main != nil && len(c.main.Members) > 1 && f.Model != "" && f.Model != c.main.Model && !f.IsEMA()
@@ -103,6 +108,9 @@ func (c *company) add(f *Family) {
 	case f.Counts():
 		c.models[f.Model] = true
 		outranks := func(other *Family) bool {
+			if f.holdsModel() != other.holdsModel() && (f.MayBeData() || other.MayBeData()) {
+				return f.holdsModel()
+			}
 			return f.Nickname == discover.NoNickname && other.Nickname != discover.NoNickname || f.Nickname == other.Nickname && len(f.Members) > len(other.Members)
 		}
 		if !f.IsEMA() && (c.main == nil || outranks(c.main)) {

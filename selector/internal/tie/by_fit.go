@@ -87,7 +87,8 @@ func (c *Case) landingBits(h *Hypothesis) float64 {
 	}
 	hits := 0
 	for _, step := range c.placed(h) {
-		if h.Axis.Curve.Has(step) {
+		// Every way of counting has its 0.
+		if h.Axis.Curve.Has(step) && (step != 0 || len(h.steps) == 1) {
 			hits++
 		}
 	}

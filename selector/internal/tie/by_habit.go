@@ -18,10 +18,10 @@ var _ = register(Habit, func(c *Case, h *Hypothesis) Finding {
 		return finding
 	}
 	numbers := numberingOf(c.sample, h.Counter)
-	if numbers.complete && numbers.gap == 1 && h.steps[0] == h.Axis.First().Step && (h.steps[0] > 0 || c.startsUntrained(h.Axis) == no) {
+	if numbers.complete && numbers.gap == 1 && h.steps[0] == h.Axis.First().Step && (h.steps[0] > 0 || h.Axis.Spacing == 1 && c.startsUntrained(h.Axis) == no) {
 		finding.Bits += 2
 	}
-	if isEnd(h.Axis, h.last()) {
+	if h.fitted || isEnd(h.Axis, h.last()) {
 		finding.Bits += 2
 	}
 	// Saving every few epochs comes out even: 4, 9, 14 count from 0, and 5, 10, 15 from 1.

@@ -1,6 +1,7 @@
 package tie
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -52,17 +53,24 @@ func (c *Case) numberOfFirstPoint(h *Hypothesis) (int64, bool) {
 
 // origins returns the numbers that a counter may give the first epoch. What a file stores can settle it.
 func (c *Case) origins(counter Counter) []int64 {
+	votes := map[int64]int{}
 	for _, a := range c.sample {
 		number, ok := counter.of(a)
 		switch rounds := int64(a.Rounds()); {
 		case !ok:
 		case a.Epoch != nil && number == *a.Epoch+1 && counter >= 0:
-			return []int64{1}
+			votes[1]++
 		case a.Epoch != nil && number == *a.Epoch-1 && counter >= 0, rounds > 0 && number == rounds-1 && c.Training.Loss() == nil:
-			return []int64{0}
+			votes[0]++
+		case a.Epoch != nil && number > *a.Epoch+1 && counter >= 0:
+			// What it stores is the epoch of something else, such as its best.
+			return []int64{0, 1}
 		}
 	}
-	return []int64{0, 1}
+	if len(votes) != 1 || votes[1] > 0 && numberingOf(c.sample, counter).low == 0 {
+		return []int64{0, 1}
+	}
+	return slices.Collect(maps.Keys(votes))
 }
 
 type answer int

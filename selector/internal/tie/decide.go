@@ -154,6 +154,10 @@ func Among(decisions []*Decision) []*Decision {
 		decisions = slices.DeleteFunc(decisions, func(d *Decision) bool { return !fits(d) })
 	}
 	slices.SortStableFunc(decisions, func(a, b *Decision) int { return b.standing() - a.standing() })
+	if len(decisions) > 1 && decisions[0].Proven() {
+		own := decisions[0].Training
+		decisions = slices.DeleteFunc(decisions, func(d *Decision) bool { return !d.Proven() && d.Training.RanApartFrom(own) })
+	}
 	return decisions
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector/internal/trainer"
-	"github.com/podium-ml/podium/series"
 )
 
 // demerits lists what counts against a source as a judge of models, the gravest first.
@@ -26,8 +25,14 @@ func CompareJudges(a, b *Source) int { return slices.Compare(a.demerits[:], b.de
 
 func (t *Training) rankJudges() {
 	adversarial := slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Loss && discriminatorWords.AnyExact(strings.Fields(s.Quantity)) })
+	densest := 0
 	for _, s := range t.Sources {
-		s.assess(adversarial)
+		if s.Mode != "" {
+			densest = max(densest, s.Len())
+		}
+	}
+	for _, s := range t.Sources {
+		s.assess(adversarial, !adversarial && s.looksHeldOut(densest))
 		named := t.Trainer != nil && s.Tag == t.Trainer.EpochTag
 		if named || s.Quantity == "epoch" || s.PerEpoch && s.Quantity == "current" {
 			if t.epochs == nil || named || s.Len() > t.epochs.Len() {
@@ -50,58 +55,31 @@ func byQuantity(judges []*Source) map[string][]*Source {
 	return index
 }
 
-func (s *Source) assess(adversarial bool) {
+func (s *Source) assess(adversarial, looksHeldOut bool) {
+	split := s.Split
+	if looksHeldOut {
+		split = metric.Test
+	}
 	flag := func(against bool) byte { return byte(FalseFirst(against, false)) }
 	// A tag that names only its split is some loss or score.
 	words, unknown := strings.Fields(s.Quantity), s.Mode == "" && s.Quantity != ""
 	s.demerits = demerits{
 		flag(s.Decoy), flag(s.isFlat()), flag(s.IsFact()),
-		flag(unknown && !s.Split.HeldOut() && (adversarial || !s.looksLikeAScore())),
+		flag(unknown && !split.HeldOut() && (adversarial || !s.looksLikeAScore())),
 		// A GAN's losses measure a contest, not its output.
 		flag(adversarial && (s.Loss || s.Part)),
-		byte(min(s.Split, metric.Unstated)),
+		byte(min(split, metric.Unstated)),
 		// In reinforcement learning, a training loss says nothing of how good the policy is.
-		flag(!s.Reward || s.Split.HeldOut()), flag(s.Part || unknown && s.Split.HeldOut()), flag(s.EMA),
+		flag(!s.Reward || s.Split.HeldOut()), flag(s.Part || unknown && split.HeldOut()), flag(s.EMA),
 		// Beside a plain loss, which is the training's, a plain accuracy is mostly an evaluation.
-		flag(!s.IsEvaluation()), flag(unknown), byte(s.Split), flag(!s.Loss),
+		flag(!s.IsEvaluation()), flag(unknown || s.Mixed), byte(s.Split), flag(!s.Loss),
 		flag(len(words) > 1 && !wholeWords.AnyExact(words)), byte(min(max(len(words), 1), 255)), flag(!s.PerEpoch),
 	}
-}
-
-// looksLikeAScore reports whether a curve is a share that goes up, and not steadily as a schedule does.
-func (s *Source) looksLikeAScore() bool {
-	const fewest = 4
-	if !s.IsEvaluation() || s.Len() < fewest {
-		return false
-	}
-	line, dips := s.Curve().Line(), false
-	for i := range line.Len() {
-		if value := line.At(i).Value; value < 0 || value > 1 {
-			return false
-		} else if i > 0 && value < line.At(i-1).Value {
-			dips = true
-		}
-	}
-	return dips && trend(line) == metric.Max
 }
 
 // IsEvaluation reports whether a source measures a model as it stands, not the batches on the way to it.
 func (s *Source) IsEvaluation() bool {
 	return s.Split.HeldOut() || s.Split == metric.Unstated && !s.Loss && s.Len() < perBatch*len(s.Series)
-}
-
-// isFlat reports whether a curve never changes, so that it tells no checkpoint from another.
-func (s *Source) isFlat() bool {
-	const fewest = 3
-	first := s.Series[0].Raw.First().Value
-	for _, part := range s.Series {
-		for point := range part.Raw.All() {
-			if point.Value != first {
-				return false
-			}
-		}
-	}
-	return s.Len() >= fewest
 }
 
 // Direction returns which way a source improves by its words or else by its trend, and whether that is a guess.
@@ -119,23 +97,15 @@ func (s *Source) Direction(row *trainer.Trainer) (mode metric.Mode, guessed bool
 	case s.Negated && line.Last().Value > 0:
 		// A loss that was negated would be below 0, so this is a loss on negative examples.
 		return s.Mode.Opposite(), true
+	case s.Reward && s.Mode == metric.Max && fallsThroughout(line):
+		// People log a cost under this name too.
+		return metric.Min, true
 	case s.Mode != "" && !s.Mixed:
 		return s.Mode, false
 	case s.Mode != "" && line.Len() < 2:
 		return s.Mode, true
 	}
 	return trend(line), true
-}
-
-// trend compares the first quarter of a curve with the last.
-func trend(points series.Points) metric.Mode {
-	quarter := max(1, points.Len()/4)
-	early, _ := points.Slice(0, quarter).Mean(true)
-	late, _ := points.Slice(points.Len()-quarter, points.Len()).Mean(true)
-	if late > early {
-		return metric.Max
-	}
-	return metric.Min
 }
 
 // Scoring says how a source scores checkpoints: an evaluation at its own step, a noisy training value by its mean.

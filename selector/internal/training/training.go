@@ -118,6 +118,14 @@ func (t *Training) Continues(earlier *Training) bool {
 	return line.First().Step > before.First().Step+gap && line.First().Step <= before.Last().Step+2*gap && line.Last().Step > before.Last().Step
 }
 
+// RanApartFrom reports whether two trackers' times show that they cannot be records of one training.
+func (t *Training) RanApartFrom(other *Training) bool {
+	timed := func(t *Training) bool {
+		return t.Start > 0 && t.Runs[0].Format.Traits().Tracker && !t.judges[0].IsFact()
+	}
+	return timed(t) && timed(other) && (t.End < other.Start || other.End < t.Start) && t.judges[0].Split.HeldOut() == other.judges[0].Split.HeldOut()
+}
+
 // Only returns the training with just the runs that pass, or nil if they hold nothing. It shares its sources.
 func (t *Training) Only(passes func(*series.Run) bool) *Training {
 	if !slices.ContainsFunc(t.Runs, func(run *series.Run) bool { return len(run.Series) > 0 && !passes(run) }) {

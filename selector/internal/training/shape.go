@@ -1,0 +1,74 @@
+package training
+
+import (
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/series"
+)
+
+// fewestToTell is how many points it takes for a curve to have a shape.
+const fewestToTell = 4
+
+// looksHeldOut reports whether a curve is measured far more seldom than the densest metric of its log.
+func (s *Source) looksHeldOut(densest int) bool {
+	const rarer = 4
+	return s.Mode == "" && s.Split == metric.Unstated && !s.Decoy && s.Len() >= fewestToTell && rarer*s.Len() <= densest && wavers(s.Curve().Line())
+}
+
+// looksLikeAScore reports whether a curve is a share that goes up.
+func (s *Source) looksLikeAScore() bool {
+	if !s.IsEvaluation() || s.Len() < fewestToTell {
+		return false
+	}
+	line := s.Curve().Line()
+	for point := range line.All() {
+		if point.Value < 0 || point.Value > 1 {
+			return false
+		}
+	}
+	return wavers(line) && trend(line) == metric.Max
+}
+
+// wavers reports whether a curve goes both up and down, as a measurement does and a schedule does not.
+func wavers(line series.Points) bool {
+	up, down := false, false
+	for i := 1; i < line.Len() && (!up || !down); i++ {
+		change := line.At(i).Value - line.At(i-1).Value
+		up, down = up || change > 0, down || change < 0
+	}
+	return up && down
+}
+
+// fallsThroughout reports whether the whole second half of a curve lies below its first few points.
+func fallsThroughout(line series.Points) bool {
+	if line.Len() < fewestToTell*fewestToTell {
+		return false
+	}
+	start := BestPoints(line.Slice(0, fewestToTell), metric.Min, 0, 1)
+	later := BestPoints(line.Slice(line.Len()/2, line.Len()), metric.Max, 0, 1)
+	return len(start) > 0 && len(later) > 0 && later[0].Value < start[0].Value
+}
+
+// isFlat reports whether a curve never changes, so that it tells no checkpoint from another.
+func (s *Source) isFlat() bool {
+	const fewest = 3
+	first := s.Series[0].Raw.First().Value
+	for _, part := range s.Series {
+		for point := range part.Raw.All() {
+			if point.Value != first {
+				return false
+			}
+		}
+	}
+	return s.Len() >= fewest
+}
+
+// trend compares the first quarter of a curve with the last.
+func trend(points series.Points) metric.Mode {
+	quarter := max(1, points.Len()/4)
+	early, _ := points.Slice(0, quarter).Mean(true)
+	late, _ := points.Slice(points.Len()-quarter, points.Len()).Mean(true)
+	if late > early {
+		return metric.Max
+	}
+	return metric.Min
+}
