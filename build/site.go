@@ -99,13 +99,13 @@ func (s site) build() error {
 	sqliteName := s.add("sqlite.wasm", sqlite)
 	view, err := bundle("ui/main.tsx", map[string]any{
 		"WASM_FILE": s.add("podium.wasm", wasm), "SQLITE_FILE": sqliteName, "EXAMPLE_FILE": s.add("example.json", sample),
-		"WORKER_SOURCE": worker, "PUMP_SOURCE": string(pump[".js"]),
+		"SERVED": false, "WORKER_SOURCE": worker, "PUMP_SOURCE": string(pump[".js"]),
 	})
 	if err != nil {
 		return err
 	}
 	iconName := s.add("icon.svg", icon)
-	styles := bytes.ReplaceAll(view[".css"], []byte("../icon.svg"), []byte(iconName))
+	styles := withIcon(view[".css"], iconName)
 	page := strings.NewReplacer("main.js", s.add("main.js", view[".js"]), "main.css", s.add("main.css", styles), "icon.svg", iconName).Replace(string(shell))
 	offline, err := bundle("ui/worker/offline.ts", map[string]any{"SITE": map[string]any{
 		"version": site{}.add("page", []byte(page)), "page": page,
@@ -113,6 +113,10 @@ func (s site) build() error {
 	}})
 	s["index.html"], s["offline.js"], s["notices.txt"] = []byte(page), offline[".js"], notices
 	return err
+}
+
+func withIcon(styles []byte, address string) []byte {
+	return bytes.ReplaceAll(styles, []byte("../icon.svg"), []byte(address))
 }
 
 // buildWasm compiles a program for the page. Go's own tables of functions and lines stay in, for the stack of a crash.

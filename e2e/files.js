@@ -1,7 +1,7 @@
 // Makes the inputs of the browser tests, and reads their outputs with another program.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { corpus, scratch } from "./harness.js";
 
@@ -18,6 +18,13 @@ export function copyOf(name) {
   const folder = join(scratch(), "run");
   cpSync(corpus(name), folder, { recursive: true });
   return folder;
+}
+
+/** Makes new files a few seconds older, since a followed run holds back what may still be being written. */
+export function backdate(path) {
+  const { mtimeMs } = statSync(path);
+  if (statSync(path).isDirectory()) for (const name of readdirSync(path)) backdate(join(path, name));
+  else if (Date.now() - mtimeMs < 3000) utimesSync(path, new Date(), new Date(mtimeMs - 3000));
 }
 
 /** A log with val_loss at steps 1, 2, 3 and so on, and a checkpoint at each. */

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { describe, it } from "node:test";
 import { folderOf, runOf, scalar, unzip } from "./files.js";
 import { cli, corpus, root, scratch } from "./harness.js";
-import { becomes, suite } from "./suite.js";
+import { becomes, pageOnly, served, suite } from "./suite.js";
 
 const fromCLI = (...args) => execFileSync(cli, args, { stdio: "pipe" });
 
@@ -37,6 +37,8 @@ describe("handing over", () => {
     tab = await ranked(folder);
     await tab.drop(manifest);
     await becomes(tab.ticked, ["step_1.pt", "step_4.pt"]);
+    // A server's page has its folder from the start.
+    if (served) return;
     tab = await open();
     await tab.drop(manifest);
     await tab.says(/Now drop the training folder/);
@@ -44,7 +46,7 @@ describe("handing over", () => {
     await becomes(tab.ticked, ["step_1.pt", "step_4.pt"]);
   });
 
-  it("saves to a folder, skips what is there, and overwrites nothing else", async () => {
+  it("saves to a folder, skips what is there, and overwrites nothing else", pageOnly, async () => {
     // The picker cannot be driven, so the browser's private folder stands in for the user's choice.
     const tab = await ranked(corpus("megatron"), (page) =>
       page.evaluateOnNewDocument(() =>
@@ -75,30 +77,34 @@ describe("handing over", () => {
     assert.deepEqual(await contentOf(), mine);
   });
 
-  it("keeps the documents of an earlier save, and says in words that a file is in a folder's way", async () => {
-    const tab = await ranked(folderOf({ ...runOf([2, 1]), "more/last.pt": "w" }), (page) =>
-      page.evaluateOnNewDocument(() =>
-        Object.assign(window, { showDirectoryPicker: () => navigator.storage.getDirectory() }),
-      ),
-    );
-    const save = () => tab.answered("copy", () => tab.click("More", "Save to folder"));
-    const manifest = () =>
-      tab.page.evaluate(async () =>
-        (await (await (await showDirectoryPicker()).getFileHandle("manifest.json")).getFile()).text(),
+  it(
+    "keeps the documents of an earlier save, and says in words that a file is in a folder's way",
+    pageOnly,
+    async () => {
+      const tab = await ranked(folderOf({ ...runOf([2, 1]), "more/last.pt": "w" }), (page) =>
+        page.evaluateOnNewDocument(() =>
+          Object.assign(window, { showDirectoryPicker: () => navigator.storage.getDirectory() }),
+        ),
       );
-    await save();
-    const first = await manifest();
-    await tab.answered("toggle", () => tab.click("Include step_1.pt"));
-    await save();
-    await tab.says(/Copied/);
-    assert.equal(await manifest(), first);
-    await tab.page.evaluate(
-      async () => void (await (await showDirectoryPicker()).getFileHandle("more", { create: true })),
-    );
-    await tab.answered("toggle", () => tab.click("Include more/last.pt"));
-    await save();
-    await tab.says(/^more\/last\.pt: a folder has the name of a file/, "[role=alert]");
-  });
+      const save = () => tab.answered("copy", () => tab.click("More", "Save to folder"));
+      const manifest = () =>
+        tab.page.evaluate(async () =>
+          (await (await (await showDirectoryPicker()).getFileHandle("manifest.json")).getFile()).text(),
+        );
+      await save();
+      const first = await manifest();
+      await tab.answered("toggle", () => tab.click("Include step_1.pt"));
+      await save();
+      await tab.says(/Copied/);
+      assert.equal(await manifest(), first);
+      await tab.page.evaluate(
+        async () => void (await (await showDirectoryPicker()).getFileHandle("more", { create: true })),
+      );
+      await tab.answered("toggle", () => tab.click("Include more/last.pt"));
+      await save();
+      await tab.says(/^more\/last\.pt: a folder has the name of a file/, "[role=alert]");
+    },
+  );
 
   it("exports everything, or what is filtered, as the CLI does", async () => {
     const tab = await ranked(corpus("lightning-sweep"));
@@ -187,7 +193,7 @@ describe("handing over", () => {
     await becomes(() => tab.texts(".verdict"), []);
   });
 
-  it("reports no download that the browser cannot hold, and writes it to a file instead", async () => {
+  it("reports no download that the browser cannot hold, and writes it to a file instead", pageOnly, async () => {
     const tab = await ranked(corpus("hf-trainer"), (page) =>
       page.evaluateOnNewDocument(() => {
         // This is how a Blob past the browser's limit behaves.
@@ -212,7 +218,7 @@ describe("handing over", () => {
   it("follows a live run, and waits for half-written files", async () => {
     const folder = folderOf({ "events.out.tfevents.1": scalar(1, "val_loss", 2), "step_1.pt": "a" });
     const tab = await ranked(folder);
-    await tab.click("Follow");
+    if (!served) await tab.click("Follow");
     const record = scalar(2, "val_loss", 1);
     appendFileSync(join(folder, "events.out.tfevents.1"), record.subarray(0, 20));
     const writer = setInterval(() => appendFileSync(join(folder, "step_2.pt"), "more"), 200);

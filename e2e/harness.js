@@ -202,19 +202,9 @@ class Tab {
 
   /** Does something, and waits until the engine has answered the call that it causes and the page has drawn that. */
   async answered(method, act) {
-    await this.page.evaluate((method) => {
-      const post = Worker.prototype.postMessage;
-      window.answer = new Promise((drawn) => {
-        Worker.prototype.postMessage = function (message, transfer) {
-          if (message.method === method) {
-            Worker.prototype.postMessage = post;
-            const isAnswer = ({ id, type }) => id === message.id && ["reply", "fail"].includes(type);
-            this.addEventListener("message", ({ data }) => isAnswer(data) && setTimeout(drawn));
-          }
-          post.call(this, message, transfer);
-        };
-      });
-    }, method);
+    await this.page.evaluate(`window.answer = new Promise((drawn) => {
+      const stop = (${watchCalls})("${method}", () => setTimeout(drawn), () => stop());
+    }); null`);
     await act();
     await this.page.evaluate(() => window.answer);
   }
@@ -233,6 +223,48 @@ class Tab {
       return path;
     }, 120_000);
   }
+}
+
+/**
+ * Runs in the page. It tells of each call of a method, to a worker or to a server, when it is made and when it is answered.
+ * `answered` gets the parameters, and a function that reads `{value, object}`. The result ends the watch.
+ */
+export function watchCalls(method, answered, made = () => {}) {
+  const [post, plainFetch] = [Worker.prototype.postMessage, fetch];
+  Worker.prototype.postMessage = function (message, transfer) {
+    if (message.method === method) {
+      made();
+      this.addEventListener("message", ({ data: { id, type, json, object } }) => {
+        if (id !== message.id || !["reply", "fail"].includes(type)) return;
+        answered(JSON.parse(message.params), async () => ({ value: JSON.parse(json), object }));
+      });
+    }
+    post.call(this, message, transfer);
+  };
+  window.fetch = async (address, options) => {
+    if (!String(address).startsWith(`?call=${method}&`)) return plainFetch(address, options);
+    made();
+    const response = await plainFetch(address, options);
+    const whole = await response.blob();
+    const copy = () => new Response(whole, response);
+    const read = async () => {
+      if (!whole.type.startsWith("multipart")) return { value: await copy().json() };
+      const form = await copy().formData();
+      return { value: JSON.parse(form.get("value")), object: await form.get("buffer")?.arrayBuffer() };
+    };
+    // The view has the answer before the watcher does.
+    const passed = copy();
+    for (const reader of ["json", "formData", "text"]) {
+      passed[reader] = () =>
+        copy()
+          [reader]()
+          .finally(() => answered(JSON.parse(options.body), read));
+    }
+    return passed;
+  };
+  return () => {
+    [Worker.prototype.postMessage, window.fetch] = [post, plainFetch];
+  };
 }
 
 /** Runs code in each worker before its own. */

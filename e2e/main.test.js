@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { copyOf, folderOf, membersOf, runOf, scalar, unzip } from "./files.js";
 import { cli, corpus, eventually } from "./harness.js";
-import { becomes, suite } from "./suite.js";
+import { becomes, pageOnly, served, suite } from "./suite.js";
 
 const truthOf = (name) => JSON.parse(readFileSync(corpus(name, "truth.json")));
 const OWN_FILES = ["manifest.json", "ranking.csv", "report.html"];
@@ -20,7 +20,7 @@ for (const browser of ["chromium", "firefox"]) {
   describe(`the main job in ${browser}`, () => {
     const { tab: open, ranked } = suite(browser);
 
-    it("says what it does, and ranks the example after one click", async () => {
+    it("says what it does, and ranks the example after one click", pageOnly, async () => {
       const tab = await open();
       await tab.says(/Drop a training folder, get a zip/, "h1");
       await tab.click("Try an example");
@@ -65,7 +65,7 @@ for (const browser of ["chromium", "firefox"]) {
       assert.deepEqual(membersOf(await tab.download("Download zip")), ["step_3.pt", "last.pt", ...OWN_FILES]);
     });
 
-    it("goes from logs to names to files, in either order", async () => {
+    it("goes from logs to names to files, in either order", pageOnly, async () => {
       const [logs, weights] = [join(corpus("rvc"), "logs", "aria"), join(corpus("rvc"), "weights")];
       const best = truthOf("rvc")
         .ranking.slice(0, 3)
@@ -121,14 +121,18 @@ for (const browser of ["chromium", "firefox"]) {
       ]) {
         const folder = folderOf(runOf([3, 1, 2]));
         const tab = await ranked(folder);
+        if (served) await tab.answered("follow", () => tab.click("Follow"));
         change(join(folder, "step_3.pt"));
         await tab.click("Download zip");
-        await tab.says(/step_3\.pt (has vanished|has changed|can no longer be read).*folder again/, "[role=alert]");
+        await tab.says(
+          /step_3\.pt (has vanished|has changed|can no longer be read).*(folder again|Follow on)/,
+          "[role=alert]",
+        );
         assert.doesNotMatch((await tab.texts("body"))[0], /handed to the browser/);
       }
     });
 
-    it("zips a file of 4 GiB + 1 byte and then a small one", async () => {
+    it("zips a file of 4 GiB + 1 byte and then a small one", pageOnly, async () => {
       const folder = folderOf(runOf([1, 2]));
       truncateSync(join(folder, "step_1.pt"), 2 ** 32 + 1);
       const zip = await (await ranked(folder)).download("Download zip");
@@ -143,7 +147,7 @@ for (const browser of ["chromium", "firefox"]) {
 describe("loading", () => {
   const shared = suite();
 
-  it("takes a drop that comes before the engine has loaded", async () => {
+  it("takes a drop that comes before the engine has loaded", pageOnly, async () => {
     let release;
     const held = new Promise((resolve) => {
       release = resolve;
@@ -162,7 +166,7 @@ describe("loading", () => {
     await becomes(tab.paths, ["step_2.pt", "step_1.pt"]);
   });
 
-  it("shows progress, and a cancel keeps what was there", async () => {
+  it("shows progress, and a cancel keeps what was there", pageOnly, async () => {
     const tab = await shared.ranked(folderOf(runOf([2, 1])));
     const huge = folderOf({ "events.out.tfevents.1": "" });
     truncateSync(join(huge, "events.out.tfevents.1"), 50e9);
@@ -177,9 +181,12 @@ describe("loading", () => {
   it("names a log that grew since the drop, beside a zip that is whole", async () => {
     const folder = folderOf(runOf([2, 1]));
     const tab = await shared.ranked(folder);
+    if (served) await tab.answered("follow", () => tab.click("Follow"));
     appendFileSync(join(folder, "zz/metrics.csv"), "3,0\n");
     assert.match(unzip("-t", await tab.download("Download zip")).toString(), /No errors/);
-    await tab.says(/zz\/metrics\.csv has changed since it was read; choose or drop the folder again/);
+    await tab.says(
+      /zz\/metrics\.csv has changed since it was read\. (Choose or drop the folder again|Switch Follow on)/,
+    );
   });
 
   it("lets the user correct the tie, and leave out resume state", async () => {

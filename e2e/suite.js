@@ -1,26 +1,50 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach } from "node:test";
-import { eventually, launch, serve } from "./harness.js";
+import { backdate } from "./files.js";
+import { cli, eventually, launch, serve } from "./harness.js";
+import { startServer } from "./server.js";
+
+/** With TRANSPORT=server, the same tests run against `podium serve`: to drop a folder is to start that on it. */
+export const served = process.env.TRANSPORT === "server";
+
+/** The options of a test that is about the browser's own files or storage. */
+export const pageOnly = { skip: served && "about the static page" };
 
 /** Gives a suite one browser. Each test gets a site, and so saved work, of its own, and fails on any uncaught error in the page. */
 export function suite(name = "chromium") {
-  const shared = { tabs: [] };
+  const shared = { tabs: [], servers: [] };
   before(async () => Object.assign(shared, await launch(name)));
   after(() => shared.browser?.close());
   beforeEach(async () => Object.assign(shared, { site: await serve() }));
   afterEach(async () => {
     const tabs = shared.tabs.splice(0);
     await Promise.all(tabs.map((tab) => tab.page.close()));
+    await Promise.all(shared.servers.splice(0).map((server) => server.stop()));
     shared.site.close();
     assert.deepEqual(
       tabs.flatMap((tab) => tab.errors),
       [],
     );
   });
-  shared.tab = async (setUp, url = shared.site.url) => {
-    shared.tabs.push(await shared.open(url, setUp));
-    return shared.tabs.at(-1);
+  /** Starts `podium serve` for the length of the test. */
+  shared.server = async (...paths) => {
+    for (const path of paths) backdate(path);
+    shared.servers.push(await startServer(cli, ...paths));
+    return shared.servers.at(-1);
   };
+  shared.tab = async (setUp, url = served ? "about:blank" : shared.site.url) => {
+    const tab = await shared.open(url, setUp);
+    shared.tabs.push(tab);
+    if (url === "about:blank") serveFirstDrop(tab);
+    return tab;
+  };
+  function serveFirstDrop(tab) {
+    tab.drop = tab.pick = async (...paths) => {
+      delete tab.drop;
+      delete tab.pick;
+      await tab.page.goto((await shared.server(...paths)).url);
+    };
+  }
   /** A tab on which a folder has been dropped and ranked. */
   shared.ranked = async (folder, setUp) => {
     const tab = await shared.tab(setUp);

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -77,6 +78,11 @@ func (d *documents) takeFile(files fs.FS, name string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	return d.parse(name, data)
+}
+
+// parse reports whether a file is a document, even if a damaged one.
+func (d *documents) parse(name string, data []byte) (bool, error) {
 	if m, err := manifest.Parse(data); !errors.Is(err, manifest.ErrNotManifest) {
 		if err != nil {
 			return true, err
@@ -92,4 +98,38 @@ func (d *documents) takeFile(files fs.FS, name string) (bool, error) {
 	}
 	d.check = &check{name: name, file: file}
 	return true, err
+}
+
+// apply starts the check, and restores the manifest's choice.
+func (s *Session) apply(ctx context.Context, found documents) error {
+	if found.check != nil {
+		s.check, s.Settings.Tab = *found.check, "curves"
+	}
+	if found.manifest == nil {
+		return nil
+	}
+	if err := s.Workspace.Carry(ctx, found.manifest); err != nil {
+		return err
+	}
+	s.Settings.Restore(found.manifest)
+	return nil
+}
+
+// Document is a file that was dropped on a server's page.
+type Document struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// AddDocument takes a manifest or a golden file, and refuses anything else.
+func (s *Session) AddDocument(ctx context.Context, document Document) error {
+	var found documents
+	switch taken, err := found.parse(document.Name, []byte(document.Text)); {
+	case err != nil:
+		return fmt.Errorf("%s: %s", document.Name, engine.Explain(err))
+	case !taken:
+		return fmt.Errorf("%s is no manifest or golden file. This page shows the folders that podium serve was started on; for others, start it again", document.Name)
+	}
+	defer s.dataChanged()
+	return s.apply(ctx, found)
 }

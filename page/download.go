@@ -25,6 +25,8 @@ type Output interface {
 	io.Writer
 	// Zip writes a bundle, for which each transport has a best way.
 	Zip(context.Context, *archive.Bundle) error
+	// Abort is called from another goroutine on a Cancel, to end a Write that may wait for long.
+	Abort(cause error)
 }
 
 // Delivery names a download, and says what to tell the user of it.
@@ -49,6 +51,7 @@ func delivered(name, outcome string, notes []string) Delivery {
 func (e *Endpoint) Write(download *Download, out Output) (notes []string, err error) {
 	defer e.beginJob()()
 	ctx := e.jobs.context()
+	defer context.AfterFunc(ctx, func() { out.Abort(ctx.Err()) })()
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	return download.write(ctx, unlockedOutput{e, out})
@@ -56,19 +59,19 @@ func (e *Endpoint) Write(download *Download, out Output) (notes []string, err er
 
 type unlockedOutput struct {
 	endpoint *Endpoint
-	out      Output
+	Output
 }
 
 func (u unlockedOutput) Write(data []byte) (n int, err error) {
 	err = u.endpoint.unlocked(func() error {
-		n, err = u.out.Write(data)
+		n, err = u.Output.Write(data)
 		return err
 	})
 	return n, err
 }
 
 func (u unlockedOutput) Zip(ctx context.Context, bundle *archive.Bundle) error {
-	return u.endpoint.unlocked(func() error { return u.out.Zip(ctx, bundle) })
+	return u.endpoint.unlocked(func() error { return u.Output.Zip(ctx, bundle) })
 }
 
 // fileName names a download after the folder.
@@ -89,7 +92,7 @@ func (c call) zip(none) (*Download, error) {
 			return nil, err
 		}
 		if changed := result.ChangedLogs(); len(changed) > 0 {
-			notes = append(notes, fmt.Sprintf("The log %s has changed since it was read; choose or drop the folder again to rank what is new.", changed[0]))
+			notes = append(notes, fmt.Sprintf("The log %s has changed since it was read. %s", changed[0], c.howToReadAgain()))
 		}
 		return notes, nil
 	}}, err

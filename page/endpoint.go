@@ -51,6 +51,13 @@ type Answer struct {
 	Download *Download
 }
 
+// Progress says how much of the job in hand is done. Total is 0 while it is unknown.
+type Progress struct {
+	Job   string `json:"job"`
+	Done  int64  `json:"done"`
+	Total int64  `json:"total"`
+}
+
 // Medium is a picture, a sound or a text.
 type Medium struct {
 	Type string

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -9,12 +10,33 @@ import (
 	"github.com/podium-ml/podium/engine"
 )
 
-// Explain puts an error into a sentence for the screen, with the way out that the page offers.
+// Explain words the failure of a call or a download, with the way out that this kind of session has. A Cancel gives "".
+func (e *Endpoint) Explain(err error) string {
+	if errors.Is(err, context.Canceled) {
+		return ""
+	}
+	text := Explain(err)
+	if _, changed := errors.AsType[*engine.ChangedError](err); changed {
+		e.Use(func(s *Session) {
+			text = strings.TrimSuffix(text, ".") + ", so nothing was handed over. " + s.howToReadAgain()
+		})
+	}
+	return text
+}
+
+func (s *Session) howToReadAgain() string {
+	switch {
+	case s.Settings.Live:
+		return "Try again when the ranking has caught up."
+	case s.served():
+		return "Switch Follow on to rank what is new."
+	}
+	return "Choose or drop the folder again."
+}
+
+// Explain puts an error into a sentence for the screen.
 func Explain(err error) string {
 	text := strings.TrimSuffix(engine.Explain(err), ".")
-	if _, changed := errors.AsType[*engine.ChangedError](err); changed {
-		return text + ", so nothing was handed over. Choose or drop the folder again."
-	}
 	if _, tooMany := errors.AsType[*engine.TooManyPointsError](err); tooMany {
 		text += ". The podium command-line tool has no such limit"
 	}

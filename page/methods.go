@@ -3,23 +3,24 @@ package page
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"reflect"
+	"time"
 
 	"github.com/podium-ml/podium/engine"
 )
 
 // Methods is all that the view can ask, whether of the worker in its own tab or of a server.
 var Methods = merged(viewMethods, map[string]Method{
-	"start":   long(redrawing(call.start)),
-	"update":  patching(redrawing(call.update)),
-	"toggle":  redrawing(call.toggle),
-	"scroll":  redrawing(call.scroll),
-	"pattern": long(redrawing(call.pattern)),
-	"prune":   long(redrawing(call.prune)),
-	"follow":  redrawing(call.follow),
-	"refresh": method[*Screen](WithHandles, call.refresh),
-	"cancel":  {Params: reflect.TypeFor[none](), Value: reflect.TypeFor[none](), run: cancel},
+	"start":    long(redrawing(call.start)),
+	"update":   patching(redrawing(call.update)),
+	"toggle":   redrawing(call.toggle),
+	"scroll":   redrawing(call.scroll),
+	"pattern":  long(redrawing(call.pattern)),
+	"prune":    long(redrawing(call.prune)),
+	"document": long(redrawing(call.document)),
+	"follow":   redrawing(call.follow),
+	"refresh":  method[*Screen](WithHandles, call.refresh),
+	"cancel":   {Params: reflect.TypeFor[none](), Value: reflect.TypeFor[none](), run: cancel},
 
 	"zip":      downloading(call.zip),
 	"manifest": downloading(call.manifest),
@@ -47,9 +48,14 @@ func cancel(_ context.Context, e *Endpoint, _ Request) (Answer, error) {
 type Arrival struct {
 	// Fragment holds the fields of its address.
 	Fragment map[string]string `json:"fragment"`
+	// Memo is that of the last screen that it had from a server, if any.
+	Memo *Memo `json:"memo"`
 }
 
 func (c call) start(arrival Arrival) error {
+	if c.served() {
+		return c.resume(c.ctx, arrival)
+	}
 	c.Start(c.ctx, arrival.Fragment)
 	return nil
 }
@@ -60,16 +66,7 @@ func patching(m Method) Method {
 	return m
 }
 
-var errManifestInPatch = errors.New("a manifest is not a setting")
-
-func (c call) update(patch json.RawMessage) error {
-	// A manifest can name any file for the zip.
-	var named struct{ Manifest json.RawMessage }
-	if json.Unmarshal(patch, &named) == nil && named.Manifest != nil {
-		return errManifestInPatch
-	}
-	return c.Update(patch)
-}
+func (c call) update(patch json.RawMessage) error { return c.Update(patch) }
 
 // Toggled is one thing to flip.
 type Toggled struct {
@@ -93,6 +90,7 @@ func (c call) scroll(to Scrolled) error {
 	return nil
 }
 
+func (c call) document(d Document) error    { return c.AddDocument(c.ctx, d) }
 func (c call) pattern(pattern string) error { return c.SetPattern(c.ctx, pattern) }
 func (c call) prune(none) error             { return c.PlanPruning(c.ctx) }
 
@@ -103,10 +101,15 @@ func (c call) follow(on bool) error {
 
 // refresh answers null if nothing has changed.
 func (c call) refresh(none) (Answer, error) {
-	if !c.endpoint.Busy() && c.Refresh(c.ctx) {
-		return c.screen()
+	began := time.Now()
+	if c.endpoint.Busy() || !c.pace.due(began) {
+		return Answer{}, nil
 	}
-	return Answer{}, nil
+	changed := c.Refresh(c.ctx)
+	if c.pace.looked(began, time.Now(), changed); !changed {
+		return Answer{}, nil
+	}
+	return c.screen()
 }
 
 // Drop is what the user has dropped or chosen.

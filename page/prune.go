@@ -36,7 +36,7 @@ func (s *Session) PlanPruning(ctx context.Context) error {
 		s.pruning = &Pruning{
 			Text:    fmt.Sprintf("Deleting %s would free %s, and keep %d.", human.Count(len(plan.Delete), "checkpoint"), human.Bytes(plan.Bytes), len(plan.Keep)),
 			Command: s.pruneCommand(),
-			Advice:  "Run it in the folder above what you dropped. It lists what would go, which is less if links lead to some; add --delete to delete.",
+			Advice:  s.whereToPrune() + " It lists what would go, which is less if links lead to some; add --delete to delete.",
 		}
 		if s.chosenByHand() {
 			s.pruning.Advice = "Download the manifest first, since it holds your ticks. " + s.pruning.Advice
@@ -45,14 +45,21 @@ func (s *Session) PlanPruning(ctx context.Context) error {
 	return nil
 }
 
+func (s *Session) whereToPrune() string {
+	if s.served() {
+		return "Run it on the server."
+	}
+	return "Run it in the folder above what you dropped."
+}
+
 func (s *Session) chosenByHand() bool { return len(s.Settings.Picks) > 0 || s.Settings.Manifest != nil }
 
 // pruneCommand asks the command-line tool the question that the page has answered.
 func (s *Session) pruneCommand() string {
-	words := human.Command{"podium", "prune"}
+	words := append(human.Command{"podium", "prune"}, s.servedPaths...)
 	for _, source := range s.sources {
 		// The logs that a manifest carries lie in no folder.
-		if len(source.Folders) > 0 {
+		if len(source.Folders) > 0 && !s.served() {
 			words = append(words, "./"+source.Name)
 		}
 	}

@@ -31,6 +31,7 @@ type Screen struct {
 	// Notice is something to say about the session itself.
 	Notice  string   `json:"notice"`
 	Verdict *Verdict `json:"verdict"`
+	Memo    *Memo    `json:"memo"`
 
 	// Only the part for the open tab is set.
 	Ranking *Ranking `json:"ranking"`
@@ -55,6 +56,7 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	screen := &Screen{
 		Settings: s.Settings, Fragment: s.Settings.Fragment(), Revision: s.revision, Name: s.Workspace.Name(), Sources: s.sourceRows(),
 		Connected: s.Workspace.Connected(), Example: s.example, Following: s.Settings.Live, Notice: s.Notice(), Verdict: s.verdictView(),
+		Memo: s.memo(),
 	}
 	screen.Settings.Picks, screen.Settings.Manifest = nil, nil
 	if s.Empty() {

@@ -27,6 +27,9 @@ type Session struct {
 	Library *Library
 
 	config engine.Config
+	// servedPaths are those that a server was started on. A session in the browser has none.
+	servedPaths []string
+	pace        pace
 	// sources caches the workspace's, which take long to describe.
 	sources []engine.Source
 	// handles are those of the sources, by ID, where the browser gives any.

@@ -108,14 +108,7 @@ func (s *Session) add(ctx context.Context, example bool, folders []engine.Folder
 	}
 	*s = next
 	s.example, s.notice = example, ""
-	if found.check != nil {
-		s.check, s.Settings.Tab = *found.check, "curves"
-	}
-	if dropped := found.manifest; dropped != nil {
-		if err = s.Workspace.Carry(ctx, dropped); err == nil {
-			s.Settings.Restore(dropped)
-		}
-	}
+	err = s.apply(ctx, found)
 	s.sourcesChanged(ctx, before)
 	return err
 }
@@ -191,7 +184,7 @@ func (s *Session) hasMetric(name string) bool {
 }
 
 // Follow starts or stops following the sources as they change.
-func (s *Session) Follow(on bool) { s.Settings.Live, s.notice = on, "" }
+func (s *Session) Follow(on bool) { s.Settings.Live, s.notice, s.pace = on, "", pace{} }
 
 // Refresh looks at followed sources again, and reports whether there is anything new to show.
 func (s *Session) Refresh(ctx context.Context) bool {

@@ -1,6 +1,7 @@
 // Everything that the user can do, forwarded to Go.
 
-import { Failure } from "./engine";
+import { arrival, fetchAsFile, remember } from "./address";
+import { Failure, sleep } from "./engine";
 import type { DOWNLOAD_METHODS, Methods, Patch, Screen } from "./protocol";
 import { fetchExample, fromHandle, type Source } from "./sources";
 import { engine, type Remedy, set, state } from "./store";
@@ -17,7 +18,7 @@ interface GuardedHandle extends FileSystemDirectoryHandle {
 }
 
 const picker = window as PickerWindow;
-export const canPickHandles = picker.showDirectoryPicker !== undefined;
+export const canPickHandles = !SERVED && picker.showDirectoryPicker !== undefined;
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 export function applyTheme(): void {
@@ -29,20 +30,15 @@ systemIsDark.addEventListener("change", applyTheme);
 
 type Shown = { value: Screen; object: FileSystemDirectoryHandle[] };
 
-let addressTimer = 0;
-
-function show({ value: screen, object: handles }: Shown): void {
+function show({ value: screen, object: handles = [] }: Shown): void {
   const opened = screen.fragment.workspace !== state.screen?.fragment.workspace;
   set({ screen, handles });
   applyTheme();
   document.title = screen.name ? `${screen.name} · Podium` : "Podium";
-  const fragment = new URLSearchParams(screen.fragment).toString();
-  const address = (): void => history.replaceState(null, "", fragment ? `#${fragment}` : location.pathname);
-  // Safari allows only so many changes of address a second, and a slider makes more.
-  clearTimeout(addressTimer);
-  if (opened) address();
-  else addressTimer = window.setTimeout(address, 150);
-  if (screen.sources.length === 0) void attempt(async () => set({ recent: (await engine.call("recent", [])).value }));
+  remember(screen, opened);
+  void keepFollowing();
+  if (!SERVED && screen.sources.length === 0)
+    void attempt(async () => set({ recent: (await engine.call("recent", [])).value }));
 }
 
 export const complain = (text: string, remedy?: Remedy): void => set({ message: { text, failed: true, remedy } });
@@ -78,14 +74,15 @@ function ask<M extends ScreenMethod>(method: M, params: Methods[M][0]): Promise<
 
 /** Shows a workspace that may have been saved. The example needs no leave to be connected again. */
 async function showSaved(answer: Shown): Promise<void> {
-  if (answer.value.example && !answer.value.connected) await send([await fetchExample()], true);
+  if (!SERVED && answer.value.example && !answer.value.connected) await send([await fetchExample()], true);
   else show(answer);
 }
 
 export async function start(): Promise<void> {
-  const fragment = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const work = async (): Promise<void> => showSaved(await engine.call("start", { fragment }));
-  await (fragment.workspace ? withProgress("Opening the saved workspace", work) : attempt(work));
+  const from = arrival();
+  const work = async (): Promise<void> => showSaved(await engine.call("start", from));
+  if (SERVED) await withProgress("Reading", work);
+  else await (from.fragment.workspace ? withProgress("Opening the saved workspace", work) : attempt(work));
 }
 
 export const openSaved = (id: string): Promise<void> =>
@@ -102,6 +99,16 @@ async function send(sources: Source[], example: boolean): Promise<void> {
 }
 
 export const add = (sources: Source[]): Promise<void> => withProgress("Reading", () => send(sources, false));
+
+/** A server reads its own folders, so all that it takes from this computer is a manifest or a golden file. */
+export const addDocuments = (files: File[]): Promise<void> =>
+  withProgress("Reading", async () => {
+    for (const file of files) {
+      const text = /\.json$/i.test(file.name) ? await file.text() : "";
+      show(await engine.call("document", { name: file.name, text }));
+    }
+  });
+
 export const openExample = (): Promise<void> => withProgress("Reading", async () => send([await fetchExample()], true));
 export const setPattern = (pattern: string): Promise<void> =>
   withProgress("Reading", async () => show(await engine.call("pattern", pattern)));
@@ -156,31 +163,33 @@ export const toggle = (kind: string, id = ""): Promise<void> => ask("toggle", { 
 export const scroll = (table: string, first: number): Promise<void> => ask("scroll", { table, first });
 export const cancel = (): Promise<void> => attempt(() => engine.call("cancel", null));
 
-let followTimer = 0;
-
 export async function follow(on: boolean): Promise<void> {
   if (on && state.screen?.sources.some(({ frozen }) => frozen)) await chooseLive();
   await ask("follow", on);
-  lookAgainSoon();
 }
 
-function lookAgainSoon(): void {
-  clearTimeout(followTimer);
-  if (!state.screen?.following) return;
-  followTimer = window.setTimeout(async () => {
+let following = false;
+
+async function keepFollowing(): Promise<void> {
+  if (following) return;
+  following = true;
+  while (state.screen?.following) {
+    await sleep(FOLLOW_INTERVAL);
+    // A tab that nobody sees costs the server nothing.
+    if (SERVED && document.hidden) continue;
     await attempt(async () => {
       const { value, object } = await engine.call("refresh", null);
       if (value) show({ value, object });
     });
-    lookAgainSoon();
-  }, FOLLOW_INTERVAL);
+  }
+  following = false;
 }
 
 export function save(blob: Blob, name: string): void {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
-  link.click();
+  const href = URL.createObjectURL(blob);
+  fetchAsFile(href, name);
   // The browser may ask where to save first, and needs the address until then.
-  setTimeout(() => URL.revokeObjectURL(link.href), 10 * 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), 10 * 60_000);
 }
 
 type DownloadMethod = (typeof DOWNLOAD_METHODS)[number];

@@ -1,4 +1,6 @@
 // The build fills these in.
+/** Whether this is the view of `podium serve`. The rest is for the static page alone. */
+declare const SERVED: boolean;
 declare const WASM_FILE: string;
 declare const SQLITE_FILE: string;
 declare const EXAMPLE_FILE: string;

@@ -1,110 +1,37 @@
-import type { Methods, Progress } from "./protocol";
-import type { Source } from "./sources";
-import type { Found, FromWorker, Question, ToWorker } from "./worker/messages";
+// The line to the Go engine, which is in a worker of this tab or, under `podium serve`, on the machine with the runs.
 
-export interface Listener {
-  progress(progress: Progress): void;
-  kept(saved: boolean, notice: string): void;
-  crash(cause: string): void;
-}
+import type { Arrival, Methods, Progress } from "./protocol";
+import type { Source } from "./sources";
 
 export interface Answer<M extends keyof Methods> {
   value: Methods[M][1];
   object: Methods[M][2];
 }
 
-async function compile(file: string): Promise<WebAssembly.Module> {
-  const response = await fetch(file);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  // Streaming insists on this type, which not every server gives.
-  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
+export interface Engine {
+  /** The dropped folders, which a worker asks for by their place here. */
+  readonly sources: Source[];
+  /** Rejects with a Failure. Its message is empty if the call was cancelled, or the engine is gone. */
+  call<M extends keyof Methods>(
+    method: M,
+    params: Methods[M][0],
+    handles?: (FileSystemHandle | null)[],
+  ): Promise<Answer<M>>;
+}
+
+export interface Listener {
+  progress(progress: Progress): void;
+  /** A worker has stored the workspace, or failed to. */
+  kept(saved: boolean, notice: string): void;
+  /** A worker has stopped for good. */
+  crash(cause: string): void;
+  /** Says why a server cannot be reached, and then nothing once it can. */
+  outage(cause?: string): void;
+  /** Says where the tab is, for a server that has let it go. */
+  arrival(): Arrival;
 }
 
 /** A call that Go refused. Its message is fit for the screen. */
 export class Failure extends Error {}
 
-/** The page's end of the line to the Go worker. Calls made before it has loaded wait for it. */
-export class Engine {
-  readonly sources: Source[] = [];
-  private readonly worker: Worker;
-  private readonly pump: Worker;
-  private readonly waiting = new Map<number, { resolve(answer: never): void; reject(error: Error): void }>();
-  private nextCall = 0;
-  private crashed = false;
-
-  constructor(private readonly listener: Listener) {
-    this.worker = this.start("engine", WORKER_SOURCE);
-    // The page starts this one too, because Firefox can hang when a worker starts another.
-    this.pump = this.start("pump", PUMP_SOURCE);
-    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
-    this.boot().catch((error) => this.crash(`The engine could not be loaded: ${error.message}`));
-  }
-
-  /** Rejects with an empty message if the call was cancelled, or the engine is gone. */
-  call<M extends keyof Methods>(
-    method: M,
-    params: Methods[M][0],
-    handles: (FileSystemHandle | null)[] = [],
-  ): Promise<Answer<M>> {
-    return new Promise((resolve, reject) => {
-      if (this.crashed) return reject(new Failure());
-      this.waiting.set(this.nextCall, { resolve, reject });
-      this.post({ type: "call", id: this.nextCall++, method, params: JSON.stringify(params), handles });
-    });
-  }
-
-  private start(name: string, source: string): Worker {
-    // A worker that starts from a blob is bound by the page's Content-Security-Policy; one from a URL is not.
-    const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { name });
-    worker.onerror = (event) => this.crash(event.message ?? "The worker could not start.");
-    return worker;
-  }
-
-  private async boot(): Promise<void> {
-    const { port1, port2 } = new MessageChannel();
-    this.pump.postMessage(port1, [port1]);
-    this.post({ type: "boot", module: await compile(WASM_FILE), pump: port2 }, [port2]);
-  }
-
-  private post(message: ToWorker, transfer: Transferable[] = []): void {
-    this.worker.postMessage(message, transfer);
-  }
-
-  private receive(message: FromWorker): void {
-    if (message.type === "progress") this.listener.progress(message);
-    else if (message.type === "kept") this.listener.kept(message.saved, message.notice);
-    else if (message.type === "crash") this.crash(message.log);
-    else if (message.type === "ask") void this.answer(message);
-    else {
-      const call = this.waiting.get(message.id);
-      this.waiting.delete(message.id);
-      if (message.type === "fail") call?.reject(new Failure(message.message));
-      else call?.resolve({ value: JSON.parse(message.json), object: message.object } as never);
-    }
-  }
-
-  private async answer({ id, questions }: FromWorker & { type: "ask" }): Promise<void> {
-    this.post({ type: "answer", id, found: await Promise.all(questions.map((question) => this.find(question))) });
-  }
-
-  private async find(question: Question): Promise<Found> {
-    try {
-      if (question.want === "sqlite") return { result: await compile(SQLITE_FILE) };
-      const { want, source, path } = question;
-      const from = this.sources[source];
-      return { result: want === "file" ? await from?.file(path) : (await from?.list(path))?.join("\0") };
-    } catch (error) {
-      const { name, message } = error as DOMException;
-      return { error: { name, message } };
-    }
-  }
-
-  private crash(cause: string): void {
-    if (this.crashed) return;
-    this.crashed = true;
-    this.worker.terminate();
-    this.pump.terminate();
-    for (const call of this.waiting.values()) call.reject(new Failure());
-    this.listener.crash(cause);
-  }
-}
+export const sleep = (milliseconds: number): Promise<void> => new Promise((wake) => setTimeout(wake, milliseconds));

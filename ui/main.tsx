@@ -1,6 +1,7 @@
 import { render } from "preact";
 import "./styles/index.css";
-import { add, applyTheme, start } from "./actions";
+import { add, addDocuments, applyTheme, start } from "./actions";
+import { hasNewToken } from "./address";
 import { fromDrop } from "./sources";
 import { set, state } from "./store";
 import { App } from "./view/app";
@@ -15,11 +16,13 @@ addEventListener("drop", (event) => {
   set({ dragging: false });
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
-  void add(fromDrop(event.dataTransfer));
+  void (SERVED ? addDocuments([...event.dataTransfer.files]) : add(fromDrop(event.dataTransfer)));
 });
-addEventListener("hashchange", start);
+// Another token is that of another server, to which nothing on this page belongs.
+addEventListener("hashchange", () => (hasNewToken() ? location.reload() : start()));
 
 applyTheme();
 render(<App />, document.getElementById("app") ?? document.body);
+const started = start();
 // Working offline is a bonus: the page is whole without it.
-void start().then(() => navigator.serviceWorker?.register("offline.js").catch(() => {}));
+if (!SERVED) void started.then(() => navigator.serviceWorker?.register("offline.js").catch(() => {}));

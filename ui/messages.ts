@@ -2,6 +2,7 @@
 
 export interface Arrival {
   fragment: Record<string, string>;
+  memo: Memo | null;
 }
 
 export type Axis = "" | "epoch" | "relative" | "step" | "wall";
@@ -83,6 +84,11 @@ export interface Difference {
   expected: number | null;
   actual: number | null;
   again?: boolean;
+}
+
+export interface Document {
+  name: string;
+  text: string;
 }
 
 export interface Drop {
@@ -210,6 +216,13 @@ export interface Measure {
   chooses: boolean;
 }
 
+export interface Memo {
+  picks?: Record<string, boolean>;
+  manifest?: unknown;
+  pattern: string;
+  following: boolean;
+}
+
 export interface MetricCell {
   value: string;
   remark: string;
@@ -285,6 +298,12 @@ export interface Pick {
   name: string;
   detail: string;
   chosen: boolean;
+}
+
+export interface Progress {
+  job: string;
+  done: number;
+  total: number;
 }
 
 export interface Pruning {
@@ -426,6 +445,7 @@ export interface Screen {
   following: boolean;
   notice: string;
   verdict: Verdict | null;
+  memo: Memo | null;
   ranking: Ranking | null;
   curves: Curves | null;
   histograms: Gallery | null;
@@ -537,6 +557,13 @@ export interface Tooltip {
   lit: number;
 }
 
+export interface Transfer {
+  ready: boolean;
+  ended: boolean;
+  delivery: Delivery | null;
+  failure: string;
+}
+
 export type Unit = "" | "epoch" | "step";
 
 export interface Verdict {
@@ -567,6 +594,7 @@ export interface Methods {
   close: [null, Screen, FileSystemDirectoryHandle[]];
   convert: [null, Delivery, Blob | undefined];
   copy: [null, Delivery, undefined];
+  document: [Partial<Document>, Screen, FileSystemDirectoryHandle[]];
   export: [Partial<Exported>, Delivery, Blob | undefined];
   follow: [boolean, Screen, FileSystemDirectoryHandle[]];
   forget: [string[], Recent[], undefined];
@@ -588,5 +616,5 @@ export interface Methods {
   zip: [null, Delivery, Blob | undefined];
 }
 
-export const SCREEN_METHODS = ["add", "close", "follow", "open", "pattern", "prune", "refresh", "remove", "scroll", "start", "toggle", "update"] as const;
+export const SCREEN_METHODS = ["add", "close", "document", "follow", "open", "pattern", "prune", "refresh", "remove", "scroll", "start", "toggle", "update"] as const;
 export const DOWNLOAD_METHODS = ["average", "convert", "export", "manifest", "zip"] as const;

@@ -4,12 +4,6 @@ import type { FileSample, Key, ChartQuery as Query, Scale, Settings, Window } fr
 
 export type * from "./messages";
 
-export interface Progress {
-  job: string;
-  done: number;
-  total: number;
-}
-
 /** A change of settings. Go checks the words that a control gives, and null empties a list or a map. */
 export type Patch = { [K in keyof Settings]?: (Settings[K] extends string | undefined ? string : Settings[K]) | null };
 

@@ -1,8 +1,11 @@
 // What the view knows: the last screen that Go sent, and what is going on at the moment.
 
 import { useLayoutEffect, useReducer } from "preact/hooks";
-import { Engine } from "./engine";
+import { arrival } from "./address";
+import type { Engine, Listener } from "./engine";
 import type { Progress, Recent, Screen } from "./protocol";
+import { ServerEngine } from "./transport/server";
+import { WorkerEngine } from "./transport/worker";
 
 /** A way out of a failure, offered as a button. */
 export interface Remedy {
@@ -24,6 +27,8 @@ export interface State {
   progress?: Progress;
   message?: Message;
   crash?: string;
+  /** Why the server cannot be reached at the moment. */
+  outage?: string;
   dragging: boolean;
   dark: boolean;
 }
@@ -47,11 +52,15 @@ export function useRoot(): State {
   return state;
 }
 
-export const engine = new Engine({
+const listener: Listener = {
   progress: (progress) => state.progress && set({ progress }),
   kept(saved, notice) {
     const { screen } = state;
     if (screen && (saved !== screen.saved || notice !== screen.notice)) set({ screen: { ...screen, saved, notice } });
   },
   crash: (crash) => set({ crash, progress: undefined }),
-});
+  outage: (outage) => set({ outage }),
+  arrival: () => (state.screen ? { fragment: state.screen.fragment, memo: state.screen.memo } : arrival()),
+};
+
+export const engine: Engine = SERVED ? new ServerEngine(listener) : new WorkerEngine(listener);

@@ -34,6 +34,9 @@ func (w *worker) deliver(download *page.Download, given handles) (page.Delivery,
 // joining makes a zip by joining headers and the user's own Files, which the browser copies from disk.
 type joining struct{ output }
 
+// Abort has nothing to do, since the browser takes each write at once.
+func (joining) Abort(error) {}
+
 func (out joining) Zip(ctx context.Context, bundle *archive.Bundle) error {
 	parts, err := bundle.ZipParts(ctx)
 	for _, part := range parts {

@@ -2,15 +2,13 @@
 
 // The wasm command is Podium's engine in a Web Worker.
 //
-// The path of a call: ui/engine.ts posts {method, params, handles} to ui/worker/worker.ts, which passes it to
+// The path of a call: ui/transport/worker.ts posts {method, params, handles} to ui/worker/worker.ts, which passes it to
 // the function that main registers. That calls a page.Endpoint on a goroutine of its own, and answers with
 // JSON and at most one object. Files stay with the page: Go asks for them by path.
 package main
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"io/fs"
 	"runtime"
 	"syscall/js"
@@ -96,14 +94,11 @@ func (w *worker) answer(id int, method string, params []byte, given handles) {
 	if err == nil {
 		text, err = json.Marshal(value)
 	}
-	switch {
-	case errors.Is(err, context.Canceled):
-		host.Call("fail", id, "")
-	case err != nil:
-		host.Call("fail", id, page.Explain(err))
-	default:
-		host.Call("reply", id, string(text), object)
+	if err != nil {
+		host.Call("fail", id, w.Explain(err))
+		return
 	}
+	host.Call("reply", id, string(text), object)
 }
 
 // call returns a method's value, and what comes beside it as JavaScript takes that.

@@ -10,17 +10,22 @@ import { GoldenVerdict } from "./verdict";
 import { Welcome } from "./welcome";
 
 export function App(): JSX.Element {
-  const { screen, crash, progress, message, dragging } = useRoot();
+  const { screen, crash, outage, progress, message, dragging } = useRoot();
   const loaded = screen?.sources.length && !crash ? screen : undefined;
   return (
     <>
       <Header screen={loaded} />
       <main>
         {screen?.notice && <p class="banner">{screen.notice}</p>}
-        {crash ? <Crash cause={crash} /> : loaded ? <Workspace screen={loaded} /> : <Welcome />}
+        {crash ? <Crash cause={crash} /> : loaded ? <Workspace screen={loaded} /> : !SERVED && <Welcome />}
       </main>
       <div class="toasts">
-        {progress && <Working progress={progress} />}
+        {outage && (
+          <div class="toast failed" role="alert">
+            {outage}
+          </div>
+        )}
+        {progress && !outage && <Working progress={progress} />}
         <div role="status">{message && !message.failed && <Toast {...message} />}</div>
         {message?.failed && (
           <div role="alert">
@@ -28,14 +33,12 @@ export function App(): JSX.Element {
           </div>
         )}
       </div>
-      {dragging && <div class="drop-veil">Drop to add</div>}
+      {dragging && <div class="drop-veil">{SERVED ? "Drop a manifest or a golden file" : "Drop to add"}</div>}
     </>
   );
 }
 
 function Header({ screen }: { screen?: Screen }): JSX.Element {
-  const canFollow =
-    !screen?.example && screen?.sources.some(({ connected, frozen }) => connected && (!frozen || canPickHandles));
   return (
     <header data-saved={screen?.saved}>
       <div class="bar">
@@ -51,31 +54,7 @@ function Header({ screen }: { screen?: Screen }): JSX.Element {
           )}
         </div>
         <div class="buttons">
-          {screen && (
-            <>
-              <Menu label="Add">
-                <Picker folder>Add a folder</Picker>
-                <Picker>Add files</Picker>
-              </Menu>
-              <Sources screen={screen} />
-              <button
-                type="button"
-                aria-pressed={screen.following}
-                disabled={!canFollow}
-                title={
-                  canFollow
-                    ? "Pick up new points and checkpoints as they are written"
-                    : "Following needs a dropped folder, and a browser such as Chromium"
-                }
-                onClick={() => follow(!screen.following)}
-              >
-                Follow
-              </button>
-              <button type="button" onClick={close}>
-                Close
-              </button>
-            </>
-          )}
+          {screen && (SERVED ? <Follow screen={screen} /> : <WorkspaceButtons screen={screen} />)}
           <button type="button" onClick={() => update({ theme: state.dark ? "light" : "dark" })}>
             {state.dark ? "Light" : "Dark"}
           </button>
@@ -99,6 +78,42 @@ function Header({ screen }: { screen?: Screen }): JSX.Element {
   );
 }
 
+function WorkspaceButtons({ screen }: { screen: Screen }): JSX.Element {
+  return (
+    <>
+      <Menu label="Add">
+        <Picker folder>Add a folder</Picker>
+        <Picker>Add files</Picker>
+      </Menu>
+      <Sources screen={screen} />
+      <Follow screen={screen} />
+      <button type="button" onClick={close}>
+        Close
+      </button>
+    </>
+  );
+}
+
+function Follow({ screen }: { screen: Screen }): JSX.Element {
+  const possible =
+    !screen.example && screen.sources.some(({ connected, frozen }) => connected && (!frozen || canPickHandles));
+  return (
+    <button
+      type="button"
+      aria-pressed={screen.following}
+      disabled={!possible}
+      title={
+        possible
+          ? "Pick up new points and checkpoints as they are written"
+          : "Following needs a dropped folder, and a browser such as Chromium"
+      }
+      onClick={() => follow(!screen.following)}
+    >
+      Follow
+    </button>
+  );
+}
+
 function Workspace({ screen }: { screen: Screen }): JSX.Element {
   const { settings } = screen;
   return (
@@ -118,9 +133,12 @@ function Working({ progress }: { progress: Progress }): JSX.Element {
       <span id="job">{job}…</span>
       {/* It stands still while the total is unknown: an animation would take time from the work. */}
       <progress aria-labelledby="job" value={total > 0 ? done / total : 0} />
-      <button type="button" onClick={cancel}>
-        Cancel
-      </button>
+      {/* A server reads its folders for all tabs. */}
+      {(!SERVED || state.screen) && (
+        <button type="button" onClick={cancel}>
+          Cancel
+        </button>
+      )}
     </div>
   );
 }

@@ -1,0 +1,139 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/textproto"
+
+	"github.com/podium-ml/podium/page"
+)
+
+// ownMethods are about the line itself. They take no tab's lock, so they answer while a long call is under way.
+var ownMethods = map[string]func(s *Server, tabID, argument string) (any, error){
+	"progress": (*Server).progress,
+	"transfer": func(s *Server, tabID, ticket string) (any, error) {
+		s.tabs.find(tabID) // That keeps the tab open through a long download.
+		return s.transfers.state(ticket)
+	},
+	"leave": func(s *Server, tabID, _ string) (any, error) {
+		s.tabs.remove(tabID)
+		return nil, nil
+	},
+}
+
+// progress is the reading of the logs, until the tab is open.
+func (s *Server) progress(tabID, _ string) (any, error) {
+	if t := s.tabs.find(tabID); t != nil {
+		return t.progress.take(), nil
+	}
+	return s.original.progress.take(), nil
+}
+
+func (s *Server) call(w http.ResponseWriter, r *http.Request, method, tabID string) error {
+	if err := cmp.Or(s.guard.checkOrigin(r), s.guard.checkToken(r)); err != nil {
+		return err
+	}
+	if r.Method != http.MethodPost {
+		return errWrongMethod
+	}
+	select {
+	case s.calls <- struct{}{}:
+		defer func() { <-s.calls }()
+	default:
+		return errTooMany
+	}
+	params, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errTooLarge
+	} else if err != nil {
+		return err
+	}
+	answer, err := s.answer(r.Context(), tabID, page.Request{Method: method, Params: params})
+	if err != nil {
+		return err
+	}
+	return writeAnswer(w, answer)
+}
+
+func (s *Server) answer(ctx context.Context, tabID string, request page.Request) (answer page.Answer, err error) {
+	if own := ownMethods[request.Method]; own != nil {
+		var argument string
+		_ = json.Unmarshal(request.Params, &argument) // Anything else is as good as no argument.
+		answer.Value, err = own(s, tabID, argument)
+		return answer, err
+	}
+	t := s.tabs.find(tabID)
+	switch {
+	case t == nil && request.Method == "start":
+		return s.start(ctx, tabID, request)
+	case t == nil:
+		return answer, errTabGone
+	}
+	if answer, err = t.call(request); err == nil && answer.Download != nil {
+		answer.Value, err = s.transfers.start(t, answer.Download)
+	}
+	return answer, err
+}
+
+// start opens a tab only once its first screen is there, on which all other methods rely.
+func (s *Server) start(ctx context.Context, tabID string, request page.Request) (answer page.Answer, err error) {
+	t := &tab{}
+	if t.Endpoint, err = s.original.open(ctx, &t.progress); err != nil {
+		return answer, failure(page.Explain(err))
+	}
+	if answer, err = t.call(request); err == nil {
+		s.tabs.add(tabID, t)
+	}
+	return answer, err
+}
+
+func (t *tab) call(request page.Request) (page.Answer, error) {
+	answer, err := t.Call(request)
+	switch {
+	case errors.Is(err, page.ErrNoSuchMethod):
+		return answer, errNotFound
+	case err != nil:
+		return answer, failure(t.Explain(err))
+	}
+	return answer, nil
+}
+
+// failure is that of a call which was in order.
+func failure(text string) error { return refusal{http.StatusUnprocessableEntity, text} }
+
+// writeAnswer writes JSON or, where bytes come beside it, a form, which browsers can take apart.
+func writeAnswer(w http.ResponseWriter, answer page.Answer) error {
+	value, err := json.Marshal(answer.Value)
+	if err != nil {
+		return err
+	}
+	// A write fails only when the browser has gone, and then nobody is left to tell.
+	if answer.Buffer == nil && answer.Media == nil {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(value)
+		return nil
+	}
+	form := multipart.NewWriter(w)
+	w.Header().Set("Content-Type", form.FormDataContentType())
+	_ = form.WriteField("value", string(value))
+	if answer.Buffer != nil {
+		writePart(form, "buffer", page.Medium{Type: "application/octet-stream", Data: answer.Buffer})
+	}
+	for _, medium := range answer.Media {
+		writePart(form, "media", medium)
+	}
+	_ = form.Close()
+	return nil
+}
+
+func writePart(form *multipart.Writer, field string, medium page.Medium) {
+	header := textproto.MIMEHeader{"Content-Disposition": {multipart.FileContentDisposition(field, field)}, "Content-Type": {medium.Type}}
+	if part, err := form.CreatePart(header); err == nil {
+		_, _ = part.Write(medium.Data)
+	}
+}

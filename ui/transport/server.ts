@@ -1,0 +1,82 @@
+// Carries calls to `podium serve` over plain HTTP, which every proxy passes on.
+
+import { fetchAsFile } from "../address";
+import { type Answer, type Engine, Failure, type Listener, sleep } from "../engine";
+import { DOWNLOAD_METHODS, SCREEN_METHODS, type Transfer } from "../messages";
+import type { Delivery, Methods } from "../protocol";
+import { Dropped, Forgotten, Line } from "./line";
+
+/** A browser opens six connections to a server. The rest stay free for progress, Cancel and a download. */
+const MOST_CALLS = 4;
+
+const isOneOf = (methods: readonly string[], method: string): boolean => methods.includes(method);
+
+export class ServerEngine implements Engine {
+  readonly sources = [];
+  private readonly line: Line;
+  /** Requests can overtake each other, so each call waits for those before it that change the screen. */
+  private changes: Promise<unknown> = Promise.resolve();
+  private restarting?: Promise<unknown>;
+  private underWay = 0;
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(private readonly listener: Listener) {
+    this.line = new Line(listener);
+  }
+
+  async call<M extends keyof Methods>(method: M, params: Methods[M][0]): Promise<Answer<M>> {
+    if (method === "cancel") return unpack(await this.send(method, params));
+    const answered = this.changes.then(() => this.inTurn(() => this.send(method, params)));
+    if (isOneOf(SCREEN_METHODS, method)) this.changes = answered.catch(() => {});
+    const answer = await answered;
+    return unpack(isOneOf(DOWNLOAD_METHODS, method) ? await this.transfer(answer as string) : answer);
+  }
+
+  private async inTurn(work: () => Promise<unknown>): Promise<unknown> {
+    if (this.underWay++ >= MOST_CALLS) await new Promise<void>((turn) => this.waiting.push(turn));
+    try {
+      return await work();
+    } finally {
+      this.underWay--;
+      this.waiting.shift()?.();
+    }
+  }
+
+  /** Tries until the server answers. */
+  private async send(method: string, params: unknown): Promise<unknown> {
+    try {
+      return await this.line.request(method, params);
+    } catch (error) {
+      if (error instanceof Forgotten) await this.restart();
+      else if (!(error instanceof Dropped)) throw error;
+      // To flip something twice would undo it, so this only asks for the screen as it now is.
+      else if (method === "toggle") return this.send("update", {});
+      return this.send(method, params);
+    }
+  }
+
+  private restart(): Promise<unknown> {
+    this.restarting ??= this.send("start", this.listener.arrival()).finally(() => (this.restarting = undefined));
+    return this.restarting;
+  }
+
+  /** Has the browser fetch a download once its first bytes are ready, and waits for how it ends. */
+  private async transfer(ticket: string): Promise<Delivery> {
+    let fetching = false;
+    for (let gap = 10; ; gap = Math.min(2 * gap, 500)) {
+      const { ready, ended, delivery, failure } = (await this.send("transfer", ticket)) as Transfer;
+      if (delivery) return delivery;
+      if (ended) throw new Failure(failure);
+      if (ready && !fetching) fetchAsFile(`?download=${ticket}`);
+      fetching = ready;
+      await sleep(gap);
+    }
+  }
+}
+
+/** Takes apart a form that holds bytes beside the value. */
+async function unpack<M extends keyof Methods>(answer: unknown): Promise<Answer<M>> {
+  if (!(answer instanceof FormData)) return { value: answer } as Answer<M>;
+  const object = (await (answer.get("buffer") as Blob | null)?.arrayBuffer()) ?? answer.getAll("media");
+  return { value: JSON.parse(answer.get("value") as string), object } as Answer<M>;
+}
