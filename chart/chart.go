@@ -24,7 +24,7 @@ type View struct {
 	Height int `json:"height"`
 	// Zoom is the range of x, or nil for all of it.
 	Zoom *[2]float64 `json:"zoom"`
-	// Whole asks for the whole height of a curve that would otherwise be cut to its best checkpoints.
+	// Whole asks for all of a curve that would otherwise be cut down to its best checkpoints.
 	Whole bool `json:"whole"`
 }
 
@@ -40,7 +40,7 @@ type Chart struct {
 	Caption string `json:"caption"`
 	X       Scale  `json:"x"`
 	Y       Scale  `json:"y"`
-	// Zoomed says that X is less than all there is; Focused that Y is cut to the best checkpoints.
+	// Zoomed says that X is less than all there is; Focused that the chart shows the best checkpoints rather than the whole curve.
 	Zoomed    bool    `json:"zoomed"`
 	Focused   bool    `json:"focused"`
 	Smoothing float64 `json:"smoothing"`

@@ -260,3 +260,22 @@ func TestNamesKeepWhatTellsThemApart(t *testing.T) {
 	expect(t, fmt.Sprint([]chart.Part(names[0])), "[{resnet50_imagenet_ 0} {lr1e-4 2} {_batch= 1} {32 2}]")
 	expect(t, fmt.Sprint(chart.Names([]string{"é1", "", "ü1"})), "[é1  ü1]")
 }
+
+func TestACrowdOfDenseRunsIsDrawnThroughItsScores(t *testing.T) {
+	var runs []*series.Run
+	var paths []string
+	for run := range 9 {
+		values := make([]float64, 2000)
+		for i := range values {
+			values[i] = float64(run + i%7)
+		}
+		name := fmt.Sprint("r", run)
+		runs, paths = append(runs, logged(name, tags{"val_loss": values})), append(paths, name+"/step_1000.pt", name+"/step_2000.pt")
+	}
+	f, whole := ranked(paths, 1, runs...), view
+	c := f.Draw(view)
+	expect(t, fmt.Sprint(line(c, chart.Main), line(c, chart.Behind), c.Focused, c.Notes),
+		"[1000 5 2000 4] [1000 10 2000 9] true [The lines join each run's scores; Whole curve draws every point.]")
+	whole.Whole = true
+	expect(t, fmt.Sprint(line(f.Draw(whole), chart.Main)[:2], f.Draw(whole).Notes), "[1 0] []")
+}

@@ -88,7 +88,7 @@ func TestTheScatterTakesRatesByFactorsAndWordsSideBySide(t *testing.T) {
 }
 
 func TestParallelCoordinatesEndInTheResultWithTheBestOnTop(t *testing.T) {
-	f := chart.Parallel{Sweep: sweep(), Names: []string{"lr", "optimizer"}}
+	f := chart.Parallel{Sweep: sweep(), Names: []string{"lr", "never set", "optimizer"}}
 	c := f.Draw(view)
 	expect(t, fmt.Sprintf("%s %.2f %v", c.Rails[2].Title, c.Points(c.Lines[2]), c.Lines[2].Heat), "loss [0.00 0.50 1.00 0.50 2.00 0.07] 1")
 	expect(t, table(f.Probe(view, 2, 0.9)), "a[] loss[3] lr[1e-05] optimizer[sgd]")

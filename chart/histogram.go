@@ -235,7 +235,7 @@ func (f Ridges) Draw(view View) *Chart {
 			m.Number = 0
 		}
 	}
-	c.addKey(Ranked, "checkpoint")
+	c.addKey(Ranked, "in the ranking")
 	return c
 }
 

@@ -35,9 +35,6 @@ type Marker struct {
 	rank int
 }
 
-// fewRuns is how many lines the eye can follow on one chart.
-const fewRuns = 8
-
 // numbered is the last rank that is written in its marker, ticked or not.
 const numbered = 10
 
@@ -110,23 +107,6 @@ func partAt(e *selector.Entry, byTraining map[*selector.Training]*strand) *stran
 		}
 	}
 	return nil
-}
-
-// favour brings the runs with the best checkpoints to the front, where there are too many to tell apart.
-func (p *plan) favour(pins []pin) {
-	if len(p.strands) <= fewRuns || len(pins) == 0 {
-		return
-	}
-	for _, s := range p.strands {
-		s.Style = Behind
-	}
-	var leaders []*strand
-	for _, pin := range pins {
-		if pin.strand.Style == Behind && (pin.Chosen || pin.Rank > 0 && pin.Rank <= numbered) && len(leaders) < fewRuns {
-			pin.strand.Style, leaders = Main, append(leaders, pin.strand)
-		}
-	}
-	p.strands = slices.Concat(leaders, slices.DeleteFunc(p.strands, func(s *strand) bool { return s.Style == Main }))
 }
 
 func (c *Chart) addMarkers(pins []pin, view View) {

@@ -195,16 +195,21 @@ type Parallel struct {
 // railWidth is the room that a rail's labels need, in pixels.
 const railWidth = 84
 
-func (f Parallel) fitting(view View) []string {
-	return f.Names[:min(len(f.Names), max(view.Width/railWidth-1, 1))]
+// rails returns the hyperparameters that fit, and how many there are. One that is the same in all trials tells nothing.
+func (f Parallel) rails(trials []Trial, view View) (fitting []string, varied int) {
+	names := slices.DeleteFunc(slices.Clone(f.Names), func(name string) bool {
+		return len(trials) > 1 && !slices.ContainsFunc(trials, func(t Trial) bool { return t.Settings[name] != trials[0].Settings[name] })
+	})
+	return names[:min(len(names), max(view.Width/railWidth-1, 1))], len(names)
 }
 
 // Draw works out the chart.
 func (f Parallel) Draw(view View) *Chart {
-	trials, names := f.finished(), f.fitting(view)
+	trials := f.finished()
+	names, varied := f.rails(trials, view)
 	c := f.start("by hyperparameters", trials, view, f.LogY)
-	if len(names) < len(f.Names) {
-		c.notef("%d of the %d hyperparameters fit; choose columns to see others.", len(names), len(f.Names))
+	if len(names) < varied {
+		c.notef("%d of the %d hyperparameters fit; choose columns to see others.", len(names), varied)
 	}
 	results := c.Y
 	c.X, c.Y = extent{-0.5, float64(len(names)) + 0.5}.scale(0, sameValue, false), extent{0, 1}.scale(0, sameValue, false)
@@ -237,7 +242,9 @@ func (f Parallel) Probe(view View, x, y float64) Tooltip {
 	c := f.Draw(view)
 	x = min(max(x, 0), float64(len(c.Rails)-1))
 	left, right := int(x), int(math.Ceil(x))
-	return f.nearest(f.finished(), f.fitting(view), func(i int) float64 {
+	trials := f.finished()
+	names, _ := f.rails(trials, view)
+	return f.nearest(trials, names, func(i int) float64 {
 		points := c.Points(c.Lines[i])
 		from, to := points[2*left+1], points[2*right+1]
 		return math.Abs(from + (x-float64(left))*(to-from) - y)

@@ -21,20 +21,16 @@ export function GalleryTab(props: {
   children(cards: Card[]): ComponentChildren;
 }): JSX.Element {
   const { gallery, settings } = props;
-  // Below this width the sidebar stands above the cards, and starts folded.
-  const roomBeside = useMedia("(width >= 760px)");
-  const [open, setOpen] = useState(roomBeside);
-  useLayoutEffect(() => setOpen(roomBeside), [roomBeside]);
-  const filtered = settings.tagFilter || settings.runFilter || settings.hidden?.length || gallery.runs.note;
+  const hidesRuns = settings.runFilter || settings.hidden?.length || gallery.runs.note;
+  const filtered = settings.tagFilter || hidesRuns;
   return (
-    <div class="curves">
-      <details class="card panel" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary>Runs and settings</summary>
-        <aside class="sidebar" aria-label="Runs and settings">
+    <div class="with-panel">
+      {(props.options || hidesRuns || gallery.runs.boxes.total > 1) && (
+        <Panel>
           {props.options}
           <RunBoxes runs={gallery.runs} settings={settings} />
-        </aside>
-      </details>
+        </Panel>
+      )}
       <div class="gallery">
         <div class="fields">
           <Input
@@ -61,6 +57,21 @@ export function GalleryTab(props: {
         ))}
       </div>
     </div>
+  );
+}
+
+/** Stands beside the cards. Where there is no room for that it stands above them, and starts folded. */
+function Panel({ children }: { children: ComponentChildren }): JSX.Element {
+  const roomBeside = useMedia("(width >= 760px)");
+  const [open, setOpen] = useState(roomBeside);
+  useLayoutEffect(() => setOpen(roomBeside), [roomBeside]);
+  return (
+    <details class="card panel" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Runs and settings</summary>
+      <aside class="sidebar" aria-label="Runs and settings">
+        {children}
+      </aside>
+    </details>
   );
 }
 

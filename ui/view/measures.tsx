@@ -20,6 +20,7 @@ export function MoreMeasures({ ranking, settings }: Props): JSX.Element {
     <>
       {others.length > 0 && (
         <Select
+          class="medium"
           label="More metrics"
           value=""
           options={[["", "Add a column"], ...others]}

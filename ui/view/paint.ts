@@ -113,7 +113,7 @@ const OPACITY: Partial<Record<Style, number>> = {
   spread: 0.18,
   raw: 0.22,
   behind: 0.25,
-  abandoned: 0.75,
+  abandoned: 0.5,
   overlay: 0.6,
 };
 const LIFTED = new Set<Style>(["main", "behind", "ridge"]);
