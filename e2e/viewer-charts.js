@@ -1,23 +1,14 @@
 // Reads what the page's charts were given, and what they painted.
 
-import { eventually } from "./harness.js";
+import { eventually, watchCalls } from "./harness.js";
 
 /** Keeps what Go last sent for each chart in `window.charts`, by its figure or else its tag. */
 export const watchCharts = (page) =>
-  page.evaluateOnNewDocument(() => {
-    window.charts = {};
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message, transfer) {
-      if (message.method === "chart") {
-        const { figure, tag } = JSON.parse(message.params);
-        this.addEventListener("message", ({ data }) => {
-          if (data.type === "reply" && data.id === message.id)
-            window.charts[figure ?? tag] = { ...JSON.parse(data.json), data: [...new Float64Array(data.object)] };
-        });
-      }
-      post.call(this, message, transfer);
-    };
-  });
+  page.evaluateOnNewDocument(`window.charts = {};
+    (${watchCalls})("chart", async ({ figure, tag }, read) => {
+      const { value, object } = await read();
+      window.charts[figure ?? tag] = { ...value, data: [...new Float64Array(object)] };
+    })`);
 
 export const chartOf = (tab, name) => tab.page.evaluate((name) => window.charts[name], name);
 

@@ -113,7 +113,7 @@ const hiddenLinks = "The browser hides symbolic links, and all that lies behind 
 // mayLackLinked looks for what a hidden link leaves: no log, no checkpoint, or one that is not whole. A page is never told of the link itself.
 func (s *Session) mayLackLinked() bool {
 	r := s.Result
-	if !slices.ContainsFunc(s.sources, isFolder) {
+	if s.served() || !slices.ContainsFunc(s.sources, isFolder) {
 		return false
 	}
 	// Where there are logs, a ranking that the settings narrow down to nothing is no sign of one.
