@@ -329,18 +329,21 @@ var trainerScenarios = []scenario{
 		aliases: "out/training_state_epoch_8.th out/training_state_epoch_9.th out/model.tar.gz", files: "out/config.json out/metrics_epoch_9.json",
 	},
 	{
-		// Not covered: checkpoint_best.pth, which lies at the last new best EMA.
 		name: "nnU-Net", want: "Pseudo dice max exact", guess: true,
 		curves: append(loggedAll("Dataset004_Hippocampus/nnUNetTrainer__nnUNetPlans__3d_fullres/fold_0", 0, 1, 99, "train_loss", "val_loss", "Pseudo dice"),
 			values("Dataset004_Hippocampus/nnUNetTrainer__nnUNetPlans__3d_fullres/fold_0", "Yayy! New best EMA pseudo Dice", 0, 20, 0.31, 0.72, 0.85, 0.88)),
 		steps: steps{"Dataset004_Hippocampus/nnUNetTrainer__nnUNetPlans__3d_fullres/fold_0/checkpoint_final.pth": 99},
 	},
 	{
-		// Not covered: iter_epoch_N.pdparams, since the curves count steps and never say where an epoch ends.
+		// Its curves count steps and never say where an epoch ends, so iter_epoch_N.pdparams could only be a guess.
 		name: "PaddleOCR", want: "EVAL/acc max",
 		curves: append(loggedAll("output/rec", 1, 1, 6000, "TRAIN/loss", "TRAIN/acc"), values("output/rec", "EVAL/acc", 2000, 2000, 0.6, 0.8, 0.7), logged("output/rec", "EVAL/norm_edit_dis", 2000, 2000, 6000)),
 		steps:  steps{"output/rec/best_accuracy.pdparams": 4000, "output/rec/latest.pdparams": 6000}, guess: true,
 		files: inEach("output/rec", "best_accuracy.pdopt best_accuracy.states latest.pdopt latest.states"),
+	},
+	{
+		name: "spaCy", aliases: "output/model-best output/model-last",
+		files: inEach("output/model-best output/model-last", "config.cfg meta.json tokenizer ner/model vocab/strings.json"),
 	},
 	{
 		// A trial's number is no epoch. Only trial.json says which epoch was kept.

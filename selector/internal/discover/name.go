@@ -53,7 +53,7 @@ type Number struct {
 }
 
 var (
-	clashSuffix = regexp.MustCompile(`(?:\d|last|best)(-v(\d+))$`)
+	clashSuffix = regexp.MustCompile(`.(-v(\d+))$`)
 	// hashSuffix ends the names of published weights.
 	hashSuffix = regexp.MustCompile(`-[0-9a-f]{8}$`)
 	// timestamp also matches a long id, which tells as little about the step.

@@ -47,7 +47,7 @@ func grouped(all []*Family) []*Family {
 
 func (c *company) modelOf(f *Family) string {
 	if c.main == nil {
-		if first, alike := c.byLayout[f.Accounts[0].Layout]; alike && !f.Counts() && !f.IsEMA() {
+		if first, alike := c.byLayout[f.Accounts[0].Layout]; alike && f.isComparable() {
 			return first
 		}
 		return f.Model
@@ -65,6 +65,12 @@ func (c *company) modelOf(f *Family) string {
 func isWithin(name, other string) bool {
 	words := discover.Words(other)
 	return !slices.ContainsFunc(discover.Words(name), func(word string) bool { return !slices.Contains(words, word) })
+}
+
+// isComparable reports whether an unnumbered file's layout says which model it is. Where the format hides the
+// layout, only a proven place on a log does.
+func (f *Family) isComparable() bool {
+	return !f.Counts() && !f.IsEMA() && (f.Accounts[0].Layout != 0 || f.holdsModel() && len(f.Decisions) > 0 && f.Decisions[0].Proven())
 }
 
 func (f *Family) holdsModel() bool { return f.Accounts[len(f.Accounts)-1].Content == weights.Model }
@@ -121,7 +127,7 @@ func (c *company) add(f *Family) {
 			c.picks[f.Model] = true
 		}
 		layout := f.Accounts[0].Layout
-		if _, known := c.byLayout[layout]; !known && layout != 0 && !f.IsEMA() {
+		if _, known := c.byLayout[layout]; !known && f.isComparable() {
 			c.byLayout[layout] = f.Model
 		}
 	}

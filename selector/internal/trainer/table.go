@@ -339,6 +339,10 @@ var table = []Trainer{
 		Names: []Convention{{Template: "iter_epoch_{epoch}.pdparams", Distinct: true}}, Resume: resume("*.pdopt", "*.states"),
 	},
 	{
+		Name:  "spaCy",
+		Names: []Convention{{Template: "model-best/"}, {Template: "model-last/"}}, Markers: []string{"tokenizer"},
+	},
+	{
 		Name:  "Keras Tuner",
 		Names: []Convention{{Template: "checkpoint.*"}}, StateFiles: []string{"trial.json"},
 	},
