@@ -57,9 +57,12 @@ func (f TradeOff) addMarkers(c *Chart, view View) {
 	for _, candidate := range f.Candidates {
 		m := Marker{Look: Look{Style: Unscored, Colour: candidate.Colour}, ID: candidate.ID, X: candidate.X, Y: candidate.Y, Chosen: candidate.Chosen, Label: candidate.Name}
 		cell := [2]int{int(c.X.share(m.X) * float64(view.width()) / cellSize), int(c.Y.share(m.Y) * float64(view.height()) / cellSize)}
+		if candidate.Unbeaten || candidate.Chosen {
+			m.Number = candidate.Rank
+		}
 		switch {
 		case candidate.Unbeaten:
-			m.Style, m.Number = Ranked, candidate.Rank
+			m.Style = Ranked
 			unbeaten = append(unbeaten, m)
 		case taken[cell] && !candidate.Chosen:
 			hidden++

@@ -83,6 +83,18 @@ describe("the tabs of histograms, media and runs", () => {
     await becomes(() => tab.page.$$eval("audio", (all) => all.map((audio) => audio.duration)), [0.1, 0.1]);
   });
 
+  it("sets three finalists side by side on a phone, and drops one that is unticked", async () => {
+    const tab = await sweep("Compare");
+    await tab.page.setViewport({ width: 360, height: 2000 });
+    const inView = (cells) =>
+      cells.filter((cell) => cell.getBoundingClientRect().right <= 360).map((cell) => cell.textContent.trim());
+    const row = (name) => tab.page.$$eval(`.grid tr:has([title="${name}"]) td`, inView);
+    await becomes(() => row("val_loss"), ["1", "1.50000", "2"]);
+    assert.deepEqual(await row("lr"), ["0.001", "0.001", "0.01"]);
+    await tab.click("Include a/step_40.pt");
+    await becomes(() => row("val_loss"), ["1", "2"]);
+  });
+
   it("sorts, filters and plots the runs of a sweep, and ranks one of them", async () => {
     const tab = await sweep("Runs");
     const dots = async () => (await chartOf(tab, "scatter")).markers.map(({ x, y }) => `${x}: ${y}`);

@@ -52,6 +52,8 @@ describe("the viewer", () => {
     await becomes(colours, [0, 1]);
     await tab.click("lr0.0003");
     await becomes(colours, [1]);
+    await tab.click("Show only lr0.0003");
+    await becomes(colours, [0]);
     await tab.click("Show all");
     await tab.fill("Filter runs", "0003");
     await becomes(colours, [0]);
@@ -232,9 +234,10 @@ describe("the viewer", () => {
     const tab = await ranked(folderOf(Object.fromEntries(Array.from({ length: 30 }, (_, i) => log(i)))));
     await tab.page.setViewport({ width: 360, height: 560 });
     await tab.click("Curves");
-    await tab.says(/^\d+ more$/, ".legend + button");
+    await tab.says(/^2\d more$/, "[data-tag] .legend + button");
     await tab.page.click(".legend + button");
-    await becomes(async () => (await tab.texts(".legend.whole li")).length, 30);
+    const colours = (signs) => new Set(signs.map((sign) => getComputedStyle(sign).color)).size;
+    await becomes(() => tab.page.$$eval(".legend.whole .sign", colours), 30);
     await tab.page.mouse.move(...(await spot(tab, "val_loss", 1.99, 28)));
     await tab.says(/Steprun0\D+12.*run27\D+282The lowest values/, ".tooltip");
     const { left, top, right, bottom } = await tab.page.$eval(".tooltip", (box) =>

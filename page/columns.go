@@ -158,11 +158,11 @@ func lastPoint(t *selector.Training, source *selector.Source) (series.Point, boo
 // atBest takes the point at the step where another tag is best, if both count steps alike.
 func atBest(tag string, best pointPicker) pointPicker {
 	return func(t *selector.Training, source *selector.Source) (series.Point, bool) {
-		judge := t.Find(tag)
-		if judge == nil || !t.SharesSteps(judge, source) {
+		ranked := t.Find(tag)
+		if ranked == nil || !t.SharesSteps(ranked, source) {
 			return series.Point{}, false
 		}
-		top, found := best(t, judge)
+		top, found := best(t, ranked)
 		point, logged := t.Line(source).AtStep(top.Step)
 		return point, found && logged
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// mostFinalists bounds the columns of a comparison.
+// mostFinalists bounds the columns of a comparison, each of which may hold pictures.
 const mostFinalists = 12
 
 // Comparison is the tab that sets the ticked checkpoints side by side.

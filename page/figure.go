@@ -2,12 +2,23 @@ package page
 
 import "github.com/podium-ml/podium/chart"
 
+// FigureKind is the kind of a chart, or "" for the curves of a tag.
+type FigureKind string
+
+// The kinds of chart, named as their figures are.
+const (
+	DistributionFigure FigureKind = "distribution"
+	RidgesFigure       FigureKind = "ridges"
+	ScatterFigure      FigureKind = "scatter"
+	ParallelFigure     FigureKind = "parallel"
+	TradeOffFigure     FigureKind = "tradeoff"
+)
+
 // ChartQuery is the view's part of a chart's description.
 type ChartQuery struct {
 	chart.View
-	// Figure is "distribution", "ridges", "scatter", "parallel" or "tradeoff", or "" for the curves of Tag.
-	Figure string `json:"figure"`
-	Tag    string `json:"tag"`
+	Figure FigureKind `json:"figure"`
+	Tag    string     `json:"tag"`
 	// Marked asks for the ranking's chart, with the checkpoints on it.
 	Marked bool `json:"marked"`
 	// Reel is that of a card of histograms.
@@ -21,15 +32,15 @@ type ChartQuery struct {
 func (s *Session) figure(q ChartQuery) chart.Figure {
 	switch {
 	case s.Result == nil:
-	case q.Figure == "tradeoff":
+	case q.Figure == TradeOffFigure:
 		return s.tradeOff()
-	case q.Figure == "scatter":
+	case q.Figure == ScatterFigure:
 		return chart.Scatter{Sweep: s.sweep(), Name: s.against(), LogY: s.Settings.LogY}
-	case q.Figure == "parallel":
+	case q.Figure == ParallelFigure:
 		return chart.Parallel{Sweep: s.sweep(), Names: s.plottedHyperparameters(), LogY: s.Settings.LogY}
-	case q.Figure == "distribution" && s.hasHistograms(q.Reel):
+	case q.Figure == DistributionFigure && s.hasHistograms(q.Reel):
 		return chart.Distribution{Histograms: s.histogramFigure(q.Reel)}
-	case q.Figure == "ridges" && s.hasHistograms(q.Reel):
+	case q.Figure == RidgesFigure && s.hasHistograms(q.Reel):
 		return chart.Ridges{Histograms: s.histogramFigure(q.Reel)}
 	}
 	return s.curveFigure(q.Tag, q.Marked)

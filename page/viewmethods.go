@@ -15,7 +15,7 @@ import (
 var viewMethods = map[string]Method{
 	"chart":  method[chart.Chart](WithBuffer, call.chart),
 	"probe":  asking((*Session).Probe),
-	"frame":  asking(func(s *Session, query FrameQuery) Frame { return *s.Frame(query) }),
+	"frame":  asking((*Session).Frame),
 	"sample": method[none](WithMedia, call.sample),
 }
 

@@ -82,7 +82,7 @@ func (s *Session) views() Views {
 	return Views{}
 }
 
-// toggleView flips one "pin" or "run", or all "runs", or sorts by a "column".
+// toggleView flips one "pin" or "run", or all "runs", shows "only" one, or sorts by a "column".
 func (s *Session) toggleView(kind, id string) {
 	settings := &s.Settings
 	switch kind {
@@ -90,13 +90,13 @@ func (s *Session) toggleView(kind, id string) {
 		settings.Pins = toggled(settings.Pins, id)
 	case "run":
 		settings.Hidden = toggled(settings.Hidden, id)
+	case "only":
+		settings.Hidden = s.runsOtherThan(id)
 	case "runs":
-		hide := len(settings.Hidden) == 0
-		settings.Hidden = nil
-		for _, box := range s.runBoxes() {
-			if hide {
-				settings.Hidden = append(settings.Hidden, box.ID)
-			}
+		if len(settings.Hidden) == 0 {
+			settings.Hidden = s.runsOtherThan("")
+		} else {
+			settings.Hidden = nil
 		}
 	case "column":
 		settings.SortBy, settings.Descending = id, settings.SortBy == id && !settings.Descending

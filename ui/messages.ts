@@ -35,7 +35,7 @@ export interface ChartQuery {
   height: number;
   zoom: [number, number] | null;
   whole: boolean;
-  figure: string;
+  figure: FigureKind;
   tag: string;
   marked: boolean;
   reel: number;
@@ -120,6 +120,8 @@ export interface Exported {
   json: boolean;
   filtered: boolean;
 }
+
+export type FigureKind = "" | "distribution" | "parallel" | "ridges" | "scatter" | "tradeoff";
 
 export interface FileSample {
   tag: string;

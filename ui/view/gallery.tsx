@@ -22,7 +22,15 @@ export function GalleryTab(props: {
 }): JSX.Element {
   const { gallery, settings } = props;
   const hidesRuns = settings.runFilter || settings.hidden?.length || gallery.runs.note;
-  const filtered = settings.tagFilter || hidesRuns;
+  const unshown = gallery.unshown && <p class="muted unshown">{gallery.unshown}</p>;
+  if (gallery.sections.length === 0 && !settings.tagFilter && !hidesRuns) {
+    return (
+      <div class="empty">
+        <p>{props.empty}</p>
+        {unshown}
+      </div>
+    );
+  }
   return (
     <div class="with-panel">
       {(props.options || hidesRuns || gallery.runs.boxes.total > 1) && (
@@ -43,12 +51,10 @@ export function GalleryTab(props: {
           />
           {props.tools}
         </div>
-        {gallery.unshown && <p class="muted unshown">{gallery.unshown}</p>}
-        {gallery.sections.length === 0 && (
-          <p class="empty">{filtered ? "Nothing passes the filters. Clear them, or tick a run." : props.empty}</p>
-        )}
-        {gallery.sections.map(({ title, cards }, place) => (
-          <details key={`${title} ${place === 0}`} class="section" open>
+        {unshown}
+        {gallery.sections.length === 0 && <p class="empty">Nothing passes the filters. Clear them, or tick a run.</p>}
+        {gallery.sections.map(({ title, cards }, i) => (
+          <details key={`${title} ${i === 0}`} class="section" open>
             <summary>
               {title} <span class="muted">{cards.length}</span>
             </summary>
@@ -99,6 +105,14 @@ function RunBoxes({ runs, settings }: { runs: Gallery["runs"]; settings: Setting
                 <Swatch colour={colour} />
                 <Parts name={name} />
               </label>
+              <button
+                type="button"
+                class="small only"
+                aria-label={`Show only ${inFull(name)}`}
+                onClick={() => toggle("only", id)}
+              >
+                Only
+              </button>
             </td>
           </tr>
         )}

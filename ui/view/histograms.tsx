@@ -19,7 +19,12 @@ export function HistogramsTab({ gallery, settings }: { gallery: Gallery; setting
     />
   );
   return (
-    <GalleryTab gallery={gallery} settings={settings} empty="These logs hold no histograms." tools={tools}>
+    <GalleryTab
+      gallery={gallery}
+      settings={settings}
+      empty="These logs hold no histograms. They come from add_histogram in PyTorch, or tf.summary.histogram."
+      tools={tools}
+    >
       {(cards) => <ChartGrid cards={cards}>{(card) => <ChartCard {...card} figure={figure} />}</ChartGrid>}
     </GalleryTab>
   );

@@ -32,7 +32,7 @@ export function MediaTab({ gallery, settings }: { gallery: Gallery; settings: Se
     <GalleryTab
       gallery={gallery}
       settings={settings}
-      empty="This folder holds no images, sounds or texts."
+      empty="This folder holds no images, sounds or texts: none in its event files, and none saved like samples/step_100.png."
       tools={tools}
     >
       {(cards) =>

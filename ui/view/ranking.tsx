@@ -198,6 +198,8 @@ function Remarks({ ranking, settings }: { ranking: Ranking; settings: Settings }
   const hasFiles = !ranking.stepsOnly && ranking.ranked.total + ranking.others.total > 0;
   return (
     <aside class="stack" aria-label="About this ranking">
+      {/* Where something went wrong, the notes name the cause. */}
+      {ranking.problem && <Notes notes={ranking.notes} />}
       {ranking.stepsOnly && ranking.ranked.total > 0 && (
         <section class="card">
           <h2>Now add the weights</h2>
@@ -211,17 +213,22 @@ function Remarks({ ranking, settings }: { ranking: Ranking; settings: Settings }
       )}
       {hasFiles && <Join ranking={ranking} settings={settings} />}
       {ranking.reading.offered && <Printed reading={ranking.reading} />}
-      {ranking.notes.length > 0 && (
-        <section class="card">
-          <h2>Notes</h2>
-          <ul class="notes">
-            {ranking.notes.map((note) => (
-              <li key={note}>{note}</li>
-            ))}
-          </ul>
-        </section>
-      )}
+      {!ranking.problem && <Notes notes={ranking.notes} />}
       {ranking.canPack && <FreeSpace pruning={ranking.pruning} />}
     </aside>
+  );
+}
+
+function Notes({ notes }: { notes: string[] }): JSX.Element | null {
+  if (notes.length === 0) return null;
+  return (
+    <section class="card">
+      <h2>Notes</h2>
+      <ul class="notes">
+        {notes.map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
+    </section>
   );
 }

@@ -1,0 +1,78 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/selector"
+)
+
+// The ways to group runs.
+const (
+	byHyperparameters = "hyperparameters"
+	byPattern         = "pattern"
+)
+
+var seedInName = regexp.MustCompile(`(?i)[-_/]?(seed|run|rep|trial|version)[-_=]?\d+`)
+
+// grouper returns the function that names a run's group, which is "" for a run that stands alone.
+func (s *Session) grouper() func(*selector.Training) string {
+	switch s.Settings.Group {
+	case byHyperparameters:
+		h := s.cache().hyperparameters()
+		differing := slices.Concat(h.varied, h.partial)
+		return func(t *selector.Training) string {
+			if len(h.of[t]) == 0 {
+				return ""
+			}
+			var parts []string
+			for _, name := range differing {
+				if value, set := h.of[t][name]; set {
+					parts = append(parts, name+"="+value)
+				}
+			}
+			if len(differing) == 0 {
+				return "all runs"
+			}
+			return cmp.Or(strings.Join(parts, ", "), "none set")
+		}
+	case byPattern:
+		pattern, err := regexp.Compile(s.Settings.GroupPattern)
+		return func(t *selector.Training) string {
+			if err != nil {
+				return ""
+			}
+			if s.Settings.GroupPattern == "" {
+				return cmp.Or(seedInName.ReplaceAllString(t.Name, ""), "all runs")
+			}
+			found := pattern.FindStringSubmatch(t.Name)
+			return strings.Join(found[min(1, max(len(found)-1, 0)):], " ")
+		}
+	}
+	return func(*selector.Training) string { return "" }
+}
+
+// grouping says what came of grouping the runs.
+func (s *Session) grouping() string {
+	if s.Settings.Group == "" {
+		return ""
+	}
+	if _, err := regexp.Compile(s.Settings.GroupPattern); err != nil && s.Settings.Group == byPattern {
+		return "The pattern is not a regular expression."
+	}
+	groups, grouped := map[string]bool{}, 0
+	for _, run := range s.shownRuns() {
+		if run.Group != "" {
+			groups[run.Group], grouped = true, grouped+1
+		}
+	}
+	text := fmt.Sprintf("%s in %s.", human.Count(grouped, "run"), human.Count(len(groups), "group"))
+	if ignored := s.cache().hyperparameters().incidental; s.Settings.Group == byHyperparameters && len(ignored) > 0 {
+		text += " Ignored: " + strings.Join(ignored, ", ") + "."
+	}
+	return text
+}
