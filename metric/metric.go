@@ -163,16 +163,6 @@ func lastDirection(words []string) Mode {
 	return ""
 }
 
-func directionOf(word string) Mode {
-	switch {
-	case lowerWords.has(word):
-		return Min
-	case higherWords.has(word), accuracyWords.has(word):
-		return Max
-	}
-	return ""
-}
-
 func isLossWord(word string) bool {
 	return lossWords.has(word) || strings.HasSuffix(word, "loss")
 }

@@ -156,3 +156,13 @@ var (
 		grad gradient norm mem memory gpu cpu flos flops tflops mfu len length num momentum decay epsilon
 		beta alpha temperature params parameters seed fold timestamp entropy clip`)
 )
+
+func directionOf(word string) Mode {
+	switch {
+	case lowerWords.has(word):
+		return Min
+	case higherWords.has(word), accuracyWords.has(word):
+		return Max
+	}
+	return ""
+}

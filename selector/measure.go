@@ -183,3 +183,16 @@ func (m measure) sourceIn(t *Training, f *join.Family) *Source {
 	}
 	return source
 }
+
+// compare puts the better row first. A tie goes to the earlier.
+func (m measure) compare(a, b *row) int {
+	switch {
+	case m.mode.Better(a.Value, b.Value):
+		return -1
+	case m.mode.Better(b.Value, a.Value):
+		return 1
+	case a.Step != nil && b.Step != nil:
+		return cmp.Compare(*a.Step, *b.Step)
+	}
+	return 0
+}

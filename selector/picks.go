@@ -72,3 +72,8 @@ func (r *row) mayBeBeatenBy(other *row) {
 		r.Guess, r.open = true, explain.MayBeBeaten{By: other.Checkpoint.Path}
 	}
 }
+
+// makesTheTop reports whether a score would be among the chosen of its group.
+func (t *table) makesTheTop(value float64) bool {
+	return t.Top == 0 || len(t.ranked) < t.Top || t.stepsOnly || t.mode.Better(value, t.ranked[t.Top-1].Value)
+}

@@ -104,21 +104,3 @@ func (t *table) order() {
 		}
 	}
 }
-
-// compare puts the better row first. A tie goes to the earlier.
-func (m measure) compare(a, b *row) int {
-	switch {
-	case m.mode.Better(a.Value, b.Value):
-		return -1
-	case m.mode.Better(b.Value, a.Value):
-		return 1
-	case a.Step != nil && b.Step != nil:
-		return cmp.Compare(*a.Step, *b.Step)
-	}
-	return 0
-}
-
-// makesTheTop reports whether a score would be among the chosen of its group.
-func (t *table) makesTheTop(value float64) bool {
-	return t.Top == 0 || len(t.ranked) < t.Top || t.stepsOnly || t.mode.Better(value, t.ranked[t.Top-1].Value)
-}

@@ -3,6 +3,9 @@
 package weights
 
 import (
+	"math"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/podium-ml/podium/metric"
@@ -81,3 +84,49 @@ const (
 	// Dangling is a link to a file that does not exist.
 	Dangling Flaw = "dangling"
 )
+
+func (f *Facts) setOther(file string, other Facts) {
+	if file == "" {
+		return
+	}
+	if f.Others == nil {
+		f.Others = map[string]Facts{}
+	}
+	f.Others[strings.Clone(baseName(file))] = other
+}
+
+// baseName takes a path of any system.
+func baseName(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }
+
+func (f *Facts) setValue(key string, value float64) {
+	if f.Values == nil {
+		f.Values = map[string]float64{}
+	}
+	f.Values[strings.Clone(key)] = value
+}
+
+func (f *Facts) setHistory(key string, values []float64) {
+	if f.Histories == nil {
+		f.Histories = map[string][]float64{}
+	}
+	f.Histories[strings.Clone(key)] = values
+}
+
+// count returns nil for a number that counts nothing, such as -1 or the 2.5 epochs of a save in mid-epoch.
+func count(number float64) *int64 {
+	if number < 0 || number > 1<<53 || number != math.Trunc(number) {
+		return nil
+	}
+	return new(int64(number))
+}
+
+// unixTime reads seconds or nanoseconds. It is zero for a number that is no time of this century, such as a duration.
+func unixTime(number float64) time.Time {
+	const earliest, latest = 1e9, 4e9
+	for _, perSecond := range []float64{1, 1e9} {
+		if seconds := number / perSecond; seconds > earliest && seconds < latest {
+			return time.UnixMicro(int64(seconds * 1e6))
+		}
+	}
+	return time.Time{}
+}

@@ -1,7 +1,6 @@
 package weights
 
 import (
-	"bytes"
 	"io"
 	"path"
 	"sync"
@@ -36,10 +35,6 @@ var containers = []struct {
 	{startsWith("\x80"), (*inspection).plainPickle},
 }
 
-func startsWith(prefix string) func([]byte) bool {
-	return func(head []byte) bool { return bytes.HasPrefix(head, []byte(prefix)) }
-}
-
 // Inspect returns what a checkpoint, or a JSON or YAML file beside one, says. It usually reads the file's head
 // and its tail. A file that cannot be read, or is past a limit, says nothing.
 func Inspect(name string, file *io.SectionReader) Facts {
@@ -65,16 +60,6 @@ func Inspect(name string, file *io.SectionReader) Facts {
 		return Facts{}
 	}
 	return facts
-}
-
-// whole returns the file, if it has at most limit bytes.
-func (in *inspection) whole(limit int64) ([]byte, bool) {
-	if in.file.Size() > limit {
-		return nil, false
-	}
-	data := make([]byte, in.file.Size())
-	n, _ := in.file.ReadAt(data, 0)
-	return data, n == len(data)
 }
 
 func (in *inspection) hdf5() Facts {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/podium-ml/podium/metric"
 )
@@ -70,20 +69,6 @@ func join(path, key string) string {
 	return path + "/" + key
 }
 
-func (f *Facts) setValue(key string, value float64) {
-	if f.Values == nil {
-		f.Values = map[string]float64{}
-	}
-	f.Values[strings.Clone(key)] = value
-}
-
-func (f *Facts) setHistory(key string, values []float64) {
-	if f.Histories == nil {
-		f.Histories = map[string][]float64{}
-	}
-	f.Histories[strings.Clone(key)] = values
-}
-
 func (w *walk) value(path string, tree any, depth int) {
 	switch tree := tree.(type) {
 	case []float64:
@@ -140,25 +125,6 @@ func (c *counter) offer(number float64, depth, rank int) {
 	if value := count(number); rank >= 0 && value != nil && (c.value == nil || cmp.Or(depth-c.depth, rank-c.rank) < 0) {
 		*c = counter{value, depth, rank}
 	}
-}
-
-// count returns nil for a number that counts nothing, such as -1 or the 2.5 epochs of a save in mid-epoch.
-func count(number float64) *int64 {
-	if number < 0 || number > 1<<53 || number != math.Trunc(number) {
-		return nil
-	}
-	return new(int64(number))
-}
-
-// unixTime reads seconds or nanoseconds. It is zero for a number that is no time of this century, such as a duration.
-func unixTime(number float64) time.Time {
-	const earliest, latest = 1e9, 4e9
-	for _, perSecond := range []float64{1, 1e9} {
-		if seconds := number / perSecond; seconds > earliest && seconds < latest {
-			return time.UnixMicro(int64(seconds * 1e6))
-		}
-	}
-	return time.Time{}
 }
 
 // numberedRows returns the values of a dictionary whose keys are numbers, such as epochs, in the order of those.

@@ -1,6 +1,7 @@
 package weights
 
 import (
+	"bytes"
 	"errors"
 	"io"
 )
@@ -70,4 +71,18 @@ func (w *window) ReadAt(p []byte, at int64) (n int, err error) {
 		}
 	}
 	return n + copy(p[n:], w.last[at-w.lastAt:]), nil
+}
+
+// whole returns the file, if it has at most limit bytes.
+func (in *inspection) whole(limit int64) ([]byte, bool) {
+	if in.file.Size() > limit {
+		return nil, false
+	}
+	data := make([]byte, in.file.Size())
+	n, _ := in.file.ReadAt(data, 0)
+	return data, n == len(data)
+}
+
+func startsWith(prefix string) func([]byte) bool {
+	return func(head []byte) bool { return bytes.HasPrefix(head, []byte(prefix)) }
 }

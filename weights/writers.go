@@ -2,7 +2,6 @@ package weights
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,16 +132,3 @@ func mlAgents(_ string, root dict, facts *Facts) {
 		}
 	}
 }
-
-func (f *Facts) setOther(file string, other Facts) {
-	if file == "" {
-		return
-	}
-	if f.Others == nil {
-		f.Others = map[string]Facts{}
-	}
-	f.Others[strings.Clone(baseName(file))] = other
-}
-
-// baseName takes a path of any system.
-func baseName(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }

@@ -1,6 +1,7 @@
 package pickle
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -60,23 +61,17 @@ func numpyNumbers(description, content Value, limit int) ([]float64, bool) {
 	return dtype.Numbers(data)
 }
 
-// bytes returns a copy of a byte string of at most limit bytes. Python 2 writes one as text,
-// and Python 3, below protocol 3, as a call that encodes text in Latin-1.
-func (v Value) bytes(limit int64) ([]byte, bool) {
-	if kind := v.Kind(); kind == Bytes || kind == Text {
-		raw := v.doc.texts[v.bits()]
-		if int64(len(raw)) > limit {
-			return nil, false
+// Number returns v if it is a single number: Python's, NumPy's, or an array or embedded tensor of one element.
+func (v Value) Number() (float64, bool) {
+	switch v.Kind() {
+	case Int:
+		return float64(int64(v.bits())), true
+	case Float:
+		return math.Float64frombits(v.bits()), true
+	case Object:
+		if numbers, ok := v.Array(1); ok && len(numbers) == 1 {
+			return numbers[0], true
 		}
-		return []byte(raw), true
 	}
-	text, isText := v.Args().Index(0).Text()
-	if module, _ := v.Class(); module != "_codecs" || !isText || int64(len(text)) > 2*limit {
-		return nil, false
-	}
-	data := make([]byte, 0, len(text))
-	for _, char := range text {
-		data = append(data, byte(char))
-	}
-	return data, int64(len(data)) <= limit
+	return 0, false
 }

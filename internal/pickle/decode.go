@@ -3,7 +3,6 @@ package pickle
 import (
 	"errors"
 	"math/bits"
-	"strings"
 )
 
 // maxOpcodes bounds the memory of one pickle to about 200 MB. It is enough for 100,000 tensors or four million numbers.
@@ -56,12 +55,6 @@ func (d *Decoder) Decode(data string) (value Value, rest string, err error) {
 	return Value{}, "", ErrTooLarge
 }
 
-func (d *Decoder) fail(err error) {
-	if d.err == nil {
-		d.err = err
-	}
-}
-
 // next reads an opcode and the number that follows it.
 func (d *Decoder) next() (opcode byte, argument uint64) {
 	rest := d.data[d.at:]
@@ -75,22 +68,6 @@ func (d *Decoder) next() (opcode byte, argument uint64) {
 	}
 	d.at += 1 + width
 	return rest[0], argument
-}
-
-func (d *Decoder) take(n uint64) string {
-	rest := d.data[d.at:]
-	if n > uint64(len(rest)) {
-		d.fail(ErrCut)
-		return ""
-	}
-	d.at += int(n)
-	return rest[:n]
-}
-
-func (d *Decoder) line() string {
-	line, _, _ := strings.Cut(d.data[d.at:], "\n")
-	d.take(uint64(len(line) + 1))
-	return line
 }
 
 // run carries out one opcode.
@@ -171,60 +148,4 @@ func (d *Decoder) run(opcode byte, argument uint64) {
 	default:
 		d.runOld(opcode)
 	}
-}
-
-func (d *Decoder) push(r ref) { d.stack = append(d.stack, r) }
-
-func (d *Decoder) top() ref {
-	if len(d.stack) == 0 {
-		d.fail(ErrMalformed)
-		return 0
-	}
-	return d.stack[len(d.stack)-1]
-}
-
-func (d *Decoder) pop() ref {
-	top := d.top()
-	d.stack = d.stack[:max(len(d.stack)-1, 0)]
-	return top
-}
-
-// popMany returns a part of the stack, which the next push overwrites.
-func (d *Decoder) popMany(n int) (popped []ref) {
-	if n < 0 || n > len(d.stack) {
-		d.fail(ErrMalformed)
-		return nil
-	}
-	d.stack, popped = d.stack[:len(d.stack)-n], d.stack[len(d.stack)-n:]
-	return popped
-}
-
-func (d *Decoder) popToMark() []ref {
-	if len(d.marks) == 0 {
-		d.fail(ErrMalformed)
-		return nil
-	}
-	height := d.marks[len(d.marks)-1]
-	d.marks = d.marks[:len(d.marks)-1]
-	return d.popMany(len(d.stack) - height)
-}
-
-func (d *Decoder) remember(index uint64) {
-	// Writers number what they remember in order, so an index never runs far ahead of the values.
-	if index > uint64(len(d.nodes)) {
-		d.fail(ErrMalformed)
-		return
-	}
-	for uint64(len(d.memo)) <= index {
-		d.memo = append(d.memo, 0)
-	}
-	d.memo[index] = d.top()
-}
-
-func (d *Decoder) recall(index uint64) {
-	if index >= uint64(len(d.memo)) {
-		d.fail(ErrMalformed)
-		return
-	}
-	d.push(d.memo[index])
 }

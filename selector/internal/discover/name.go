@@ -142,20 +142,6 @@ func (n *Name) findNumbers() {
 	}
 }
 
-// endOfNumber returns the end of digits that are joined by dots, and of an exponent such as e-4.
-func endOfNumber(text string, at int) int {
-	for digitAt(text, at) || digitAt(text, at+1) && text[at] == '.' {
-		at++
-	}
-	if digitAt(text, at+2) && text[at]|0x20 == 'e' && (text[at+1] == '-' || text[at+1] == '+') {
-		at += 2
-		for digitAt(text, at) {
-			at++
-		}
-	}
-	return at
-}
-
 func countDigits(text string) int {
 	count := 0
 	for i := range len(text) {
@@ -164,10 +150,6 @@ func countDigits(text string) int {
 		}
 	}
 	return count
-}
-
-func digitAt(text string, i int) bool {
-	return i >= 0 && i < len(text) && text[i] >= '0' && text[i] <= '9'
 }
 
 // addRun adds digits that are joined by dots. Only the last dot can be a decimal point, and in resnet50.03 none is.

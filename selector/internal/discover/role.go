@@ -26,30 +26,6 @@ const (
 	Handover
 )
 
-// Nickname is a word in a name that says where in a training the file lies.
-type Nickname int
-
-// The nicknames.
-const (
-	NoNickname Nickname = iota
-	Best
-	Last
-	// Blended is an average or a merge of several checkpoints.
-	Blended
-)
-
-func nicknameOf(words []string) Nickname {
-	switch {
-	case blendWords.AnyExact(words) && !slices.ContainsFunc(words, func(word string) bool { return metric.Describe(word).Mode != "" && !slices.Contains(words, "ave") }):
-		return Blended
-	case bestWords.AnyExact(words):
-		return Best
-	case lastWords.AnyExact(words):
-		return Last
-	}
-	return NoNickname
-}
-
 var (
 	placeholders = trainer.Gather(func(t *trainer.Trainer) []string { return t.Placeholders })
 
@@ -66,8 +42,6 @@ var (
 	// arrayExtensions hold data far more often than weights.
 	arrayExtensions = metric.SetOf(".npz .tar .tar.gz")
 )
-
-func isPlaceholder(n *Name) bool { return slices.Contains(placeholders, n.Stem) }
 
 // withoutData leaves out the files that their folder or their extension shows to be data, unless a look finds models.
 func withoutData(checkpoints []*Checkpoint, areModels Probe) (kept []*Checkpoint, dataSets map[string]int) {

@@ -59,3 +59,24 @@ func isGenericWord(word string) bool {
 func DistinctWords(text string) []string { return slices.DeleteFunc(Words(text), isGenericWord) }
 
 func isDigits(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
+
+// Key returns what is left of a name that could identify an experiment.
+func Key(name string) string { return strings.Join(DistinctWords(name), " ") }
+
+func digitAt(text string, i int) bool {
+	return i >= 0 && i < len(text) && text[i] >= '0' && text[i] <= '9'
+}
+
+// endOfNumber returns the end of digits that are joined by dots, and of an exponent such as e-4.
+func endOfNumber(text string, at int) int {
+	for digitAt(text, at) || digitAt(text, at+1) && text[at] == '.' {
+		at++
+	}
+	if digitAt(text, at+2) && text[at]|0x20 == 'e' && (text[at+1] == '-' || text[at+1] == '+') {
+		at += 2
+		for digitAt(text, at) {
+			at++
+		}
+	}
+	return at
+}

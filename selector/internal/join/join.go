@@ -3,63 +3,14 @@
 package join
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/pair"
 	"github.com/podium-ml/podium/selector/internal/tie"
-	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/selector/internal/training"
 	"github.com/podium-ml/podium/series"
-	"github.com/podium-ml/podium/weights"
-)
-
-// Family is a family of checkpoints with all that was made of it. The join hands out new ones and changes none.
-type Family struct {
-	inside.Kin
-	// Role is the names' role, unless the contents or the log's trainer overrule it.
-	Role discover.Role
-	// Trainer wrote it, or is nil.
-	Trainer *trainer.Trainer
-	// Decisions place it on each log that stands, the likeliest first. With none, Lack says why.
-	Decisions []*tie.Decision
-	Lack      Lack
-	// Log is the one that the lack is about, or nil.
-	Log *training.Training
-	// Lineage is made of the scores that it holds and no log has. It may be nil.
-	Lineage *inside.Lineage
-	// Claims hint at what the run monitored.
-	Claims []training.Claim
-	// Group is the model that it competes as. Escorted says that numbered files of its training are there too.
-	Group    string
-	Escorted bool
-	// Stray says that it is a lone file of another model than the one that its training saved.
-	Stray  bool
-	Offers pair.Offers
-
-	// owner is the training whose history its members hold, or nil.
-	owner *training.Training
-}
-
-// Lack is why a family has no log.
-type Lack int
-
-// The lacks.
-const (
-	NoLack Lack = iota
-	NoLogs
-	// NoneNear says that the logs belong to other runs.
-	NoneNear
-	// NoClue says that several logs and several families fit each other equally.
-	NoClue
-	// NoFit says that no hypothesis puts its files on the log.
-	NoFit
-	// Contradicted says that what it says of itself is not in the log.
-	Contradicted
-	// Taken says that other files are the log's.
-	Taken
 )
 
 // Join is the families of a folder, and what is needed to decide one again.
@@ -146,17 +97,6 @@ func (j *Join) decideAll(all []*Family, only map[*Family]bool) []*Family {
 	return next
 }
 
-// withoutFalseCounter takes a bare number for part of the name, as in unet_512.pt, where it is a lone file's and
-// lies beyond the log.
-func withoutFalseCounter(f *Family) *Family {
-	if len(f.Members) > 1 || f.Main() != f.Counter || f.owner != nil || len(f.Decisions) == 0 || slices.ContainsFunc(f.Decisions, (*tie.Decision).Lands) {
-		return f
-	}
-	next := *f
-	next.Family, next.Decisions = f.Uncounted(), nil
-	return &next
-}
-
 // withPrecedents decides the unnumbered families, and the open ones again, now that the sure ones are known.
 func (j *Join) withPrecedents(all []*Family) []*Family {
 	var decisions []*tie.Decision
@@ -173,92 +113,6 @@ func (j *Join) withPrecedents(all []*Family) []*Family {
 		}
 	}
 	return next
-}
-
-func isSure(d *tie.Decision) bool {
-	return len(d.Rivals) == 0 && d.Doubt == tie.NoDoubt && !slices.ContainsFunc(d.Places, func(p tie.Place) bool { return len(p.Others) > 0 || p.Miss != tie.NoMiss })
-}
-
-func (j *Join) accounted(f *Family) *Family {
-	next := *f
-	next.Accounts, next.Role = make([]*inside.Account, len(f.Members)), f.Family.Role
-	for i, c := range f.Members {
-		next.Accounts[i] = j.reader.Account(f.Family, c)
-	}
-	if i := slices.IndexFunc(next.Accounts, func(a *inside.Account) bool { return a.Content != weights.Unknown }); i >= 0 && !f.Members[i].Folder {
-		switch next.Accounts[i].Content {
-		case weights.ResumeState:
-			next.Role = discover.State
-		case weights.Handover:
-			next.Role = discover.Handover
-		case weights.Data:
-			if f.IsPlain() {
-				next.Role = discover.Foreign
-			}
-		default:
-		}
-	}
-	return &next
-}
-
-func (j *Join) decided(f *Family, correction tie.Correction) *Family {
-	next := *f
-	next.Decisions, next.Lack = nil, NoneNear
-	var decisions []*tie.Decision
-	for _, offer := range f.Offers.All {
-		candidates := j.joiner.Candidates(offer, f.Accounts)
-		if len(candidates) == 0 {
-			next.Lack = NoClue
-		}
-		for _, t := range candidates {
-			if correction.Log != "" && !slices.ContainsFunc(t.Parts(), func(part *training.Training) bool { return part.Name == correction.Log }) {
-				continue
-			}
-			if m, ok := tie.ConventionOf(f.Family, t); ok && next.Trainer == nil {
-				if next.Trainer = m.Trainer; m.Convention.State && correction.Template == nil && next.Role == discover.Competing {
-					next.Role = discover.State
-				}
-			}
-			// Only a trainer's own resume state is placed, to show when its weights were saved.
-			if next.Role != discover.Competing && f.Family.Role != discover.Competing || next.Role > discover.State {
-				continue
-			}
-			d := decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: f.Claims, Correction: correction, Known: j.known, Reader: j.reader})
-			if decisions = append(decisions, d); next.Lack == Contradicted {
-				continue
-			}
-			if next.Lack, next.Log = NoFit, t; d != nil {
-				next.Lack = Contradicted
-			}
-		}
-	}
-	if m, ok := tie.ConventionOf(f.Family, nil); ok && next.Trainer == nil {
-		next.Trainer = m.Trainer
-	}
-	switch next.Decisions = tie.Among(decisions); {
-	case len(next.Decisions) > 0:
-		next.Lack, next.Log = NoLack, nil
-		if d := next.Decisions[0]; d.Trainer != nil || next.Trainer == nil {
-			next.Trainer = cmp.Or(d.Trainer, d.Training.Trainer)
-		}
-	case !j.hasLogs:
-		next.Lack = NoLogs
-	}
-	return &next
-}
-
-// decide narrows a decision on merged logs to one of them, where the files are shown to be from that alone.
-func decide(q tie.Question) *tie.Decision {
-	d := tie.Decide(q)
-	if d == nil {
-		return nil
-	}
-	if q.Training = d.SoleLog(); q.Training != nil {
-		if narrowed := tie.Decide(q); narrowed != nil && narrowed.Proven() && len(narrowed.Rivals) == 0 {
-			return narrowed
-		}
-	}
-	return d
 }
 
 // Corrected returns a family as the user says that it is. trainings are searched for the log that they name.

@@ -14,7 +14,6 @@ import (
 	"github.com/podium-ml/podium/selector/internal/pair"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/selector/internal/training"
-	"github.com/podium-ml/podium/series"
 )
 
 // Question asks where a family lies on one training.
@@ -127,9 +126,6 @@ func (c *Case) frame(a *training.Axis) *training.Axis {
 	return a
 }
 
-// isPointwise reports whether each point of an axis stands for a model, so that a file should fall on one.
-func isPointwise(a *training.Axis) bool { return a.Source.IsEvaluation() || a.Source.PerEpoch }
-
 // bestBy returns the first judge by which a branch did best at a step, or nil. Of equal points, any counts.
 func (c *Case) bestBy(a *training.Axis, step int64) *training.Source {
 	for _, j := range c.judges {
@@ -142,11 +138,6 @@ func (c *Case) bestBy(a *training.Axis, step int64) *training.Source {
 }
 
 func (c *Case) isBest(a *training.Axis, step int64) bool { return c.bestBy(a, step) != nil }
-
-// isEnd reports whether a step is at the end of a branch.
-func isEnd(a *training.Axis, step int64) bool {
-	return slices.ContainsFunc(a.Curve.Branches, func(b series.Branch) bool { return b.Own.Len() > 0 && b.Own.Last().Step == step })
-}
 
 // epochOf returns the epoch that a file gives besides the counter that a hypothesis goes by, and whether it is
 // counted as the log's is.
@@ -165,4 +156,15 @@ func (c *Case) epochOf(h *Hypothesis, a *inside.Account) (epoch int64, exact, ok
 func (c *Case) inItsEpoch(h *Hypothesis, a *inside.Account, step int64) bool {
 	epoch, exact, ok := c.epochOf(h, a)
 	return !ok || h.Axis.InEpoch(step, epoch) || !exact && (h.Axis.InEpoch(step, epoch-1) || h.Axis.InEpoch(step, epoch+1))
+}
+
+// countsEpochs reports whether an axis is known to count epochs, one by one.
+func (c *Case) countsEpochs(axis *training.Axis) bool {
+	// A loss may have a point for each batch as well as for each epoch. Files that stop this far short show which.
+	const farShort = 20
+	if slot := c.Slots.Epoch; slot >= 0 && c.frame(axis) != axis && !axis.Source.Run.StepsAreEpochs &&
+		farShort*(c.sample[len(c.sample)-1].Name.Numbers[slot].Whole+1) < axis.Curve.LastStep() {
+		return false
+	}
+	return c.frame(axis).Spacing == 1 && (isPointwise(axis) || axis.Source.Run.StepsAreEpochs)
 }

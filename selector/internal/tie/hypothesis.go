@@ -9,31 +9,7 @@ import (
 	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/selector/internal/training"
-	"github.com/podium-ml/podium/series"
 )
-
-// Counter is the number that a hypothesis goes by. From 0 up, it is that number of the name.
-type Counter int
-
-// The counters that are not in the name.
-const (
-	StoredStep Counter = -1 - iota
-	StoredEpoch
-	NoCounter
-)
-
-// of returns a checkpoint's counter.
-func (counter Counter) of(a *inside.Account) (int64, bool) {
-	switch {
-	case counter >= 0:
-		return a.Name.Numbers[counter].Whole, true
-	case counter == StoredStep && a.Step != nil:
-		return *a.Step, true
-	case counter == StoredEpoch && a.Epoch != nil:
-		return *a.Epoch, true
-	}
-	return 0, false
-}
 
 // Hypothesis is one way to lay a family on a log.
 type Hypothesis struct {
@@ -72,32 +48,6 @@ func (h *Hypothesis) points(step int64) []training.Occurrence {
 		return h.Axis.At(step)
 	}
 	return h.Axis.Passing(step)
-}
-
-// locate returns the step that a hypothesis gives a checkpoint, or nowhere.
-func (c *Case) locate(h *Hypothesis, a *inside.Account) int64 {
-	step, ok := int64(0), false
-	switch h.Tie.Via {
-	case trainer.AtBest:
-		best := h.Axis.BestOf(h.branch, h.mode)
-		step, ok = best.Step, series.Finite(best.Value)
-	case trainer.AtEnd:
-		step, ok = h.Axis.Curve.Line().Last().Step, true
-	case trainer.AtTime:
-		step, ok = c.clock.stepAt(h.Axis, a.Modified)
-	case trainer.AtValue:
-		step, ok = stepWithScore(h.Axis, a)
-	case trainer.AtMention:
-		step, ok = c.mentionedAt(h.Axis, a)
-	default:
-		if step, ok = h.Counter.of(a); ok {
-			step, ok = h.Axis.Locate(h.Tie, step)
-		}
-	}
-	if !ok {
-		return nowhere
-	}
-	return step
 }
 
 // placed yields the files of the sample that a hypothesis places, with their steps.
@@ -148,47 +98,4 @@ func (c *Case) isMidEpoch(h *Hypothesis, a *inside.Account) bool {
 // mayBeBest reports whether a line that says "saved the best model" can be about an unnumbered file.
 func (c *Case) mayBeBest() bool {
 	return !c.Counts() && (c.Nickname == discover.Best || c.Nickname == discover.NoNickname && c.Known.called[calling{c.Dir, discover.Best}] == nil)
-}
-
-// numbering sums up a counter over a family.
-type numbering struct {
-	count     int
-	low, high int64
-	// gap is the largest number that divides all their differences, or 0.
-	gap int64
-	// regular says that they are evenly spaced; complete, that they are so from the start.
-	regular, complete bool
-}
-
-func numberingOf(accounts []*inside.Account, counter Counter) numbering {
-	numbers := make([]int64, 0, len(accounts))
-	for _, a := range accounts {
-		if number, ok := counter.of(a); ok {
-			numbers = append(numbers, number)
-		}
-	}
-	return numberingOfSteps(numbers)
-}
-
-func numberingOfSteps(numbers []int64) numbering {
-	numbers = slices.Clone(numbers)
-	slices.Sort(numbers)
-	numbers = slices.Compact(numbers)
-	if len(numbers) == 0 {
-		return numbering{}
-	}
-	n := numbering{count: len(numbers), low: numbers[0], high: numbers[len(numbers)-1]}
-	for _, number := range numbers {
-		n.gap = gcd(n.gap, number-n.low)
-	}
-	n.regular = n.count > 1 && (n.high-n.low)/n.gap == int64(n.count-1)
-	n.complete = n.regular && n.low <= n.gap
-	return n
-}
-
-func gcd(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }

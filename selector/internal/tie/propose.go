@@ -202,17 +202,6 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 	}
 }
 
-// countsEpochs reports whether an axis is known to count epochs, one by one.
-func (c *Case) countsEpochs(axis *training.Axis) bool {
-	// A loss may have a point for each batch as well as for each epoch. Files that stop this far short show which.
-	const farShort = 20
-	if slot := c.Slots.Epoch; slot >= 0 && c.frame(axis) != axis && !axis.Source.Run.StepsAreEpochs &&
-		farShort*(c.sample[len(c.sample)-1].Name.Numbers[slot].Whole+1) < axis.Curve.LastStep() {
-		return false
-	}
-	return c.frame(axis).Spacing == 1 && (isPointwise(axis) || axis.Source.Run.StepsAreEpochs)
-}
-
 // byCount pairs numbers with evaluations in order. If strict, the last file must be the last evaluation.
 func (p *proposer) byCount(axis *training.Axis, numbers numbering, strict bool, propose func(trainer.Tie, bool)) {
 	points := int64(axis.Len())

@@ -77,11 +77,6 @@ func (s *Source) assess(adversarial, looksHeldOut bool) {
 	}
 }
 
-// IsEvaluation reports whether a source measures a model as it stands, not the batches on the way to it.
-func (s *Source) IsEvaluation() bool {
-	return s.Split.HeldOut() || s.Split == metric.Unstated && !s.Loss && s.Len() < perBatch*len(s.Series)
-}
-
 // Direction returns which way a source improves by its words or else by its trend, and whether that is a guess.
 func (s *Source) Direction(row *trainer.Trainer) (mode metric.Mode, guessed bool) {
 	if goal := s.Run.Goals[s.Tag]; goal != "" {

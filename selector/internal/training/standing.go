@@ -168,3 +168,14 @@ const (
 	// nearZeroLoss is as far from 0 as a loss can be and then be printed as 0.00.
 	nearZeroLoss = 0.02
 )
+
+// longest returns the line that got furthest, or the latest of them.
+func longest(curve *series.Curve) series.Points {
+	line := curve.Line()
+	for _, b := range slices.Backward(curve.Branches) {
+		if b.Line.Len() > 0 && b.Line.Last().Step > line.Last().Step {
+			line = b.Line
+		}
+	}
+	return line
+}

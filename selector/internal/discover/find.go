@@ -1,0 +1,102 @@
+package discover
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium-ml/podium/series"
+)
+
+// Probe reports which of some files hold a model, going by their contents.
+type Probe func(paths []string) []bool
+
+// Found is what a folder holds.
+type Found struct {
+	Tree     Tree
+	Families []*Family
+	// DataSets counts, by folder, the files that are named like weights but were taken for data.
+	DataSets map[string]int
+}
+
+// Find groups the checkpoints among paths.
+func Find(paths []string, runs []*series.Run, areModels Probe) Found {
+	w := finder{names: nameParser{}, runs: map[string]bool{}}
+	for _, run := range runs {
+		for segment := range strings.SplitSeq(path.Join(run.Dir, strings.TrimSuffix(run.File, path.Ext(run.File))), "/") {
+			w.runs[Key(segment)] = w.runs[Key(segment)] || hasCurve(run) && !run.Format.Traits().InCheckpoint
+		}
+	}
+	delete(w.runs, "")
+	found := Found{Tree: buildTree(paths, runs, areModels)}
+	var checkpoints []*Checkpoint
+	checkpoints, found.DataSets = withoutData(w.checkpoints(found.Tree["."], nil), areModels)
+	found.Families = w.families(checkpoints)
+	settleRoles(found.Families, found.Tree, w.runs)
+	return found
+}
+
+func hasCurve(run *series.Run) bool {
+	return slices.ContainsFunc(run.Series, func(s *series.Series) bool { return s.Raw.Len() > 1 })
+}
+
+func (w finder) families(checkpoints []*Checkpoint) []*Family {
+	type key struct {
+		dir, skeleton string
+		// alone sets apart the files that have no number to be a family by.
+		alone string
+	}
+	siblings := map[key][]*Checkpoint{}
+	var keys []key
+	for _, c := range checkpoints {
+		k := key{dir: path.Dir(c.Path), skeleton: c.Name.Skeleton}
+		if len(c.Name.Numbers) == 0 || isPlaceholder(&c.Name) {
+			k.alone = c.Path
+		}
+		if siblings[k] == nil {
+			keys = append(keys, k)
+		}
+		siblings[k] = append(siblings[k], c)
+	}
+	var families []*Family
+	settings := settingsByFolder(checkpoints)
+	for _, k := range keys {
+		matches := matchConventions(&siblings[k][0].Name, siblings[k][0].Files)
+		slots := readSlots(siblings[k], matches, w.namesRuns(k.dir, siblings[k]))
+		if i := slices.IndexFunc(matches, func(m Match) bool { return m.Convention.Distinct }); i >= 0 {
+			slots = slots.Pinned(matches[i].pins)
+		}
+		if slots.Counts() && settings[k.dir][counterText(&siblings[k][0].Name, slots.Main())] {
+			slots = slots.uncounted(&siblings[k][0].Name)
+		}
+		for _, members := range splitByIdentity(siblings[k], slots.identity) {
+			families = append(families, newFamily(members, k.dir, slots, matches))
+		}
+	}
+	return families
+}
+
+// namesRuns reports whether each of some siblings is named as a log is, as model_5.h5 is beside model_5.csv.
+func (w finder) namesRuns(dir string, siblings []*Checkpoint) bool {
+	if len(siblings) == 1 && isDigits(Key(siblings[0].Name.Stem)) || w.inRun(dir) {
+		return false
+	}
+	return !slices.ContainsFunc(siblings, func(c *Checkpoint) bool { return !w.runs[Key(c.Name.Stem)] })
+}
+
+func splitByIdentity(siblings []*Checkpoint, identity []int) [][]*Checkpoint {
+	groups := map[string][]*Checkpoint{}
+	for _, c := range siblings {
+		var key strings.Builder
+		for _, slot := range identity {
+			key.WriteString(c.Name.Text(slot) + "/")
+		}
+		groups[key.String()] = append(groups[key.String()], c)
+	}
+	var found [][]*Checkpoint
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		found = append(found, groups[key])
+	}
+	return found
+}

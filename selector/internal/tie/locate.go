@@ -1,0 +1,33 @@
+package tie
+
+import (
+	"github.com/podium-ml/podium/selector/internal/inside"
+	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/series"
+)
+
+// locate returns the step that a hypothesis gives a checkpoint, or nowhere.
+func (c *Case) locate(h *Hypothesis, a *inside.Account) int64 {
+	step, ok := int64(0), false
+	switch h.Tie.Via {
+	case trainer.AtBest:
+		best := h.Axis.BestOf(h.branch, h.mode)
+		step, ok = best.Step, series.Finite(best.Value)
+	case trainer.AtEnd:
+		step, ok = h.Axis.Curve.Line().Last().Step, true
+	case trainer.AtTime:
+		step, ok = c.clock.stepAt(h.Axis, a.Modified)
+	case trainer.AtValue:
+		step, ok = stepWithScore(h.Axis, a)
+	case trainer.AtMention:
+		step, ok = c.mentionedAt(h.Axis, a)
+	default:
+		if step, ok = h.Counter.of(a); ok {
+			step, ok = h.Axis.Locate(h.Tie, step)
+		}
+	}
+	if !ok {
+		return nowhere
+	}
+	return step
+}
