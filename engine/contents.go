@@ -41,6 +41,8 @@ func (v *view) contentsOf(root string, names []string) contents {
 			}
 			isFileLink := via == name
 			switch {
+			case v.fileAt(name).dangles():
+				leaveOut(name, "it is a link to a file that does not exist")
 			case name == root:
 				c.files = append(c.files, name)
 			case isHidden(inner):
@@ -67,6 +69,8 @@ func (v *view) holdsCredential(name string) bool {
 	}
 	return f.facts != nil && f.facts.Content == weights.Credentials
 }
+
+func (f *file) dangles() bool { return f.facts != nil && f.facts.Flaw == weights.Dangling }
 
 func isHidden(name string) bool {
 	return strings.HasSuffix(name, ".env") ||

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/podium-ml/podium/weights"
 )
 
 // MaxFiles is the most files in one added folder.
@@ -125,6 +127,10 @@ func (l *lister) add(dir subfolder, entry fs.DirEntry) {
 		*f = *old
 	} else {
 		f.recognise(path.Join(l.folder.Name, name))
+	}
+	// A link that leads somewhere comes as a Link, with the type of what it leads to.
+	if entry.Type()&fs.ModeSymlink != 0 {
+		f.facts = &weights.Facts{Flaw: weights.Dangling}
 	}
 	f.fs, f.frozen, f.listed, f.source = l.folder.FS, l.folder.Frozen, l.started, l.source.id
 	l.source.files[name], l.found = f, append(l.found, f)

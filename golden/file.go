@@ -37,7 +37,7 @@ type Expected struct {
 
 // Parse reads either form of golden file.
 func Parse(data []byte) (File, error) {
-	document := pyjson.Parse(strings.TrimPrefix(string(data), "\ufeff"))
+	document := pyjson.Parse(pyjson.Unwrap(strings.TrimPrefix(string(data), "\ufeff")))
 	file := File{}
 	for tag, entry := range document.Members() {
 		values := entry.Field("values")

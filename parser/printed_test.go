@@ -241,3 +241,58 @@ func TestScoresAreFoundAmidTextThatNeverRepeats(t *testing.T) {
 		t.Errorf("got %.100s (%v)", got, err)
 	}
 }
+
+// afterProse puts a log behind so much text that never repeats that all its lines go through the sieve.
+func afterProse(log string) []byte {
+	var prose strings.Builder
+	for i := range 2100 {
+		fmt.Fprintf(&prose, "x%dy\n", i)
+	}
+	return []byte(prose.String() + log)
+}
+
+func TestTheSieveChangesNothingThatIsRead(t *testing.T) {
+	for _, s := range samples(t) {
+		if !strings.HasSuffix(s.name, ".log") {
+			continue
+		}
+		want, _ := parse(s.name, []byte("x0y\n"+s.text))
+		if got, _ := parse(s.name, afterProse(s.text)); outline(got) != outline(want) {
+			t.Errorf("%s:\n got %s\nwant %s", s.text, outline(got), outline(want))
+		}
+	}
+}
+
+func TestScoresKeepTheirNumbersWhenFreeTextIsSiftedOut(t *testing.T) {
+	expect(t, "a.log", string(afterProse(`id=3fa9c2d41b step 1 | asked for 12 or so of them at once, really | loss 0.5 | from in/7_a.json
+id=bb71e90c55 step 2 | a rather different prompt with no count in there | loss 0.25 | from in/b.json
+`)), "loss@1=0.5 loss@2=0.25")
+}
+
+func TestTypesetBlanksAndDigitsReadAsPlainOnes(t *testing.T) {
+	const at = 1710497400
+	for name, text := range map[string]string{
+		"a.log":   "2024-03-15\u00a010:10:00 epoch\u00a01 loss ０．５\n2024-03-15 10:20:00 epoch 2 loss 0.25\n",
+		"a.csv":   "epoch,loss,timestamp\n１,０．５,2024-03-15\u00a010:10:00\n2,0.25,2024-03-15 10:20:00\n",
+		"a.jsonl": "```json\n" + `{"epoch": 1, "loss": 0.5, "timestamp": "2024-03-15T12:10:00+02:00"}` + "\n" + `{"epoch": 2, "loss": 0.25}` + "\n```\n",
+	} {
+		logs := expect(t, name, text, "loss@1=0.5 loss@2=0.25")
+		if got := logs[0].Column("loss").Points().First().Time; got != at || notes(logs) != "" {
+			t.Errorf("%s: the time is %v; %s", name, got, notes(logs))
+		}
+	}
+}
+
+func TestJSONReadsTheSameInAFenceOrUnderAComment(t *testing.T) {
+	for name, text := range map[string]string{
+		"log.json":           `[{"step": 1, "loss": 0.5}, {"step": 2, "loss": 0.25}]`,
+		"history.json":       `{"step": [1, 2], "loss": [0.5, 0.25]}`,
+		"trainer_state.json": `{"log_history": [{"step": 1, "loss": 0.5}, {"step": "2", "loss": "0.25"}]}`,
+	} {
+		for _, wrapped := range []string{"```json\r\n" + text + "\r\n```\r\n", "// exported\n" + text} {
+			if logs := expect(t, name, wrapped, "loss@1=0.5 loss@2=0.25"); notes(logs) != "" {
+				t.Errorf("%s: %s", name, notes(logs))
+			}
+		}
+	}
+}

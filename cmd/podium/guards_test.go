@@ -102,3 +102,17 @@ func TestOnlyTheOwnPathOfACheckpointShowsAHost(t *testing.T) {
 		t.Errorf("the host shows in:\n%s", text)
 	}
 }
+
+func TestALinkThatLeadsNowhereIsLeftOutOrBreaksItsCheckpoint(t *testing.T) {
+	dir, out := finishedRun(t), t.TempDir()
+	for _, name := range []string{"checkpoint-200/pytorch_model.bin", "checkpoint-300/tokenizer.json", "step_700.pt"} {
+		must(t, os.RemoveAll(filepath.Join(dir, name)))
+		must(t, os.Symlink("nowhere", filepath.Join(dir, name)))
+	}
+	table, log := podium(t, exitDone, "copy", dir, "-o", out, "--top", "1")
+	holds(t, table, "checkpoint-200: broken: pytorch_model.bin is a link to a file that does not exist")
+	holds(t, log, "checkpoint-300/tokenizer.json is left out: it is a link to a file that does not exist")
+	if got := entriesIn(t, filepath.Join(out, "checkpoint-300")); got != "optimizer.pt pytorch_model.bin" {
+		t.Errorf("copied %s", got)
+	}
+}

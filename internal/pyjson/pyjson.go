@@ -15,6 +15,18 @@ type Value string
 // Parse returns the value that text holds.
 func Parse(text string) Value { return Value(strings.TrimSpace(text)) }
 
+// Fence starts the lines between which Markdown shows code.
+const Fence = "```"
+
+// Unwrap returns a file's text without what people put around a value: comment lines above it, and Markdown's fences.
+func Unwrap(text string) string {
+	for text = strings.TrimSpace(text); strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, Fence); {
+		_, text, _ = strings.Cut(text, "\n")
+		text = strings.TrimSpace(text)
+	}
+	return strings.TrimSpace(strings.TrimSuffix(text, Fence))
+}
+
 // IsObject reports whether v is an object.
 func (v Value) IsObject() bool { return v != "" && v[0] == '{' }
 

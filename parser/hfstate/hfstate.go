@@ -8,10 +8,8 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/podium-ml/podium/internal/pyjson"
+	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -26,14 +24,13 @@ func Parse(file *io.SectionReader) (*series.Log, error) {
 	if file.Size() > maxSize {
 		return nil, fmt.Errorf("it is larger than %d MiB, the limit for a state file", maxSize>>20)
 	}
-	var text strings.Builder
-	text.Grow(int(file.Size()))
-	if _, err := io.CopyBuffer(&text, transform.NewReader(file, unicode.BOMOverride(transform.Nop)), make([]byte, 64<<10)); err != nil {
+	all, _, err := text.Head(file, maxSize)
+	if err != nil {
 		return nil, err
 	}
 	log := &series.Log{State: &series.State{Step: -1}}
 	hasHistory := false
-	document := pyjson.Parse(text.String())
+	document := pyjson.Parse(pyjson.Unwrap(all))
 	for key, value := range document.Members() {
 		switch number, numeric := value.Number(); {
 		case key == "global_step" && numeric:
@@ -56,14 +53,22 @@ func Parse(file *io.SectionReader) (*series.Log, error) {
 	return log, nil
 }
 
+// unquoted lets a number that was logged as text count as one.
+func unquoted(value pyjson.Value) pyjson.Value {
+	if content, ok := value.Text(); ok {
+		return pyjson.Parse(content)
+	}
+	return value
+}
+
 func readHistory(history pyjson.Value, log *series.Log) {
 	for _, row := range history.Members() {
-		step := row.Field("step")
+		step := unquoted(row.Field("step"))
 		if _, numeric := step.Number(); !numeric || len(log.Columns) > series.MaxTags {
 			continue
 		}
 		for key, value := range row.Members() {
-			number, numeric := value.Number()
+			number, numeric := unquoted(value).Number()
 			if !numeric || key == "step" {
 				continue
 			}

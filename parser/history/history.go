@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/rows"
 	"github.com/podium-ml/podium/parser/internal/text"
@@ -105,11 +106,8 @@ func decode(name string, file *io.SectionReader) (top any, cut bool, err error) 
 	return top, false, err
 }
 
-var (
-	// assignment starts a line such as "val_loss = [0.5, 0.4]".
-	assignment = regexp.MustCompile(`^([A-Za-z][\w /@.-]*?)\s*[:=]\s*[\[{]`)
-	comments   = regexp.MustCompile(`^(?:\s*(?:#|//).*)*`)
-)
+// assignment starts a line such as "val_loss = [0.5, 0.4]".
+var assignment = regexp.MustCompile(`^([A-Za-z][\w /@.-]*?)\s*[:=]\s*[\[{]`)
 
 func decodeText(name string, file *io.SectionReader) (top any, cut bool, err error) {
 	all, whole, err := text.Head(file, text.HeadSize)
@@ -132,7 +130,7 @@ func decodeText(name string, file *io.SectionReader) (top any, cut bool, err err
 
 // parseText reads one value, or one assignment after another, or bare numbers. Anything else gives nil.
 func parseText(name, all string) (top any, cut bool) {
-	l := literal{rest: strings.TrimSpace(all[len(comments.FindString(all)):])}
+	l := literal{rest: pyjson.Unwrap(all)}
 	switch first := l.peek(); {
 	case first == '{', first == '[':
 		top = l.value(0)

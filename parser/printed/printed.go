@@ -77,7 +77,7 @@ type reader struct {
 	scan
 	lines  *text.Lines
 	shapes map[string]*shape
-	// Once many skeletons have been interpreted, those that the sieve holds back get silence for their shape.
+	// Once many skeletons have been interpreted, new ones go through the sieve. Silence is the shape of those that say nothing.
 	interpreted int
 	sieve       sieve
 	silence     *shape
@@ -98,7 +98,7 @@ type reader struct {
 }
 
 func newReader() *reader {
-	return &reader{shapes: map[string]*shape{}, sieve: sieve{}, silence: newShape(), epoch: math.NaN(), subject: absent}
+	return &reader{shapes: map[string]*shape{}, silence: newShape(), epoch: math.NaN(), subject: absent}
 }
 
 // readAll hands each line to read, and gives up on a file whose start shows no score.
@@ -138,25 +138,39 @@ func (r *reader) readAll(name string, file *io.SectionReader, read func(line []b
 
 func (r *reader) shapeOf(line []byte) *shape {
 	r.scan.read(line)
-	s := r.shapes[string(r.skeleton)]
-	if s == nil {
-		if r.interpreted >= manyShapes && !r.sieve.passes(r.skeleton) {
+	skeleton := r.skeleton
+	s := r.shapes[string(skeleton)]
+	if s == nil && r.interpreted >= manyShapes {
+		if skeleton = r.sieve.sift(skeleton); skeleton == nil {
 			return r.silence
 		}
-		if r.interpreted++; len(r.shapes) == maxShapes {
-			clear(r.shapes)
-		}
-		skeleton := string(r.skeleton)
-		s = interpret(skeleton)
-		r.shapes[skeleton] = s
-		r.scored = r.scored || s.mention.fields != nil || s.scores
-		r.counts = r.counts || s.opens && (s.stepName != "" || s.counter[epoch] != absent)
+		s = r.shapes[string(skeleton)]
 	}
+	if s == nil {
+		s = r.learn(string(skeleton))
+	}
+	return s
+}
+
+func (r *reader) learn(skeleton string) *shape {
+	if r.interpreted++; len(r.shapes) == maxShapes {
+		clear(r.shapes)
+	}
+	s := interpret(skeleton)
+	r.shapes[skeleton] = s
+	r.scored = r.scored || s.mention.fields != nil || s.scores
+	r.counts = r.counts || s.opens && (s.stepName != "" || s.counter[epoch] != absent)
 	return s
 }
 
 func (r *reader) read(line []byte) {
 	s := r.shapeOf(line)
+	if r.foreign {
+		if plain := text.Untypeset(string(line)); len(plain) != len(line) {
+			line = []byte(plain)
+			s = r.shapeOf(line)
+		}
+	}
 	for s.glued {
 		bar, rest, ok := cutBar(line)
 		if !ok {

@@ -281,12 +281,16 @@ func counterOf(words []string, following string) (counts, rank, length int) {
 	return absent, 0, 0
 }
 
+// A label has at most so many words: longestName, or longestSentence if it names a score.
+const longestName, longestSentence = 4, 10
+
 // readValue takes a labelled number, and returns the index of the last token that belongs to it.
 func (r *reading) readValue(i int, l label) int {
-	const longestName, longestSentence = 4, 10
-	if first, second, paired := splitPair(l.String()); paired && r.spell(i, "2/2") {
-		r.readValue(i, label{words: first, assigned: true})
-		return r.readValue(i+2, label{words: second, assigned: true})
+	if r.spell(i, "2/2") {
+		if first, second, paired := splitPair(l.String()); paired {
+			r.readValue(i, label{words: first, assigned: true})
+			return r.readValue(i+2, label{words: second, assigned: true})
+		}
 	}
 	switch last := len(l.words) - 1; {
 	case !metric.IsSplitWord(strings.ToLower(l.words[last])):

@@ -3,6 +3,7 @@ package printed
 import (
 	"bytes"
 	"math"
+	"unicode/utf8"
 )
 
 // A skeleton is a line with a mark in place of each thing that changes from one printing to the next.
@@ -28,6 +29,8 @@ type scan struct {
 	// time is the line's first date with a time of day, or 0.
 	time  float64
 	dates calendar
+	// foreign says that the line has a character beyond ASCII, other than those that draw bars and boxes.
+	foreign bool
 }
 
 type class uint8
@@ -76,12 +79,12 @@ func skip(line []byte, i int, over class) int {
 }
 
 func (s *scan) read(line []byte) {
-	s.numbers, s.time = s.numbers[:0], 0
+	s.numbers, s.time, s.foreign = s.numbers[:0], 0, false
 	out := s.skeleton[:0]
 	for i := skip(line, 0, blank); i < len(line); {
 		switch c := line[i]; classes[c] {
 		case plain:
-			out, i = append(out, c), i+1
+			out, i, s.foreign = append(out, c), i+1, s.foreign || c >= utf8.RuneSelf
 		case blank:
 			out, i = append(out, ' '), skip(line, i+1, blank)
 		case letter:

@@ -73,14 +73,17 @@ var (
 	// unitWords may stand apart from their number.
 	unitWords = metric.SetOf("s ms us sec secs seconds min mins minutes h hr hrs hours db mb gb mib gib it/s s/it % 秒")
 
-	fileName  = regexp.MustCompile(`(?i)[^\s'"(\[,:|]*[^\s'"(\[,:|=](?:` + text.WeightsExtension + `|\.(?:py|png|jpe?g|bmp|tiff?|wav|gz|csv|json|txt|log|ya?ml|np[yz]))\b(?::\x01|\[?(?: |line:)\x01[\])])?`)
-	extension = regexp.MustCompile(`\.[a-zA-Z]`)
+	fileName = regexp.MustCompile(`(?i)[^\s'"(\[,:|]*[^\s'"(\[,:|=](?:` + text.WeightsExtension + `|` + otherExtension + `)\b(?::\x01|\[?(?: |line:)\x01[\])])?`)
+	// fileExtension is much quicker than fileName, and finds all that it does.
+	fileExtension = regexp.MustCompile(`(?i)(?:` + text.WeightsExtension + `|` + otherExtension + `)\b`)
 )
+
+const otherExtension = `\.(?:py|png|jpe?g|bmp|tiff?|wav|gz|csv|json|txt|log|ya?ml|np[yz])`
 
 // tokenize cuts a skeleton into tokens. It leaves out what a logger put in front, but not what stands between.
 func tokenize(skeleton string) tokens {
 	var files [][]int
-	if extension.MatchString(skeleton) {
+	if fileExtension.MatchString(skeleton) {
 		files = fileName.FindAllStringIndex(skeleton, -1)
 	}
 	var all tokens

@@ -40,7 +40,7 @@ func areLog(records []string, name string) bool {
 // readJSONArray reads what json.dump makes of a list of rows.
 func readJSONArray(s source, collector *rows.Collector) error {
 	var first []string
-	for _, record := range pyjson.Parse(s.head).Members() {
+	for _, record := range pyjson.Parse(pyjson.Unwrap(s.head)).Members() {
 		first = append(first, string(record))
 	}
 	if !areLog(first, s.name) {
@@ -53,7 +53,7 @@ func readJSONArray(s source, collector *rows.Collector) error {
 	case !whole:
 		return errors.New("it is a JSON array of more than 256 MiB; write one object a line instead")
 	}
-	array, reader := pyjson.Parse(all), jsonRows{Collector: collector}
+	array, reader := pyjson.Parse(pyjson.Unwrap(all)), jsonRows{Collector: collector}
 	if !array.Whole() {
 		collector.Notes.Unfinished = "it is cut off; the whole rows were kept"
 	}
@@ -78,7 +78,7 @@ func readJSONLines(s source, collector *rows.Collector) error {
 			if err := reader.add(line); err != nil {
 				return err
 			}
-		case line == "", collector.Empty() && line[0] != '{':
+		case line == "", line == pyjson.Fence, collector.Empty() && line[0] != '{':
 			// A title may stand above the first row.
 		case lines.Unterminated:
 			collector.Notes.Unfinished = cutOff(lines.Number)

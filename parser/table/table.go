@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/parser/internal/rows"
 	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/series"
@@ -61,7 +62,7 @@ func Parse(name string, file *io.SectionReader) ([]*series.Log, error) {
 	if err != nil || text.IsBinary(s.head) {
 		return nil, err
 	}
-	start, read := strings.TrimSpace(s.head), readCSV
+	start, read := pyjson.Unwrap(s.head), readCSV
 	switch {
 	case strings.HasPrefix(start, "[") && strings.HasPrefix(strings.TrimSpace(start[1:]), "{"):
 		read = readJSONArray

@@ -124,6 +124,11 @@ type Cell struct {
 
 // Read returns the cell for a field of the column. It fails only for a number that can be read in two ways.
 func (c *Column) Read(text string, marks Decimals) (Cell, error) {
+	if c.Role == Time {
+		if seconds, ok := parseTime(text); ok {
+			return c.Cell(seconds), nil
+		}
+	}
 	parse := marks.Parse
 	if c.Role.Counts() {
 		parse = marks.Position

@@ -5,6 +5,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"github.com/podium-ml/podium/parser/internal/text"
 )
 
 // Decimals is the mark that a file puts before fractions.
@@ -31,45 +34,48 @@ var (
 	// counted matches a step or an epoch with words around it: [1/100], Epoch 1, epoch_3, 2 of 10.
 	counted = regexp.MustCompile(`^[\[(]?\s*(?i:(?:epoch|ep|e|step|iter|iteration)[ _:#-]*)?[\[(]?\s*(\d[\d.,]*)\s*(?:(?:/|of)\s*\d+)?[\])]?:?$`)
 
-	spelling = strings.NewReplacer("\u2212", "-", "\u00a0", "", "\u202f", "", "\u2009", "", " ", "", "'", "", "\u2019", "", "%", "")
+	ornaments = strings.NewReplacer(" ", "", "'", "", "\u2019", "", "%", "")
 )
 
+// plainSpelling leaves of a number its sign, digits, points and commas.
+func plainSpelling(written string) string { return ornaments.Replace(text.Untypeset(written)) }
+
 // Evidence returns the decimal mark that a cell proves, if any.
-func Evidence(text string) Decimals {
-	switch text = spelling.Replace(text); {
-	case commaFraction.MatchString(text) && !groupedByComma.MatchString(text):
+func Evidence(cell string) Decimals {
+	switch cell = plainSpelling(cell); {
+	case commaFraction.MatchString(cell) && !groupedByComma.MatchString(cell):
 		return CommaDecimals
-	case pointFraction.MatchString(text) && !groupedByPoint.MatchString(text):
+	case pointFraction.MatchString(cell) && !groupedByPoint.MatchString(cell):
 		return PointDecimals
 	}
 	return UnknownDecimals
 }
 
 // Parse reads a number as people and programs write it.
-func (d Decimals) Parse(text string) (float64, error) {
+func (d Decimals) Parse(cell string) (float64, error) {
 	if d != CommaDecimals {
-		if number, err := strconv.ParseFloat(text, 64); err == nil {
+		if number, err := strconv.ParseFloat(cell, 64); err == nil {
 			return number, nil
 		}
 	}
-	if !strings.ContainsAny(text, "0123456789") && len(text) > len("-infinity") {
+	if !strings.ContainsFunc(cell, unicode.IsDigit) && len(cell) > len("-infinity") {
 		return 0, errNotNumber
 	}
-	if inner := wrapped.FindStringSubmatch(text); inner != nil {
+	if inner := wrapped.FindStringSubmatch(cell); inner != nil {
 		return PointDecimals.Parse(inner[1])
 	}
-	text = spelling.Replace(text)
-	hasPoint, hasComma := strings.Contains(text, "."), strings.Contains(text, ",")
+	cell = plainSpelling(cell)
+	hasPoint, hasComma := strings.Contains(cell, "."), strings.Contains(cell, ",")
 	switch {
-	case hasPoint && (hasComma || d == CommaDecimals) && groupedByPoint.MatchString(text):
-		text = strings.ReplaceAll(text, ".", "")
-	case hasComma && d != CommaDecimals && groupedByComma.MatchString(text):
-		if d == UnknownDecimals && !hasPoint && strings.Count(text, ",") == 1 {
+	case hasPoint && (hasComma || d == CommaDecimals) && groupedByPoint.MatchString(cell):
+		cell = strings.ReplaceAll(cell, ".", "")
+	case hasComma && d != CommaDecimals && groupedByComma.MatchString(cell):
+		if d == UnknownDecimals && !hasPoint && strings.Count(cell, ",") == 1 {
 			return 0, errAmbiguous
 		}
-		text = strings.ReplaceAll(text, ",", "")
+		cell = strings.ReplaceAll(cell, ",", "")
 	}
-	number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	number, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	if err != nil {
 		return 0, errNotNumber
 	}
@@ -77,8 +83,8 @@ func (d Decimals) Parse(text string) (float64, error) {
 }
 
 // IsBlank reports whether a cell is one of the usual ways to write "no value".
-func IsBlank(text string) bool {
-	switch strings.ToLower(text) {
+func IsBlank(cell string) bool {
+	switch strings.ToLower(cell) {
 	case "", "-", "--", "–", "—", "na", "n/a", "#n/a", "none", "null":
 		return true
 	}
@@ -86,14 +92,14 @@ func IsBlank(text string) bool {
 }
 
 // Position reads a step or an epoch. Here 1,000 is never ambiguous.
-func (d Decimals) Position(text string) (float64, error) {
+func (d Decimals) Position(cell string) (float64, error) {
 	if d == UnknownDecimals {
 		d = PointDecimals
 	}
-	if strings.ContainsAny(text, "/:[(eEiIsSf") {
-		if inner := counted.FindStringSubmatch(text); inner != nil {
-			text = inner[1]
+	if strings.ContainsAny(cell, "/:[(eEiIsSf") {
+		if inner := counted.FindStringSubmatch(cell); inner != nil {
+			cell = inner[1]
 		}
 	}
-	return d.Parse(text)
+	return d.Parse(cell)
 }
