@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -11,7 +13,7 @@ import (
 var corePackages = []string{"./series", "./parser/...", "./average/...", "./weights/...", "./internal/pickle", "./chart", "./internal/crc", "./build/tune"}
 
 func test() error {
-	browsers, err := needTools(chromium, firefox, unzip)
+	tools, err := needTools(chromium, firefox, unzip, compiler)
 	if err != nil {
 		return err
 	}
@@ -21,10 +23,11 @@ func test() error {
 	}{
 		{"Site", buildSite},
 		{"Linters and type checks", lint},
-		{"Go tests", func() error { return run(browsers, "go", "test", "./...") }},
+		{"Go tests", func() error { return run(tools, "go", "test", "./...") }},
+		{"The server under the race detector", func() error { return run(append(tools, "CGO_ENABLED=1"), "go", "test", "-race", "./server") }},
 		{"Go tests under WebAssembly", testUnderWasm},
 		{"The wheel", testWheel},
-		{"Browser tests", func() error { return testInBrowsers(browsers) }},
+		{"Browser tests", func() error { return testInBrowsers(tools) }},
 	} {
 		fmt.Println("==", step.name)
 		if err := step.run(); err != nil {
@@ -66,6 +69,8 @@ func testUnderWasm() error {
 	return run(wasmEnv, "go", append([]string{"test", "-exec", runner}, corePackages...)...)
 }
 
+var servedTest = regexp.MustCompile(`^(main|handover|viewer.*)\.test\.js$`)
+
 func testInBrowsers(env []string) error {
 	tests, err := filepath.Glob("e2e/*.test.js")
 	if err != nil {
@@ -74,7 +79,13 @@ func testInBrowsers(env []string) error {
 	if err := buildCLI(); err != nil {
 		return err
 	}
-	return run(env, "node", append([]string{"--test", "--test-concurrency=1", "--test-reporter=spec"}, tests...)...)
+	// The main job and the viewer are tested through "podium serve" too.
+	served := slices.DeleteFunc(slices.Clone(tests), func(name string) bool { return !servedTest.MatchString(filepath.Base(name)) })
+	node := []string{"--test", "--test-concurrency=1", "--test-reporter=spec"}
+	if err := run(env, "node", slices.Concat(node, tests)...); err != nil {
+		return err
+	}
+	return run(append(env, "TRANSPORT=server"), "node", slices.Concat(node, served)...)
 }
 
 // cli is where the browser tests and the benchmarks find the command-line tool.

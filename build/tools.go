@@ -113,6 +113,8 @@ var (
 		"firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox",
 	}, "firefox-esr", "--cask firefox"}
 	unzip = systemTool{"UNZIP_PROGRAM", []string{"unzip"}, "unzip", "unzip"}
+	// compiler is for Go's race detector.
+	compiler = systemTool{"CC", []string{"gcc", "clang"}, "build-essential", "gcc"}
 )
 
 // path returns where the program is, or nothing.

@@ -256,9 +256,9 @@ func TestTheSieveChangesNothingThatIsRead(t *testing.T) {
 		if !strings.HasSuffix(s.name, ".log") {
 			continue
 		}
-		want, _ := parse(s.name, []byte("x0y\n"+s.text))
-		if got, _ := parse(s.name, afterProse(s.text)); outline(got) != outline(want) {
-			t.Errorf("%s:\n got %s\nwant %s", s.text, outline(got), outline(want))
+		want, _ := parse(s.name, []byte("x0y\n"+s.content))
+		if got, _ := parse(s.name, afterProse(s.content)); outline(got) != outline(want) {
+			t.Errorf("%s:\n got %s\nwant %s", s.content, outline(got), outline(want))
 		}
 	}
 }

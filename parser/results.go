@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/history"
 	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/parser/printed"
@@ -17,6 +19,10 @@ import (
 var (
 	countedName  = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:(epoch|ep|e)|step|iter|iteration|checkpoint|ckpt)[-_= ]?(\d{1,18})(?:\D|$)`)
 	numberedName = regexp.MustCompile(`()(\d{1,18})\.\w+$`)
+	// roundName holds one long number, which ends as the steps of evaluations do, and as seeds, dates and IDs seldom do.
+	roundName = regexp.MustCompile(`^(?:\D*\d{1,2})?\D*[_-]()(\d{2,16}00)[_.-]\D*$`)
+	// sizeWords explain a round number as something else than a step.
+	sizeWords = metric.SetOf("seed n samples images imgs examples size len length dim top")
 )
 
 // resultName is what the name of one epoch's result file says, as in metrics_epoch_3.json.
@@ -24,19 +30,25 @@ type resultName struct {
 	// pattern has * in place of the number.
 	pattern string
 	number  int64
-	// counted says that a word calls the number a step or, if epochs is set, an epoch.
+	// counted says that a word or its form shows the number to be a step or, if epochs is set, an epoch.
 	counted, epochs bool
 }
 
 func readResultName(name string) (found resultName, ok bool) {
 	base := path.Base(name)
-	if !slices.Contains([]string{".json", ".csv", ".txt"}, text.Extension(base)) || text.NamedAsOther(base) {
+	if !slices.Contains([]string{".json", ".csv", ".txt", ".log"}, text.Extension(base)) || text.NamedAsOther(base) {
 		return found, false
 	}
 	match := countedName.FindStringSubmatchIndex(base)
-	if found.counted = match != nil; found.counted {
-		found.epochs = match[2] >= 0
-	} else if match = numberedName.FindStringSubmatchIndex(base); match == nil {
+	found.epochs = match != nil && match[2] >= 0
+	if match == nil && strings.Contains(base, "00") && !sizeWords.AnyExact(metric.Words(base)) {
+		match = roundName.FindStringSubmatchIndex(base)
+	}
+	if found.counted = match != nil; !found.counted {
+		match = numberedName.FindStringSubmatchIndex(base)
+	}
+	// A console's output is a result only if it is an evaluation's.
+	if match == nil || text.Extension(base) == ".log" && !(found.counted && metric.SplitOf(metric.Words(base)).HeldOut()) {
 		return found, false
 	}
 	// Eighteen digits always fit.
@@ -65,17 +77,20 @@ func parseResult(name string, file *io.SectionReader) ([]*series.Log, error) {
 	for _, read := range []func(string, *io.SectionReader) ([]*series.Log, error){history.Parse, table.Parse, printed.Parse} {
 		// What fails here fails again, and is reported, under the reader's own format.
 		if logs, _ := read(as, io.NewSectionReader(file, 0, file.Size())); len(logs) == 1 {
-			return one(found.place(logs[0]), nil)
+			return one(found.place(logs[0], text.Extension(name) == ".log"), nil)
 		}
 	}
 	return nil, nil
 }
 
-func (n resultName) place(read *series.Log) *series.Log {
+// place returns nil for a log that is more than one result. A printed evaluation may repeat its trials, of which the mean counts.
+func (n resultName) place(read *series.Log, repeats bool) *series.Log {
 	placed := &series.Log{StepsAreEpochs: n.epochs || !n.counted && read.StepsAreEpochs, Damage: read.Damage, Unfinished: read.Unfinished}
 	for _, column := range read.Columns {
 		point := column.Points().First()
-		if column.Len() != 1 || !n.counted && (read.Unnumbered || point.Step != n.number) {
+		if repeats && read.Unnumbered {
+			point.Value = meanOf(column)
+		} else if column.Len() != 1 || !n.counted && (read.Unnumbered || point.Step != n.number) {
 			return nil
 		}
 		if point.Step = n.number; column.Tag != "epoch" || !placed.StepsAreEpochs && !read.StepsAreEpochs {
@@ -86,4 +101,11 @@ func (n resultName) place(read *series.Log) *series.Log {
 		return nil
 	}
 	return placed
+}
+
+func meanOf(column *series.Column) (mean float64) {
+	for point := range column.Points().All() {
+		mean += point.Value / float64(column.Len())
+	}
+	return mean
 }

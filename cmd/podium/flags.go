@@ -160,9 +160,14 @@ func orHere(paths []string) []string {
 	return paths
 }
 
+// nativeConfig reads with every core. Progress may be nil.
+func nativeConfig(progress func(job string, done, total int64)) engine.Config {
+	return engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Progress: progress}
+}
+
 // load reads the paths, and printed logs by a pattern if there is one.
 func load(ctx context.Context, c *console, paths []string, pattern string) (*engine.Workspace, error) {
-	workspace := engine.New(engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Progress: c.progress})
+	workspace := engine.New(nativeConfig(c.progress))
 	folders, err := disk.Folders(orHere(paths))
 	if err := cmp.Or(err, workspace.SetPattern(ctx, pattern)); err != nil {
 		return nil, err

@@ -7,12 +7,10 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
 	"github.com/podium-ml/podium/server"
 )
@@ -78,7 +76,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, c *console, paths []string) error
 
 func (f *serveFlags) configure(paths []string) (err error) {
 	config := &f.config
-	config.Engine = engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true}
+	config.Engine = nativeConfig(nil)
 	if config.Machine, err = os.Hostname(); err != nil {
 		return err
 	}

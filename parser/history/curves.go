@@ -19,6 +19,21 @@ type curve struct {
 	// steps are set where the values have their own, and axis says whether they are "epoch" or "step".
 	steps []float64
 	axis  string
+	// averaged says that each value is the mean of a list.
+	averaged bool
+}
+
+// meansIn reads a list of lists of numbers, such as the rewards of each evaluation's episodes.
+func meansIn(items list) (found curve, ok bool) {
+	for _, item := range items {
+		inner, _ := item.(numbers)
+		if len(inner.values) == 0 {
+			return curve{}, false
+		}
+		found.values = append(found.values, mean(inner.values))
+	}
+	found.averaged = true
+	return found, len(items) > 0
 }
 
 // pairsIn reads a list such as [(100, 0.5), (200, 0.4)].
@@ -42,20 +57,38 @@ func isCount(number float64) bool { return number == math.Trunc(number) && rows.
 type counter struct {
 	curve
 	split metric.Split
+	// serves is the tag that it counts for, or "" for any.
+	serves string
 }
 
 // counterOf reports whether a list counts epochs or steps, as "epoch" and "val_steps" do.
 func counterOf(c curve) (counter, bool) {
 	words := metric.Words(c.tag)
 	split := metric.SplitOf(words)
-	role := rows.Describe(strings.Join(slices.DeleteFunc(words, metric.IsSplitWord), " ")).Role
+	role := roleOf(strings.Join(slices.DeleteFunc(words, metric.IsSplitWord), " "))
+	// A list may count for one other alone: loss_T and loss_steps for loss, and loss/steps for loss/values.
+	serves := ""
+	if cut := strings.LastIndexAny(c.tag, "_/"); cut > 0 && !role.Counts() {
+		serves, role = c.tag[:cut], roleOf(c.tag[cut+1:])
+	}
 	if c.axis = "step"; role == rows.Epoch {
 		c.axis = "epoch"
 	}
 	// The steps of each episode are a length, which goes up and down.
 	rising := slices.IsSorted(c.values) && (len(c.values) == 1 || len(c.values) > 1 && c.values[0] < c.values[len(c.values)-1])
 	whole := !slices.ContainsFunc(c.values, func(value float64) bool { return !isCount(value) })
-	return counter{c, split}, role.Counts() && whole && (rising || role == rows.Epoch && len(c.values) > 0)
+	return counter{c, split, serves}, role.Counts() && whole && (rising || role == rows.Epoch && len(c.values) > 0 && serves == "")
+}
+
+// roleOf also knows two names that count only as lists. In a table's row they may be a setting or a temperature.
+func roleOf(name string) rows.Role {
+	switch strings.ToLower(name) {
+	case "episodes":
+		return rows.Epoch
+	case "t":
+		return rows.Step
+	}
+	return rows.Describe(name).Role
 }
 
 // fit is higher for the counter that better suits a list of its length: one of the same split, and epochs before steps.
@@ -71,30 +104,41 @@ func (c counter) fit(split metric.Split) int {
 }
 
 type group struct {
-	part   string
-	length int
+	part, serves string
+	length       int
 }
 
 // number gives the lists their steps, from a counter of the same length. It returns the lists that are not counters.
 func number(curves []curve) []curve {
 	// Only a few counters can be meant, however many a file holds.
 	const most = 8
+	served := map[group]bool{}
+	for i, c := range curves {
+		curves[i].tag = strings.TrimSuffix(c.tag, "/values")
+		served[group{c.part, curves[i].tag, len(c.values)}] = true
+	}
 	counters := map[group][]counter{}
 	curves = slices.DeleteFunc(curves, func(c curve) bool {
 		found, ok := counterOf(c)
-		if key := (group{c.part, len(c.values)}); ok && len(counters[key]) < most {
+		key := group{c.part, found.serves, len(c.values)}
+		if ok = ok && (key.serves == "" || served[key]); ok && len(counters[key]) < most {
 			counters[key] = append(counters[key], found)
 		}
 		return ok || len(c.values) == 0 || c.tag == ""
 	})
 	for i, c := range curves {
-		if rivals := counters[group{c.part, len(c.values)}]; c.steps == nil && rivals != nil {
+		rivals := counters[group{c.part, c.tag, len(c.values)}]
+		if rivals == nil {
+			rivals = counters[group{c.part, "", len(c.values)}]
+		}
+		if c.steps == nil && rivals != nil {
 			split := metric.Describe(c.tag).Split
 			best := slices.MaxFunc(rivals, func(a, b counter) int { return a.fit(split) - b.fit(split) })
 			curves[i].steps, curves[i].axis = best.values, best.axis
 		}
 	}
-	return curves
+	// With no counter to show that the outer list runs through the training, it may as well run through folds.
+	return slices.DeleteFunc(curves, func(c curve) bool { return c.averaged && c.steps == nil })
 }
 
 // logsOf returns a log for each training that has a list of scores. A run counts one thing on its axis,

@@ -160,6 +160,11 @@ func (f *finder) visitList(items list, at spot) {
 		f.curves = append(f.curves, pairs)
 		return
 	}
+	if means, ok := meansIn(items); ok && rows.IsScore(at.tag) {
+		means.spot = at
+		f.curves = append(f.curves, means)
+		return
+	}
 	records := areRecords(items)
 	for i, item := range items {
 		if record, ok := item.(dict); ok && records {

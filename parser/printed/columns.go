@@ -7,11 +7,16 @@ import (
 	"strings"
 )
 
-var cellBreak = regexp.MustCompile(`\s*[|│┃,;\t]\s*|\s{2,}`)
+var (
+	cellBreak = regexp.MustCompile(`\s*[|│┃,;\t]\s*|\s{2,}`)
+	// tuple holds several cells in one pair of brackets.
+	tuple = regexp.MustCompile(`\(([^()]*,[^()]*)\)`)
+)
 
 // cellsOf returns the cells of a line in a printed table, less the logger's words in front of them.
 func cellsOf(line []byte) []string {
 	plain := loggerPrefix.ReplaceAllString(escapeCode.ReplaceAllString(string(line), ""), "")
+	plain = tuple.ReplaceAllString(plain, ",$1,")
 	cells := slices.DeleteFunc(cellBreak.Split(strings.TrimSpace(plain), -1), func(cell string) bool { return cell == "" })
 	if len(cells) == 1 {
 		return strings.Fields(cells[0])

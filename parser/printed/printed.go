@@ -32,8 +32,9 @@ const (
 )
 
 var (
-	// logEnding is how consoles are saved: train.log, nohup.out, train.log.1, job.o4711, log.rank0, stdout.
-	logEnding = regexp.MustCompile(`(?i)(?:\.(?:log|out|err|stdout|stderr)|(?:^|[_-])(?:log|stdout|stderr))(?:\.(?:rank)?\d+)?$|\.[oe]\d{3,}$`)
+	// consoleName is how consoles are saved: train.log, nohup.out, train.log.1, log.rank0, stdout and train_output,
+	// and by schedulers job.o4711, job.o4711.2 and out.job.4711.
+	consoleName = regexp.MustCompile(`(?i)(?:\.|^|[_-])(?:log|out|err|output|stdout|stderr)(?:[._-](?:rank)?\d+)*$|\.[oe]\d{3,}(?:[.-]\d+)?$|^(?:log|out|err|output|stdout|stderr)[._-].*[._-]\d{3,}$`)
 	// toolLog is what trackers log about themselves.
 	toolLog = regexp.MustCompile(`wandb/(?:.*/)?debug(?:-internal|-core|-cli[^/]*)?\.log$`)
 )
@@ -47,12 +48,12 @@ func Match(name string) bool {
 		// Most of a large folder is passed over here, which is quicker than the expression.
 		return false
 	}
-	return logEnding.MatchString(path.Base(name)) && !toolLog.MatchString(name)
+	return consoleName.MatchString(path.Base(name)) && !toolLog.MatchString(name)
 }
 
 // namedAsPrinted reports whether a file's name promises a log.
 func namedAsPrinted(name string) bool {
-	return logEnding.MatchString(path.Base(name)) || text.NamedAsLog(name) && text.Extension(name) == ".txt"
+	return consoleName.MatchString(path.Base(name)) || text.NamedAsLog(name) && text.Extension(name) == ".txt"
 }
 
 // Parse reads a printed log. It returns several logs where the lines count folds.

@@ -353,7 +353,7 @@ func (r *reading) finish(skeleton string) {
 		slices.ContainsFunc(r.tokens, func(t token) bool {
 			return t.is == word && (metric.Describe(t.text).Loss || rows.Describe(t.text).Role.Counts())
 		})
-	if slices.ContainsFunc(r.tokens, isSample) {
+	if slices.ContainsFunc(r.tokens, isSample) || referenceMark.MatchString(skeleton) {
 		r.fields = nil
 	}
 	// "Train loss: 0.3, accuracy: 0.9" often gives the validation's accuracy, unless that is named as well.
@@ -382,6 +382,9 @@ func (r *reading) placeBareCounts() {
 	}
 	r.opens = true
 }
+
+// referenceMark heads the score that the real data gets, which is not the model's.
+var referenceMark = regexp.MustCompile(`\[(?i:ground[ _]truth|gt|real)\]`)
 
 // isSample tells the name of an image or a sound, whose score is not the model's.
 func isSample(t token) bool {

@@ -13,8 +13,8 @@ import (
 const (
 	// manyShapes is more than a training's own statements print. Beyond it, a log also holds text that never repeats.
 	manyShapes = 2000
-	// longestRemark is the most pieces in a heading or a header, which has no number.
-	longestRemark = 16
+	// A line with no number says something only as a heading or a table's header, which have at most so many pieces.
+	longestHeading, longestHeader = 16, 64
 	// shortestProse is the fewest pieces in a row that are taken for free text, if no number needs them.
 	shortestProse = 5
 	// shortestHash is the fewest hexadecimal digits that are taken for an ID.
@@ -43,7 +43,7 @@ type traits uint16
 const (
 	holdsWord traits = 1 << iota
 	holdsInteger
-	// holdsMeasure is a fraction, a percentage, a time, or a count such as 3/10.
+	// holdsMeasure is a fraction, a percentage, or a count such as 3/10.
 	holdsMeasure
 	// namesNumber is a score or a counter, and namesColumn one that marks a table's header.
 	namesNumber
@@ -67,7 +67,7 @@ func (s *sieve) sift(skeleton []byte) []byte {
 		return skeleton
 	case s.markNeeded():
 		return s.join()
-	case len(s.pieces) <= longestRemark && (all.has(setsScene|namesColumn) || !all.has(holdsWord)):
+	case len(s.pieces) <= longestHeading && (all.has(setsScene) || !all.has(holdsWord)), len(s.pieces) <= longestHeader && all.has(namesColumn):
 		return skeleton
 	}
 	return nil
@@ -119,7 +119,7 @@ func traitsOf(text string) traits {
 	}
 	integer := strings.ContainsRune(text, markInteger)
 	add(holdsInteger, integer)
-	add(holdsMeasure, strings.ContainsAny(text, string([]rune{markReal, markTime})) || integer && strings.ContainsAny(text, "%[") || strings.Contains(text, "\x01/\x01"))
+	add(holdsMeasure, strings.ContainsRune(text, markReal) || integer && strings.ContainsAny(text, "%[") || strings.Contains(text, "\x01/\x01"))
 	add(endsPhrase, strings.ContainsAny(text[max(len(text)-1, 0):], ",;|"))
 	add(needsWhole, strings.ContainsRune(text, markBar) || speaksOfSaving(text))
 	bare := strings.TrimRight(text, `'",;:)]`)

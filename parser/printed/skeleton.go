@@ -96,12 +96,26 @@ func (s *scan) read(line []byte) {
 				out, i = s.endWord(out, line, start, i)
 			}
 		case digit:
-			out, i = s.readNumber(out, line, i)
+			if startsName(line, i) {
+				out, i = append(out, c), i+1
+			} else {
+				out, i = s.readNumber(out, line, i)
+			}
 		case special:
 			out, i = s.readSpecial(out, line, i)
 		}
 	}
 	s.skeleton = out
+}
+
+// startsName reports whether the digit at i is the start of a name, as in 3D and 3px_error, and no number with a unit.
+func startsName(line []byte, i int) bool {
+	if !is(line, i+1, letter) {
+		return false
+	}
+	rest := line[i+1 : skip(line, i+1, letter)]
+	unit, name, _ := bytes.Cut(rest, []byte("_"))
+	return bytes.EqualFold(unit, []byte("d")) || len(unit) > 0 && len(unit) <= len("px") && len(name) > 0
 }
 
 // endWord decides about a word that may be a number, as "nan" is, or have one attached, as "top-5" and "epoch5" have.

@@ -188,12 +188,13 @@ func isHeldOut(column *rows.Column) bool {
 // These are what a printed line has and a column's name has not.
 var (
 	timeOfDay      = regexp.MustCompile(`\d:\d\d:\d\d`)
+	halfTuple      = regexp.MustCompile(`^\(\w+,$|\w \(\w+$`)
 	labelledNumber = regexp.MustCompile(`[:= ]-?\d+\.\d|[:=] *\d|(?i:epoch|step|iter)\W+\d`)
 )
 
 // areNames tells names from a line such as "epoch 1 loss 0.5".
 func areNames(fields []string) bool {
-	if slices.ContainsFunc(fields, timeOfDay.MatchString) {
+	if slices.ContainsFunc(fields, timeOfDay.MatchString) || slices.ContainsFunc(fields, halfTuple.MatchString) {
 		return false
 	}
 	numbers, labelled := 0, 0

@@ -11,12 +11,18 @@ import math
 import os
 import re
 import shutil
+import signal
+import socket
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from importlib import metadata
 from pathlib import Path
+from unittest import mock
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import podium
 
@@ -134,3 +140,53 @@ class Scalars(InEmptyFolder):
         columns = podium.scalars(run, tag="loss")
         rows = [dict(zip(columns, row)) for row in zip(*columns.values())]
         self.assertEqual(rows, json.loads(output(SCRIPTS / "podium", "scalars", run, "--tag", "loss", "--json")))
+
+
+def listens(url: str) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
+
+
+class Show(InEmptyFolder):
+    def show(self, **flags: str) -> podium.Page:
+        page = podium.show(write_run("run"), height=500, **flags)
+        self.addCleanup(page.stop)
+        return page
+
+    def test_serves_the_page_until_it_is_stopped(self) -> None:
+        page = self.show()
+        self.assertRegex(page.url, r"^http://127\.0\.0\.1:\d+/#token=\w+$")
+        self.assertRegex(page._repr_html_(), f'<iframe src="{page.url}" .*height="500"')
+        with build_opener(ProxyHandler({})).open(page.url) as response:
+            self.assertIn(b"Podium", response.read())
+        page.stop()
+        self.assertFalse(listens(page.url))
+
+    def test_goes_through_a_proxy(self) -> None:
+        self.assertRegex(self.show(proxy="https://lab/proxy/{port}").url, r"^https://lab/proxy/\d+/#token=\w+$")
+        with mock.patch.dict(os.environ, JUPYTERHUB_SERVICE_PREFIX="/user/a/"):
+            self.assertRegex(self.show().url, r"^/user/a/proxy/\d+/#token=\w+$")
+
+    def test_raises_what_the_command_printed(self) -> None:
+        with self.assertRaisesRegex(podium.PodiumError, "nowhere"):
+            podium.show("nowhere")
+
+    def test_outlives_an_interrupt_but_not_the_kernel(self) -> None:
+        script = """
+import podium, signal
+signal.signal(signal.SIGINT, lambda *_: print("interrupted", flush=True))
+print(podium.show(".").url, flush=True)
+input()
+"""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-c", script], **pipes, text=True, start_new_session=True) as kernel:
+            url = kernel.stdout.readline()
+            os.killpg(kernel.pid, signal.SIGINT)
+            self.assertEqual(kernel.stdout.readline(), "interrupted\n")
+            with build_opener(ProxyHandler({})).open(url.strip()) as response:
+                self.assertEqual(response.status, 200)
+            kernel.kill()
+        deadline = time.monotonic() + 120
+        while listens(url) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        self.assertFalse(listens(url))

@@ -34,7 +34,7 @@ const (
 var names = map[Role][]string{
 	Step: strings.Split("global step,global steps,global step max steps,trainer global step,step,steps,total timesteps,time total timesteps,"+
 		"timesteps total,num timesteps,timesteps,timestep,total steps,num steps,iteration,iterations,iter,iters,itr,update,updates,"+
-		"num updates,schritt,paso,etape,étape,步数,шаг", ","),
+		"num updates,t env,env step,env steps,schritt,paso,etape,étape,步数,шаг", ","),
 	Epoch: strings.Split("epoch,epochs,ep,episode,round,epoche,epoca,época,epoque,époque,epoka,эпоха,エポック,轮次,轮数,에폭", ","),
 	Time:  {"wall time", "walltime", "timestamp"},
 	Split: {"phase", "split", "mode", "stage", "set", "subset"},
