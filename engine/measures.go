@@ -1,21 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
-	"github.com/podium-ml/podium/series"
 )
-
-// otherRanking is the ranking by a metric other than the first. Its scores follow that metric's own rule.
-type otherRanking struct {
-	selector.Ranking
-	byPath map[string]*selector.Entry
-}
 
 // rankByAll ranks by the first metric, applies the constraints, and chooses the best by each metric.
 func (r *Result) rankByAll() {
@@ -78,40 +68,6 @@ func (r *Result) trimSteps(count int) {
 	r.Entries = slices.DeleteFunc(r.Entries, func(e selector.Entry) bool { return !e.Chosen && e.Rank > count })
 }
 
-// otherMetrics returns those of Also and Where, each once.
-func (r *Result) otherMetrics() []string {
-	constraints, _ := parseConstraints(r.Query.Where) // Rank has validated them.
-	var names []string
-	for _, name := range slices.Concat(r.Query.Also, convertAll(constraints, func(c constraint) string { return c.tag })) {
-		if !slices.Contains(names, name) && (slices.Contains(r.Query.Also, name) || name != stepTag && name != epochTag) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (r *Result) optionsBy(name string) selector.Options {
-	options := r.options
-	options.Metric, options.Mode = name, r.Query.Modes[name]
-	if name == r.Metric {
-		options.Mode = cmp.Or(options.Mode, r.Query.Mode)
-	}
-	return options
-}
-
-func (r *Result) rankingBy(name string) *otherRanking {
-	if r.by[name] == nil {
-		other := &otherRanking{Ranking: r.w.catalog.Rank(r.optionsBy(name)), byPath: map[string]*selector.Entry{}}
-		for i := range other.Entries {
-			for _, name := range pathsOf(&other.Entries[i]) {
-				other.byPath[name] = &other.Entries[i]
-			}
-		}
-		r.by[name] = other
-	}
-	return r.by[name]
-}
-
 // chooseByEach chooses the top of each group by each metric, among the entries that meet the constraints.
 func (r *Result) chooseByEach(constraints []constraint) {
 	own := map[string]*selector.Entry{}
@@ -166,36 +122,6 @@ func (r *Result) notesFrom(other *selector.Ranking) {
 // Reasons says by which of several metrics an entry is among the best.
 func (r *Result) Reasons(e *selector.Entry) []string { return slices.Clip(r.reasons[Label(e)]) }
 
-// Value returns an entry's score by any metric, if it has one.
-func (r *Result) Value(e *selector.Entry, name string) (float64, bool) {
-	if name == r.Metric && e.Rank > 0 {
-		return e.Value, true
-	}
-	return r.scoreBy(e, name)
-}
-
-// scoreBy is Value for an entry of any ranking.
-func (r *Result) scoreBy(e *selector.Entry, name string) (float64, bool) {
-	if e.Checkpoint == nil {
-		point, exact := reading(e, e.Training.Find(name))
-		return point.Value, exact && series.Finite(point.Value)
-	}
-	if other := r.rankingBy(name).byPath[e.Checkpoint.Path]; other != nil {
-		return other.Value, true
-	}
-	return 0, false
-}
-
-// reading returns the last point of a source up to an entry, and whether that is at the entry's own step.
-func reading(e *selector.Entry, source *selector.Source) (point series.Point, exact bool) {
-	if source != nil && e.Source != nil && e.Step != nil {
-		if point, exact, ok := e.Reading(source); ok {
-			return point, exact
-		}
-	}
-	return series.Point{Value: math.NaN()}, false
-}
-
 // Values returns an entry's scores by the metrics of Also, Where and Columns.
 func (r *Result) Values(e *selector.Entry) map[string]float64 {
 	values := map[string]float64{}
@@ -205,48 +131,4 @@ func (r *Result) Values(e *selector.Entry) map[string]float64 {
 		}
 	}
 	return values
-}
-
-// FrontPoint is an entry by two metrics.
-type FrontPoint struct {
-	Entry *selector.Entry
-	X, Y  float64
-	// Unbeaten says that no other entry is as good by both and better by one.
-	Unbeaten bool
-}
-
-// Front returns the ranked entries that have a value of both metrics, the best by the first metric first.
-func (r *Result) Front(x, y string) []FrontPoint {
-	var points []FrontPoint
-	for i := range r.Entries {
-		e := &r.Entries[i]
-		valueX, okX := r.Value(e, x)
-		if valueY, okY := r.Value(e, y); okX && okY {
-			points = append(points, FrontPoint{Entry: e, X: valueX, Y: valueY})
-		}
-	}
-	byX, byY := betterFirst(r.ModeOf(x)), betterFirst(r.ModeOf(y))
-	slices.SortStableFunc(points, func(a, b FrontPoint) int { return cmp.Or(byX(a.X, b.X), byY(a.Y, b.Y)) })
-	var last *FrontPoint
-	for i := range points {
-		if p := &points[i]; last == nil || byY(p.Y, last.Y) < 0 || p.X == last.X && p.Y == last.Y {
-			p.Unbeaten, last = true, p
-		}
-	}
-	return points
-}
-
-// ModeOf returns which way a metric is better.
-func (r *Result) ModeOf(name string) metric.Mode {
-	if name == r.Metric {
-		return r.Mode
-	}
-	return r.rankingBy(name).Mode
-}
-
-func betterFirst(mode metric.Mode) func(a, b float64) int {
-	if mode == metric.Max {
-		return func(a, b float64) int { return cmp.Compare(b, a) }
-	}
-	return cmp.Compare[float64]
 }

@@ -109,3 +109,15 @@ func (r *Result) quantity(e *selector.Entry, tag string) float64 {
 	}
 	return math.NaN()
 }
+
+// otherMetrics returns those of Also and Where, each once.
+func (r *Result) otherMetrics() []string {
+	constraints, _ := parseConstraints(r.Query.Where) // Rank has validated them.
+	var names []string
+	for _, name := range slices.Concat(r.Query.Also, convertAll(constraints, func(c constraint) string { return c.tag })) {
+		if !slices.Contains(names, name) && (slices.Contains(r.Query.Also, name) || name != stepTag && name != epochTag) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
