@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/metric"
@@ -78,13 +77,6 @@ func namesTheRun(name string) bool {
 // compareValues orders numbers by size, and before other text.
 func compareValues(a, b string) int {
 	return compareCells(valueCell(a), valueCell(b), false)
-}
-
-func valueCell(text string) cell {
-	if number, err := strconv.ParseFloat(text, 64); err == nil {
-		return numberCell(text, number)
-	}
-	return cell{text: text}
 }
 
 // Condition keeps the runs whose hyperparameter stands in a relation to a value: "=", "≠", "≤" or "≥".

@@ -89,3 +89,7 @@ func (s *Session) tradeOff() chart.Figure {
 	}
 	return figure
 }
+
+func (s *Session) hasCurve() bool {
+	return slices.ContainsFunc(s.Result.Trainings, func(t *selector.Training) bool { return t.Find(s.Result.Metric) != nil })
+}

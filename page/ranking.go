@@ -122,10 +122,6 @@ func (s *Session) mayLackLinked() bool {
 	return r.StepsOnly || len(r.Entries) == 0 && !narrowed || len(r.Missing) > 0 || slices.ContainsFunc(r.All(), func(e *selector.Entry) bool { return e.Broken })
 }
 
-func (s *Session) hasCurve() bool {
-	return slices.ContainsFunc(s.Result.Trainings, func(t *selector.Training) bool { return t.Find(s.Result.Metric) != nil })
-}
-
 func (s *Session) metricChoices() []string {
 	names := []string{}
 	for _, source := range s.metrics[:min(len(s.metrics), mostChoices)] {
@@ -224,15 +220,6 @@ func nameOf(e *selector.Entry) string {
 		return cmp.Or(e.Name, fmt.Sprintf("Step %d", *e.Step))
 	}
 	return path.Base(e.Checkpoint.Path)
-}
-
-// colourOf is -1 where there are no runs to tell apart.
-func (s *Session) colourOf(e *selector.Entry, colours map[string]int) int {
-	if e.Training == nil || len(s.Workspace.Catalog().Trainings) < 2 {
-		return -1
-	}
-	parts := e.Training.Parts()
-	return colours[parts[len(parts)-1].Name]
 }
 
 // twinNames leaves out the folder of twins that lie beside the checkpoint.

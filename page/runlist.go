@@ -129,3 +129,12 @@ func (s *Session) runList() RunList {
 	}
 	return list
 }
+
+// colourOf is -1 where there are no runs to tell apart.
+func (s *Session) colourOf(e *selector.Entry, colours map[string]int) int {
+	if e.Training == nil || len(s.Workspace.Catalog().Trainings) < 2 {
+		return -1
+	}
+	parts := e.Training.Parts()
+	return colours[parts[len(parts)-1].Name]
+}

@@ -176,7 +176,11 @@ function Figure(props: Props & Zoom & { compact?: boolean }): JSX.Element {
             )}
           </div>
         )}
-        {drawing?.lines.length === 0 && drawing.markers.length === 0 && <p class="plot-empty">Nothing to draw here.</p>}
+        {drawing?.lines.length === 0 && drawing.markers.length === 0 && (
+          <p class="plot-empty">
+            {drawing.outliers.length > 0 ? "Every value is NaN or infinite." : "Nothing to draw here."}
+          </p>
+        )}
       </div>
       {plot && cursor && !selection && tooltip && tooltip.rows.length > 0 && (
         <Readings
