@@ -11,9 +11,9 @@ export const served = process.env.TRANSPORT === "server";
 export const pageOnly = { skip: served && "about the static page" };
 
 /** Gives a suite one browser. Each test gets a site, and so saved work, of its own, and fails on any uncaught error in the page. */
-export function suite(name = "chromium") {
+export function suite(name = "chromium", browserArguments = []) {
   const shared = { tabs: [], servers: [] };
-  before(async () => Object.assign(shared, await launch(name)));
+  before(async () => Object.assign(shared, await launch(name, browserArguments)));
   after(() => shared.browser?.close());
   beforeEach(async () => Object.assign(shared, { site: await serve() }));
   afterEach(async () => {
@@ -27,9 +27,9 @@ export function suite(name = "chromium") {
     );
   });
   /** Starts `podium serve` for the length of the test. */
-  shared.server = async (...paths) => {
-    for (const path of paths) backdate(path);
-    shared.servers.push(await startServer(cli, ...paths));
+  shared.server = async (...words) => {
+    for (const word of words) if (!word.startsWith("--")) backdate(word);
+    shared.servers.push(await startServer(cli, ...words));
     return shared.servers.at(-1);
   };
   shared.tab = async (setUp, url = served ? "about:blank" : shared.site.url) => {

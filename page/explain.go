@@ -38,7 +38,7 @@ func (s *Session) howToReadAgain() string {
 func Explain(err error) string {
 	text := strings.TrimSuffix(engine.Explain(err), ".")
 	if _, tooMany := errors.AsType[*engine.TooManyPointsError](err); tooMany {
-		text += ". The podium command-line tool has no such limit"
+		text += ". The command podium serve shows this page with no such limit"
 	}
 	if _, several := errors.AsType[*mean.SeveralModelsError](err); several {
 		text += " as the Model key, under More"

@@ -116,6 +116,8 @@ func (c call) refresh(none) (Answer, error) {
 type Drop struct {
 	Sources []Dropped `json:"sources"`
 	Example bool      `json:"example"`
+	// Reconnect says that the user was asked for what a saved workspace lacks.
+	Reconnect bool `json:"reconnect"`
 }
 
 // Dropped is a folder, or a list of loose files.
@@ -131,8 +133,11 @@ func (c call) add(drop Drop) error {
 	for i, source := range drop.Sources {
 		folders[i] = engine.Folder{Name: source.Name, FS: c.browser.Dropped(i, source.ID), Frozen: !source.Live}
 	}
-	if drop.Example {
+	switch {
+	case drop.Example:
 		return c.AddExample(c.ctx, folders[0])
+	case drop.Reconnect:
+		return c.Reconnect(c.ctx, folders...)
 	}
 	return c.Add(c.ctx, folders...)
 }

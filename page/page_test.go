@@ -71,6 +71,24 @@ func TestAnotherMetricResetsItsDirectionAndTheTicks(t *testing.T) {
 	}
 }
 
+func TestTicksThatAnotherMetricClearsAreToldOfAndCanBeBroughtBack(t *testing.T) {
+	s := open(t)
+	if got := after(t, s, `{"top": 2}`).Cleared; got != "" {
+		t.Errorf("with no ticks by hand, it says %q", got)
+	}
+	id := after(t, s, `{}`).Ranking.Ranked.Rows[5].ID
+	s.Toggle("pick", id)
+	after(t, s, `{"metric": "val/acc"}`)
+	if got := after(t, s, `{"top": 1}`).Cleared; !strings.Contains(got, "the 1 tick that you changed") {
+		t.Errorf("got %q", got)
+	}
+	s.Toggle("restore", "")
+	screen := after(t, s, `{}`)
+	if !s.Settings.Picks[id] || screen.Cleared != "" || screen.Ranking.Metric != "val/acc" {
+		t.Errorf("got %v and %q by %s", s.Settings.Picks, screen.Cleared, screen.Ranking.Metric)
+	}
+}
+
 func TestSmoothingMovesTheRankingOnlyUnderItsRule(t *testing.T) {
 	s := open(t)
 	for _, c := range [][2]string{{`{"weights": {"val/loss": 0.9}}`, "step_2.pt"}, {`{"score": "smoothed"}`, "step_3.pt"}, {`{"weights": {"val/loss": 0}}`, "step_2.pt"}} {

@@ -55,6 +55,31 @@ func TestTicksSurvive(t *testing.T) {
 	}
 }
 
+func TestReconnectingRefusesAnotherFolderAndChangesNothing(t *testing.T) {
+	a := newTab(t, browser{}).drop(runOf("run", 1, 2, 3, 4))
+	a.tick("4")
+	a = a.reloaded()
+	for want, folder := range map[string]engine.Folder{"other is not run, ": runOf("other", 8, 9), "That run holds other files": runOf("run", 8, 9)} {
+		if err := a.Reconnect(t.Context(), folder); err == nil || !strings.HasPrefix(page.Explain(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		if screen := after(t, a.Session, `{}`); len(screen.Sources) != 1 || screen.Name != "run" || screen.Connected {
+			t.Errorf("got %v", screen.Sources)
+		}
+	}
+	must(t, a.Reconnect(t.Context(), runOf("renamed", 1, 2, 3, 4)))
+	if a.wantTicked("1 2 3 4"); !a.Workspace.Connected() {
+		t.Error("the right folder was not connected")
+	}
+}
+
+func TestADropThatConnectsNothingSaysSo(t *testing.T) {
+	a := newTab(t, browser{}).drop(runOf("run", 1, 2, 3, 4)).reloaded().drop(runOf("other", 8, 9))
+	if got := a.Notice(); !strings.Contains(got, "other is not run") || !strings.Contains(got, "added beside it") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestATickJustBeforeCloseIsSaved(t *testing.T) {
 	a := newTab(t, browser{})
 	must(t, a.Add(t.Context(), runOf("run", 1, 2, 3, 4)))

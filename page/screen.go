@@ -29,7 +29,9 @@ type Screen struct {
 	Saved     bool `json:"saved"`
 	Following bool `json:"following"`
 	// Notice is something to say about the session itself.
-	Notice  string   `json:"notice"`
+	Notice string `json:"notice"`
+	// Cleared tells of ticks that a change of the question has cleared, and that can be brought back.
+	Cleared string   `json:"cleared"`
 	Verdict *Verdict `json:"verdict"`
 	Memo    *Memo    `json:"memo"`
 
@@ -56,7 +58,7 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	screen := &Screen{
 		Settings: s.Settings, Fragment: s.Settings.Fragment(), Revision: s.revision, Name: s.Workspace.Name(), Sources: s.sourceRows(),
 		Connected: s.Workspace.Connected(), Example: s.example, Following: s.Settings.Live, Notice: s.Notice(), Verdict: s.verdictView(),
-		Memo: s.memo(),
+		Cleared: s.clearedText(), Memo: s.memo(),
 	}
 	screen.Settings.Picks, screen.Settings.Manifest = nil, nil
 	if s.Empty() {

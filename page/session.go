@@ -46,6 +46,8 @@ type Session struct {
 	verdict *golden.Verdict
 	// pruning is about Result, and nil until it is asked for.
 	pruning *Pruning
+	// cleared is the choice that the last new question replaced.
+	cleared handChoice
 	// windows holds the first row in view of each table.
 	windows map[string]int
 	// revision changes whenever charts may look different.
@@ -93,7 +95,7 @@ func (s *Session) Update(patch []byte) error {
 	}
 	if next.Metric != before.Metric || next.Mode != before.Mode || next.Score != before.Score || next.Top != before.Top ||
 		next.Together != before.Together || !slices.Equal(next.Runs, before.Runs) {
-		next.Picks, next.Manifest = nil, nil
+		s.clearSelection(&next)
 		clear(s.windows)
 	}
 	// A column or a constraint leaves the ticks by hand alone, and only takes over from a manifest's choice.
@@ -110,7 +112,7 @@ func (s *Session) Update(patch []byte) error {
 	return nil
 }
 
-// Toggle flips one "pick", adopts a "rival", drops the "correction", or flips something in the other tabs.
+// Toggle does what one click asks: it flips a "pick", adopts a "rival", drops the "correction", and so on.
 func (s *Session) Toggle(kind, id string) {
 	settings := &s.Settings
 	switch s.revision++; kind {
@@ -126,6 +128,10 @@ func (s *Session) Toggle(kind, id string) {
 		s.runCheck()
 	case "check":
 		s.check, s.verdict = check{}, nil
+	case "restore":
+		s.restoreSelection()
+	case "cleared":
+		s.cleared = handChoice{}
 	case "rival":
 		s.adoptRival(id)
 	case "correction":

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"slices"
@@ -79,15 +80,30 @@ func (s *Session) Reconnectable() []Handle {
 // Add takes what was dropped. A loose manifest restores its choice, and a loose golden file starts a check.
 // If reading fails, the session is as it was.
 func (s *Session) Add(ctx context.Context, folders ...engine.Folder) error {
-	return s.add(ctx, false, folders)
+	return s.add(ctx, anything, folders)
 }
 
 // AddExample takes the made-up run, which never shares a workspace with the user's files.
 func (s *Session) AddExample(ctx context.Context, folder engine.Folder) error {
-	return s.add(ctx, true, []engine.Folder{folder})
+	return s.add(ctx, theExample, []engine.Folder{folder})
 }
 
-func (s *Session) add(ctx context.Context, example bool, folders []engine.Folder) error {
+// Reconnect is Add for the sources that a saved workspace lacks. It refuses any other folder.
+func (s *Session) Reconnect(ctx context.Context, folders ...engine.Folder) error {
+	return s.add(ctx, whatIsLacking, folders)
+}
+
+// expecting says what a drop is meant to be.
+type expecting int
+
+const (
+	anything expecting = iota
+	theExample
+	whatIsLacking
+)
+
+func (s *Session) add(ctx context.Context, expected expecting, folders []engine.Folder) error {
+	example := expected == theExample
 	s.keepSettings()
 	next := *s
 	if example != s.example && !s.Empty() {
@@ -103,11 +119,19 @@ func (s *Session) add(ctx context.Context, example bool, folders []engine.Folder
 	for i, folder := range folders {
 		folders[i].Replaces = next.sourceAt(handleOf(folder.FS))
 	}
+	// The session's own workspace stays as it is, in case the folders are refused.
+	next.Workspace = new(*next.Workspace)
 	if err := next.Workspace.Add(ctx, folders...); err != nil {
 		return err
 	}
+	notice := misconnection(next.sources, next.Workspace.Sources(), folders)
+	if notice != "" && expected == whatIsLacking {
+		return errors.New(notice + " Nothing was changed. Choose that one, or press Close to start afresh")
+	} else if notice != "" {
+		notice += " It was added beside it; Sources can remove either."
+	}
 	*s = next
-	s.example, s.notice = example, ""
+	s.example, s.notice = example, notice
 	err = s.apply(ctx, found)
 	s.sourcesChanged(ctx, before)
 	return err

@@ -2,7 +2,7 @@
 
 import { arrival, fetchAsFile, remember } from "./address";
 import { Failure, sleep } from "./engine";
-import type { DOWNLOAD_METHODS, Methods, Patch, Screen } from "./protocol";
+import type { DOWNLOAD_METHODS, Drop, Methods, Patch, Screen } from "./protocol";
 import { fetchExample, fromHandle, type Source } from "./sources";
 import { engine, type Remedy, set, state } from "./store";
 
@@ -74,7 +74,7 @@ function ask<M extends ScreenMethod>(method: M, params: Methods[M][0]): Promise<
 
 /** Shows a workspace that may have been saved. The example needs no leave to be connected again. */
 async function showSaved(answer: Shown): Promise<void> {
-  if (!SERVED && answer.value.example && !answer.value.connected) await send([await fetchExample()], true);
+  if (!SERVED && answer.value.example && !answer.value.connected) await send([await fetchExample()], { example: true });
   else show(answer);
 }
 
@@ -88,17 +88,20 @@ export async function start(): Promise<void> {
 export const openSaved = (id: string): Promise<void> =>
   withProgress("Opening the saved workspace", async () => showSaved(await engine.call("open", id)));
 
-async function send(sources: Source[], example: boolean): Promise<void> {
+type Purpose = Partial<Omit<Drop, "sources">>;
+
+async function send(sources: Source[], purpose: Purpose): Promise<void> {
   const listed = sources.map((source) => ({
     id: engine.sources.push(source) - 1,
     name: source.name,
     live: source.live,
   }));
   const handles = await Promise.all(sources.map(({ handle }) => handle ?? null));
-  show(await engine.call("add", { sources: listed, example }, handles));
+  show(await engine.call("add", { sources: listed, ...purpose }, handles));
 }
 
-export const add = (sources: Source[]): Promise<void> => withProgress("Reading", () => send(sources, false));
+export const add = (sources: Source[], purpose: Purpose = {}): Promise<void> =>
+  withProgress("Reading", () => send(sources, purpose));
 
 /** A server reads its own folders, so all that it takes from this computer is a manifest or a golden file. */
 export const addDocuments = (files: File[]): Promise<void> =>
@@ -109,7 +112,8 @@ export const addDocuments = (files: File[]): Promise<void> =>
     }
   });
 
-export const openExample = (): Promise<void> => withProgress("Reading", async () => send([await fetchExample()], true));
+export const openExample = (): Promise<void> =>
+  withProgress("Reading", async () => send([await fetchExample()], { example: true }));
 export const setPattern = (pattern: string): Promise<void> =>
   withProgress("Reading", async () => show(await engine.call("pattern", pattern)));
 export const planPruning = (): Promise<void> =>
@@ -209,7 +213,7 @@ export function download<M extends DownloadMethod>(method: M, params: Methods[M]
     const { value, object } = await engine.call(method, params);
     if (!object || (await isWhole(object))) {
       if (object) save(object, value.name);
-      set({ message: { text: value.message, failed: false } });
+      set({ message: { text: value.message } });
     } else if (picker.showSaveFilePicker) {
       complain(`${value.name} is more than this browser can hold for a download. It can be written straight to disk.`, {
         label: "Save as…",
@@ -235,7 +239,7 @@ function writeTo<M extends DownloadMethod | "copy">(
   params: Methods[M][0],
 ): Promise<void> {
   return withProgress(job, async () => {
-    set({ message: { text: (await engine.call(method, params, [place])).value.message, failed: false } });
+    set({ message: { text: (await engine.call(method, params, [place])).value.message } });
   });
 }
 

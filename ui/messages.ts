@@ -94,6 +94,7 @@ export interface Document {
 export interface Drop {
   sources: Dropped[];
   example: boolean;
+  reconnect: boolean;
 }
 
 export interface Dropped {
@@ -446,6 +447,7 @@ export interface Screen {
   saved: boolean;
   following: boolean;
   notice: string;
+  cleared: string;
   verdict: Verdict | null;
   memo: Memo | null;
   ranking: Ranking | null;

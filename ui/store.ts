@@ -15,7 +15,7 @@ export interface Remedy {
 
 export interface Message {
   text: string;
-  failed: boolean;
+  failed?: boolean;
   remedy?: Remedy;
 }
 

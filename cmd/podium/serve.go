@@ -122,7 +122,7 @@ func (f *serveFlags) announce(c *console, s *server.Server, address *net.TCPAddr
 	}
 	if !address.IP.IsLoopback() {
 		c.notef("Other machines can connect, and nothing is encrypted. A tunnel by ssh is safer.")
-	} else if tunnel := tunnelCommand(os.Getenv("SSH_CONNECTION"), f.config.Machine, address); tunnel != "" {
+	} else if tunnel := tunnelCommand(os.Getenv("SSH_CONNECTION"), os.Getenv("USER"), f.config.Machine, address); tunnel != "" {
 		c.notef("To reach it, run this on your own computer, with the names that you give ssh if they differ:")
 		c.notef("  %s", tunnel)
 	}

@@ -1,35 +1,31 @@
 package main
 
 import (
+	"fmt"
 	"net"
-	"os/user"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/podium-ml/podium/internal/human"
 )
 
 // tunnelCommand returns the ssh command that forwards a local port, given $SSH_CONNECTION, or "" outside ssh.
-func tunnelCommand(connection, machine string, local *net.TCPAddr) string {
+func tunnelCommand(connection, user, machine string, local *net.TCPAddr) string {
 	fields := strings.Fields(connection)
 	if len(fields) != 4 {
 		return ""
 	}
-	host, sshPort, port := fields[2], fields[3], strconv.Itoa(local.Port)
-	login := ""
-	if me, err := user.Current(); err == nil {
-		login = me.Username + "@"
+	host, sshPort := fields[2], fields[3]
+	if user != "" {
+		user += "@"
 	}
-	words := human.Command{"ssh", "-N", "-L", port + ":" + local.String()}
+	forward := fmt.Sprintf("ssh -N -L %d:%s", local.Port, local)
 	switch {
 	case !isOwnAddress(host):
 		// A job on a compute node inherits the variable from the node where the user logged in.
-		return append(words, "-J", login+net.JoinHostPort(host, sshPort), login+machine).String()
+		return forward + " -J " + user + net.JoinHostPort(host, sshPort) + " " + user + machine
 	case sshPort != "22":
-		words = append(words, "-p", sshPort)
+		forward += " -p " + sshPort
 	}
-	return append(words, login+host).String()
+	return forward + " " + user + host
 }
 
 func isOwnAddress(host string) bool {

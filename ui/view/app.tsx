@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
-import { cancel, canPickHandles, close, follow, update } from "../actions";
+import { cancel, canPickHandles, close, follow, toggle, update } from "../actions";
 import type { Progress, Screen } from "../protocol";
 import { type Message, set, state, useRoot } from "../store";
-import { Menu, Middle, Picker } from "./parts";
+import { Menu, Middle } from "./parts";
+import { Picker } from "./picker";
 import { RankingTab } from "./ranking";
 import { Connection, Sources } from "./sources";
 import { OtherTab, TABS } from "./tabs";
@@ -26,7 +27,16 @@ export function App(): JSX.Element {
           </div>
         )}
         {progress && !outage && <Working progress={progress} />}
-        <div role="status">{message && !message.failed && <Toast {...message} />}</div>
+        <div role="status">
+          {loaded?.cleared && (
+            <Toast
+              text={loaded.cleared}
+              remedy={{ label: "Bring back", act: () => toggle("restore") }}
+              onDismiss={() => toggle("cleared")}
+            />
+          )}
+          {message && !message.failed && <Toast {...message} />}
+        </div>
         {message?.failed && (
           <div role="alert">
             <Toast {...message} />
@@ -143,7 +153,9 @@ function Working({ progress }: { progress: Progress }): JSX.Element {
   );
 }
 
-function Toast({ text, failed, remedy }: Message): JSX.Element {
+const dismiss = (): void => set({ message: undefined });
+
+function Toast({ text, failed, remedy, onDismiss = dismiss }: Message & { onDismiss?(): void }): JSX.Element {
   return (
     <div class={failed ? "toast failed" : "toast"}>
       <span>{text}</span>
@@ -152,7 +164,7 @@ function Toast({ text, failed, remedy }: Message): JSX.Element {
           {remedy.label}
         </button>
       )}
-      <button type="button" onClick={() => set({ message: undefined })}>
+      <button type="button" onClick={onDismiss}>
         Dismiss
       </button>
     </div>

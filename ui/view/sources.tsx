@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import { canPickHandles, chooseLive, reconnect, remove } from "../actions";
 import type { Screen, SourceRow } from "../protocol";
 import { state } from "../store";
-import { Menu, Middle, Picker } from "./parts";
+import { Menu, Middle } from "./parts";
+import { Picker } from "./picker";
 
 export function Sources({ screen }: { screen: Screen }): JSX.Element {
   return (
@@ -45,8 +46,10 @@ export function Connection({ screen }: { screen: Screen }): JSX.Element {
             </button>
           ) : (
             <div class="buttons">
-              <Picker folder>Choose the folder again</Picker>
-              <Picker>Choose files</Picker>
+              <Picker folder reconnect>
+                Choose the folder again
+              </Picker>
+              <Picker reconnect>Choose files</Picker>
             </div>
           )}
         </div>

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { changeSaved, openExample, openSaved } from "../actions";
 import { state } from "../store";
-import { Middle, Picker } from "./parts";
+import { Middle } from "./parts";
+import { Picker } from "./picker";
 
 export function Welcome(): JSX.Element {
   return (
@@ -19,12 +20,33 @@ export function Welcome(): JSX.Element {
             Try an example
           </button>
         </div>
-        <span>TensorBoard · W&amp;B · Hugging Face · MLflow · CSV and JSON · printed logs · zipped runs</span>
       </div>
       {state.recent.length > 0 && <Recents />}
+      <Help />
       <footer>
         <a href="notices.txt">Licences</a>
       </footer>
+    </div>
+  );
+}
+
+function Help(): JSX.Element {
+  return (
+    <div class="help">
+      <section>
+        <h2>What can be dropped</h2>
+        <ul>
+          <li>A run or a whole sweep: its folder, zip or tar. Logs and weights may come apart, in either order.</li>
+          <li>Logs of TensorBoard, W&amp;B, Hugging Face or MLflow; CSV, JSON, or what the script printed.</li>
+          <li>Checkpoints alone, if they hold their scores.</li>
+        </ul>
+      </section>
+      <section>
+        <h2>Are the files on a server?</h2>
+        <p>Leave them there. On that machine, run Podium's command-line tool:</p>
+        <pre class="command">podium serve PATH</pre>
+        <p>It prints an address for this same page, and the ssh line that gets you there.</p>
+      </section>
     </div>
   );
 }
