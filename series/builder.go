@@ -33,6 +33,9 @@ func (b *Builder) AddIfRoom(point Point) bool {
 	return true
 }
 
+// HasRoom reports whether AddIfRoom would succeed.
+func (b *Builder) HasRoom() bool { return b.used < len(b.open) }
+
 // grow adds a block, so that no point is ever moved to make room.
 func (b *Builder) grow() {
 	const smallest, largest = 16, 1 << 13

@@ -50,10 +50,8 @@ func main() {
 	// The page's first call goes ahead.
 	time.Sleep(10 * time.Millisecond)
 	if !w.Busy() && session.Empty() {
-		quiet := w.config()
-		quiet.Progress, quiet.Kept = nil, nil
 		// Nothing is lost if it fails.
-		_ = warmUp(w.Chore(), quiet)
+		_ = warmUp(w.Chore(), w.config())
 	}
 	select {}
 }

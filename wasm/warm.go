@@ -3,31 +3,36 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
 	"strings"
-	"syscall/js"
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
 	"github.com/podium-ml/podium/page"
 )
 
-const rehearsals, rehearsedRuns, rehearsedSaves = 10, 20, 20
+const rehearsals, rehearsedRuns, rehearsedSaves = 20, 10, 20
 
 // warmUp ranks a made-up sweep while the user looks for a folder, until ctx ends. Browsers compile
 // WebAssembly function by function as it is used, and optimise only what has run for a while.
 func warmUp(ctx context.Context, config engine.Config) error {
+	config.Kept, config.Progress = nil, nil
 	folder := engine.Folder{Name: "rehearsal", FS: newRehearsal()}
 	for range rehearsals {
+		yield()
 		session := page.NewSession(config, nil)
 		if err := session.Add(ctx, folder); err != nil {
 			return err
 		}
-		for _, tag := range []string{"", "train/loss_0"} {
+		for _, tag := range []string{"", "train/loss"} {
+			if yield(); ctx.Err() != nil {
+				return ctx.Err()
+			}
 			session.Settings.Metric = tag
 			screen, err := session.Screen(ctx)
 			if err != nil {
@@ -36,7 +41,6 @@ func warmUp(ctx context.Context, config engine.Config) error {
 			if _, err := json.Marshal([]any{screen, session.Chart(page.ChartQuery{Tag: screen.Ranking.Metric, Marked: true})}); err != nil {
 				return err
 			}
-			yield()
 		}
 	}
 	return nil
@@ -44,23 +48,38 @@ func warmUp(ctx context.Context, config engine.Config) error {
 
 var _ fs.ReadDirFS = rehearsal{}
 
-// rehearsal is a folder of runs in which every file is the same log.
-type rehearsal struct{ log js.Value }
+// rehearsal is a folder of runs that all have the same files, which it holds by their base names.
+type rehearsal map[string][]byte
+
+const rehearsedLog = "events.out.tfevents.1"
 
 func newRehearsal() rehearsal {
-	events := synth.NewEvents(1)
-	for step := range int64(10 * rehearsedSaves) {
-		for tag := range 8 {
-			events.Scalar(fmt.Sprint("train/loss_", tag), 10*step, float64(step%7))
+	files, events := rehearsal{}, synth.NewEvents(1)
+	for step := int64(1); step <= 10*rehearsedSaves; step++ {
+		for _, tag := range []string{"train/loss", "train/accuracy", "lr"} {
+			events.Scalar(tag, step, float64(step%7))
 		}
-		if step%10 == 0 {
-			events.Scalar("val/loss", 10*step, 1/float64(1+step))
+		if events.Summary(step, synth.Prose("answer", "words")); step%10 == 0 {
+			events.Scalar("val/loss", step, 1/float64(step))
+			files[fmt.Sprintf("step_%d.pt", step)] = synth.Torch(synth.Dict{"step", int(step), "model", synth.StateDict(uint64(step), 4, 1)})
 		}
 	}
-	return rehearsal{newBlob([]any{bytesToJS(events.Data)}, "")}
+	files[rehearsedLog] = events.Data
+	return files
 }
 
-func (r rehearsal) Open(name string) (fs.File, error) { return openBlob(name, r.log), nil }
+func (r rehearsal) Open(name string) (fs.File, error) {
+	base := path.Base(name)
+	return heldFile{bytes.NewReader(r[base]), &info{name: base, size: int64(len(r[base]))}}, nil
+}
+
+type heldFile struct {
+	*bytes.Reader
+	info *info
+}
+
+func (f heldFile) Stat() (fs.FileInfo, error) { return f.info, nil }
+func (f heldFile) Close() error               { return nil }
 
 func (r rehearsal) ReadDir(name string) ([]fs.DirEntry, error) {
 	var names []string
@@ -70,10 +89,10 @@ func (r rehearsal) ReadDir(name string) ([]fs.DirEntry, error) {
 			names = append(names, fmt.Sprintf("run_%d/", run))
 		}
 	case path.Dir(name) == ".":
-		names = []string{"checkpoints/", "events.out.tfevents.1"}
+		names = []string{"checkpoints/", rehearsedLog}
 	default:
 		for save := range rehearsedSaves {
-			names = append(names, fmt.Sprintf("step_%d.pt", 100*save))
+			names = append(names, fmt.Sprintf("step_%d.pt", 10*(save+1)))
 		}
 	}
 	return entriesOf(strings.Join(names, "\x00")), nil

@@ -19,7 +19,7 @@ import (
 // Only a tensor has the innermost part.
 type outline struct {
 	// lead ends with the key of the content, and tensorLead with that of the tensor's last field.
-	lead, tensorLead, trail string
+	lead, tensorLead, trail literal
 	tag                     *sampledTag
 	track                   *series.Track
 	// readable says that every sample is kept, and not only the first.
@@ -51,17 +51,17 @@ func newOutline(record []byte, e *event) *outline {
 }
 
 // around returns the bytes of a message before a field's length, and after its content.
-func around(message, content []byte) (lead, trail string, ok bool) {
+func around(message, content []byte) (lead, trail literal, ok bool) {
 	start := place(message, content)
 	leadEnd, end := start-protowire.SizeVarint(uint64(len(content))), start+len(content)
 	if leadEnd < 1 || leadEnd > maxFixed || end > len(message) || len(message)-end > maxFixed || message[leadEnd-1] >= 0x80 {
-		return "", "", false
+		return lead, trail, false
 	}
-	return string(message[:leadEnd]), string(message[end:]), true
+	return literalOf(message[:leadEnd]), literalOf(message[end:]), true
 }
 
 // leadOfTensor returns what comes before a tensor's last field, if that alone shows that the tensor is no scalar.
-func leadOfTensor(tensor []byte) (lead string, ok bool) {
+func leadOfTensor(tensor []byte) (lead literal, ok bool) {
 	var last wire.Reader
 	r := wire.Read(tensor)
 	for r.Next() {
@@ -69,7 +69,7 @@ func leadOfTensor(tensor []byte) (lead string, ok bool) {
 	}
 	_, numeric := dtypeOf(tensor)
 	if r.Err() != nil || last.Type != protowire.BytesType || last.Number <= tensorShape || numeric && hasOneElement(wire.Find(tensor, tensorShape)) {
-		return "", false
+		return lead, false
 	}
 	lead, _, ok = around(tensor, last.Bytes)
 	return lead, ok
@@ -122,17 +122,17 @@ func (o *outline) match(data []byte) (point series.Point, size int) {
 	if at = afterLength(data, at+1, end); at < 0 || data[at] != valueKey {
 		return point, 0
 	}
-	if at = afterLength(data, at+1, end); at < 0 || string(data[at:at+len(o.lead)]) != o.lead {
+	if at = afterLength(data, at+1, end); at < 0 || !matches(data[at:], o.lead.pattern) {
 		return point, 0
 	}
-	contentEnd := end - len(o.trail)
-	if at += len(o.lead); at >= contentEnd {
+	contentEnd := end - o.trail.size
+	if at += o.lead.size; at >= contentEnd {
 		return point, 0
 	}
-	if at = afterLength(data, at, contentEnd); at < 0 || string(data[contentEnd:end]) != o.trail {
+	if at = afterLength(data, at, contentEnd); at < 0 || o.trail.size > 0 && !matches(data[contentEnd:], o.trail.pattern) {
 		return point, 0
 	}
-	if inner := at + len(o.tensorLead); inner > at && (inner >= contentEnd || string(data[at:inner]) != o.tensorLead || afterLength(data, inner, contentEnd) < 0) {
+	if inner := at + o.tensorLead.size; inner > at && (inner >= contentEnd || !matches(data[at:], o.tensorLead.pattern) || afterLength(data, inner, contentEnd) < 0) {
 		return point, 0
 	}
 	return point, end + footerSize

@@ -27,9 +27,9 @@ const (
 
 type shape struct {
 	size int
-	// head covers the first 64 bytes, which is all of most records; tail covers the rest.
-	head [2]patternBlock
-	tail []patternBlock
+	// The pattern's head covers 64 bytes, which is all of most records, and its tail the rest.
+	head [8]word
+	tail []word
 	// first is the first value; others are the rest.
 	first    slot
 	others   []slot
@@ -40,20 +40,12 @@ type shape struct {
 	// They are nil unless the record is short and has one value.
 	headSpread  *[17][256]uint32
 	valueSpread *[8][256]uint32
-	// outline is set for a sample. Its size then fits no window, and the fields above are unused.
+	// outline is set for a sample. The fields above are then unused.
 	outline *outline
 	// next is the shape that followed this one last time.
 	next *shape
 	// tagAt is where its first tag starts.
 	tagAt uint8
-}
-
-type patternBlock struct{ want, mask [4]uint64 }
-
-func (p *patternBlock) set(blank, fixed []byte) {
-	for word := range p.want {
-		p.want[word], p.mask[word] = binary.LittleEndian.Uint64(blank[8*word:]), binary.LittleEndian.Uint64(fixed[8*word:])
-	}
 }
 
 type slot struct {
@@ -104,7 +96,7 @@ func (c *shapeCache) learn(record []byte, e *event) {
 	if holdsOnlyFloats(record, e) {
 		s = newShape(record, e)
 	} else if o := newOutline(record, e); o != nil {
-		s = &shape{size: windowSize + 1, outline: o}
+		s = &shape{outline: o}
 	} else {
 		return
 	}
@@ -131,8 +123,8 @@ func place(record, part []byte) int { return cap(record) - cap(part) }
 
 func newShape(record []byte, e *event) *shape {
 	end := len(record) - footerSize
-	s := &shape{size: len(record), tail: make([]patternBlock, max(0, (end+31)/32-2))}
-	fixed := make([]byte, 32*(2+len(s.tail)))
+	s := &shape{size: len(record)}
+	fixed := make([]byte, end)
 	for i := range end {
 		fixed[i] = 0xff
 	}
@@ -154,12 +146,8 @@ func newShape(record []byte, e *event) *shape {
 	for i, b := range record[:end] {
 		blank[i] = b & fixed[i]
 	}
-	for i := range s.head {
-		s.head[i].set(blank[32*i:], fixed[32*i:])
-	}
-	for i := range s.tail {
-		s.tail[i].set(blank[64+32*i:], fixed[64+32*i:])
-	}
+	pattern := patternOf(blank, fixed)
+	s.tail = pattern[copy(s.head[:], pattern):]
 	if length := end - headerSize; length <= maxSpread && s.others == nil {
 		tables := spreadTables[maxSpread-length:]
 		s.blankCRC = crc32.Checksum(blank[headerSize:end], castagnoli)
@@ -201,54 +189,79 @@ func (c *shapeCache) consume(data []byte, offset, limit int64) int {
 
 // follow reads records for as long as each has the shape that followed the one before last time, or a recent one.
 func (c *shapeCache) follow(data []byte, offset int64, at, stop int, last *shape) (int, *shape) {
-	le := binary.LittleEndian
 	for s := last.next; at < stop; {
-		head := (*[headSize]byte)(data[at : at+headSize])
-		p, q := &s.head[0], &s.head[1]
-		differs := (le.Uint64(head[0:])^p.want[0])&p.mask[0] | (le.Uint64(head[8:])^p.want[1])&p.mask[1] |
-			(le.Uint64(head[16:])^p.want[2])&p.mask[2] | (le.Uint64(head[24:])^p.want[3])&p.mask[3] |
-			(le.Uint64(head[32:])^q.want[0])&q.mask[0] | (le.Uint64(head[40:])^q.want[1])&q.mask[1] |
-			(le.Uint64(head[48:])^q.want[2])&q.mask[2] | (le.Uint64(head[56:])^q.want[3])&q.mask[3]
-		if differs != 0 || at+s.size > len(data) || len(s.tail) > 0 && !s.tailMatches(data[at+64:at+s.size+32]) {
-			if s.outline != nil {
-				if size := s.outline.read(data[at:], offset+int64(at)); size > 0 {
-					at, last, s = at+size, s, s.next
-					continue
-				}
-			}
-			if guess := c.recent[tagHash(head, last.tagAt)]; guess != nil && guess != s {
-				s = guess
+		end, final, quick := at, s, s.isQuick()
+		switch {
+		case s.outline != nil:
+			end += s.outline.read(data[at:], offset+int64(at))
+		case quick:
+			end, final = s.readQuickly(data, at, stop)
+		default:
+			end += s.read(data[at:])
+		}
+		if end > at {
+			tried := quick && final.next.isQuick()
+			if last.next, at, last, s = s, end, final, final.next; !tried {
 				continue
 			}
+		} else if s != last.next {
+			break
+		}
+		guess := c.recent[tagHash((*[headSize]byte)(data[at:at+headSize]), last.tagAt)]
+		if guess == nil || guess == s {
+			break
+		}
+		s = guess
+	}
+	return at, last
+}
+
+// isQuick reports whether a record of the shape is short, and has one value, for which there is room.
+func (s *shape) isQuick() bool { return s.headSpread != nil && s.first.column.HasRoom() }
+
+// readQuickly reads records for as long as they have the expected quick shapes, from s on. It returns their end, and the last shape.
+// Its loop makes no call, since Go would then keep the variables in memory.
+func (s *shape) readQuickly(data []byte, at, stop int) (end int, last *shape) {
+	le := binary.LittleEndian
+	for at < stop && at+s.size <= len(data) && s.headSpread != nil {
+		head, t, u := (*[headSize]byte)(data[at:at+headSize]), s.headSpread, s.valueSpread
+		p := &s.head
+		differs := (le.Uint64(head[0:])^p[0].want)&p[0].mask | (le.Uint64(head[8:])^p[1].want)&p[1].mask |
+			(le.Uint64(head[16:])^p[2].want)&p[2].mask | (le.Uint64(head[24:])^p[3].want)&p[3].mask
+		if differs != 0 {
+			break
+		}
+		differs = (le.Uint64(head[32:])^p[4].want)&p[4].mask | (le.Uint64(head[40:])^p[5].want)&p[5].mask |
+			(le.Uint64(head[48:])^p[6].want)&p[6].mask | (le.Uint64(head[56:])^p[7].want)&p[7].mask
+		for i, w := range s.tail {
+			differs |= (le.Uint64(head[uint8(64+8*i):]) ^ w.want) & w.mask
+		}
+		if differs != 0 {
 			break
 		}
 		time, step := le.Uint64(head[timeAt:]), le.Uint64(head[stepAt:])&s.stepMask
-		point := series.Point{Step: packedVarint(step), Time: math.Float64frombits(time)}
-
-		t, u := s.headSpread, s.valueSpread
-		if t == nil {
-			if !s.readLong(data[at:at+s.size], point) {
-				break
-			}
-			at, last, s = at+s.size, s, s.next
-			continue
+		value := le.Uint64(head[uint8(s.first.at):]) & s.first.mask
+		// Zeros add nothing. The tests for them also keep the compiler from starting all lookups at once, and running out of registers.
+		crc := s.blankCRC ^ t[0][byte(time)] ^ t[1][byte(time>>8)] ^ t[2][byte(time>>16)] ^ t[3][byte(time>>24)]
+		if time>>32 != 0 {
+			crc ^= t[4][byte(time>>32)] ^ t[5][byte(time>>40)] ^ t[6][byte(time>>48)] ^ t[7][byte(time>>56)]
 		}
-		v := le.Uint64(head[uint8(s.first.at):]) & s.first.mask
-		crc := s.blankCRC ^
-			t[0][byte(time)] ^ t[1][byte(time>>8)] ^ t[2][byte(time>>16)] ^ t[3][byte(time>>24)] ^
-			t[4][byte(time>>32)] ^ t[5][byte(time>>40)] ^ t[6][byte(time>>48)] ^ t[7][byte(time>>56)] ^
-			t[9][byte(step)] ^ t[10][byte(step>>8)] ^ t[11][byte(step>>16)] ^ t[12][byte(step>>24)] ^
-			u[0][byte(v)] ^ u[1][byte(v>>8)] ^ u[2][byte(v>>16)] ^ u[3][byte(v>>24)]
-		if (step|v)>>32 != 0 {
+		if step != 0 {
+			crc ^= t[9][byte(step)] ^ t[10][byte(step>>8)] ^ t[11][byte(step>>16)] ^ t[12][byte(step>>24)]
+		}
+		if value != 0 {
+			crc ^= u[0][byte(value)] ^ u[1][byte(value>>8)] ^ u[2][byte(value>>16)] ^ u[3][byte(value>>24)]
+		}
+		if (step|value)>>32 != 0 {
 			crc ^= t[13][byte(step>>32)] ^ t[14][byte(step>>40)] ^ t[15][byte(step>>48)] ^ t[16][byte(step>>56)] ^
-				u[4][byte(v>>32)] ^ u[5][byte(v>>40)] ^ u[6][byte(v>>48)] ^ u[7][byte(v>>56)]
+				u[4][byte(value>>32)] ^ u[5][byte(value>>40)] ^ u[6][byte(value>>48)] ^ u[7][byte(value>>56)]
 		}
 		if mask(crc) != le.Uint32(head[uint8(s.size-footerSize):]) {
 			break
 		}
-		point.Value = s.first.value(v)
-		if column := s.first.column; !column.AddIfRoom(point) {
-			column.Add(point)
+		point := series.Point{Step: packedVarint(step), Time: math.Float64frombits(time), Value: s.first.value(value)}
+		if !s.first.column.AddIfRoom(point) {
+			break
 		}
 		at, last, s = at+s.size, s, s.next
 	}
@@ -262,28 +275,22 @@ func packedVarint(n uint64) int64 {
 	return int64(n&0x000000000fffffff | n&0x0fffffff00000000>>4)
 }
 
-func (s *shape) tailMatches(tail []byte) bool {
+// read takes the record that data starts with, and returns its size. It is 0 for a record of another shape.
+func (s *shape) read(data []byte) int {
 	le := binary.LittleEndian
-	var differs uint64
-	for i := range s.tail {
-		p, b := &s.tail[i], (*[32]byte)(tail[32*i:])
-		differs |= (le.Uint64(b[0:])^p.want[0])&p.mask[0] | (le.Uint64(b[8:])^p.want[1])&p.mask[1] |
-			(le.Uint64(b[16:])^p.want[2])&p.mask[2] | (le.Uint64(b[24:])^p.want[3])&p.mask[3]
+	if s.size > len(data) || !matches(data[:64], s.head[:]) || !matches(data[64:s.size+64], s.tail) || !payloadIntact(data[:s.size]) {
+		return 0
 	}
-	return differs == 0
-}
-
-// readLong takes the values of a record that is long enough for the library's checksum to be the faster one.
-func (s *shape) readLong(record []byte, point series.Point) bool {
-	if !payloadIntact(record) {
-		return false
+	point := series.Point{
+		Step: packedVarint(le.Uint64(data[stepAt:]) & s.stepMask), Time: math.Float64frombits(le.Uint64(data[timeAt:])),
+		Value: s.first.value(le.Uint64(data[s.first.at:])),
 	}
-	point.Value = s.first.value(binary.LittleEndian.Uint64(record[s.first.at:]))
 	s.first.column.Add(point)
 	for i := range s.others {
 		slot := &s.others[i]
-		point.Value = slot.value(binary.LittleEndian.Uint64(record[slot.at:]))
-		slot.column.Add(point)
+		if point.Value = slot.value(le.Uint64(data[slot.at:])); !slot.column.AddIfRoom(point) {
+			slot.column.Add(point)
+		}
 	}
-	return true
+	return s.size
 }

@@ -5,6 +5,7 @@ import { Buffers, EMPTY, Stream } from "./stream";
 const PROBE = 16;
 const SMALL_READ = 64 << 10;
 const SLICE = 256 << 10;
+const LARGEST_SLICE = 4 << 20;
 /** Reading through a gap this long costs less than starting a new read beyond it. */
 const SHORT_GAP = 1 << 20;
 
@@ -86,7 +87,7 @@ export class BlobReader {
   private async slice(offset: number, length: number): Promise<void> {
     // A zip's directory is read backwards from the end, so one slice covers the whole tail.
     const start = Math.max(0, Math.min(offset, this.blob.size - SMALL_READ));
-    const end = offset + Math.min(Math.max(length, SMALL_READ), SLICE);
+    const end = offset + Math.min(Math.max(length, SMALL_READ), LARGEST_SLICE);
     this.piece = { start, bytes: new Uint8Array(await this.blob.slice(start, end).arrayBuffer()) };
     if (start === 0) this.head = this.piece;
   }
