@@ -14,7 +14,7 @@ func (w *Workspace) Each(ctx context.Context, count int, work func(ctx context.C
 
 // eachLookup is Each for questions to the file system, which only wait and so can be many at once.
 func (w *Workspace) eachLookup(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
-	return inParallel(ctx, 8*w.config.Readers, count, work)
+	return inParallel(ctx, w.config.Lookups, count, work)
 }
 
 func inParallel(ctx context.Context, limit, count int, work func(ctx context.Context, i int) error) error {

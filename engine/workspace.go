@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"slices"
@@ -27,6 +28,8 @@ type Folder struct {
 type Config struct {
 	// Readers is how many files, or parts of one, are read at once.
 	Readers int
+	// Lookups is how many folders are listed, or files looked into, at once. It is eight a reader where it is 0.
+	Lookups int
 	// SplitFiles lets several readers share one large file, which pays where they run in parallel.
 	SplitFiles bool
 	// MaxPoints refuses logs that would not fit in memory; 0 is no limit. Replacing a folder may take a quarter more.
@@ -55,6 +58,7 @@ type Workspace struct {
 // New returns an empty workspace.
 func New(config Config) *Workspace {
 	config.Readers = max(config.Readers, 1)
+	config.Lookups = cmp.Or(config.Lookups, 8*config.Readers)
 	w := &Workspace{config: config, revision: new(int)}
 	w.view = w.newView(nil)
 	w.catalog = selector.Folder{}.Catalog()

@@ -57,7 +57,7 @@ func main() {
 }
 
 func (w *worker) config() engine.Config {
-	return engine.Config{Readers: 8, MaxPoints: maxPoints, Progress: w.progress, Kept: w.collector.keep}
+	return engine.Config{Readers: 8, Lookups: 256, MaxPoints: maxPoints, Progress: w.progress, Kept: w.collector.keep}
 }
 
 func (w *worker) progress(job string, done, total int64) {

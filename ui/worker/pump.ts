@@ -1,9 +1,16 @@
 // A second worker, which only copies files into buffers. So the browser keeps reading while Go works.
 
-/** Asks for a stream's next chunk, giving the Blob the first time. Without a buffer, it closes the stream. */
+/** A stretch of a Blob. Slicing and joining wait for the browser's main process, so they too are done here. */
+export interface Part {
+  blob: Blob;
+  start: number;
+  end: number;
+}
+
+/** Asks for a stream's next chunk, giving its parts the first time. Without a buffer, it closes the stream. */
 export interface Order {
   stream: number;
-  blob?: Blob;
+  parts?: Part[];
   buffer?: ArrayBuffer;
 }
 
@@ -24,6 +31,13 @@ interface Source {
 
 /** This also keeps Chromium from collecting a stream in mid-read, after which the read would never end. */
 const sources = new Map<number, Source>();
+
+function join(parts: Part[]): Blob {
+  const [first, ...others] = parts.map(({ blob, start, end }) =>
+    end - start < blob.size ? blob.slice(start, end) : blob,
+  );
+  return first && others.length === 0 ? first : new Blob([first ?? "", ...others]);
+}
 
 function open(blob: Blob): Source {
   const stream = blob.stream();
@@ -55,11 +69,11 @@ async function fill(buffer: ArrayBuffer, source?: Source): Promise<Bytes> {
   }
 }
 
-async function serve(port: MessagePort, { stream, blob, buffer }: Order): Promise<void> {
+async function serve(port: MessagePort, { stream, parts, buffer }: Order): Promise<void> {
   const deliver = (delivery: Delivery): void =>
     port.postMessage(delivery, { transfer: delivery.chunk ? [delivery.chunk.buffer] : [] });
   try {
-    if (blob) sources.set(stream, open(blob));
+    if (parts) sources.set(stream, open(join(parts)));
     const source = sources.get(stream);
     if (buffer) return deliver({ stream, chunk: await fill(buffer, source) });
     sources.delete(stream);

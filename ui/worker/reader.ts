@@ -1,9 +1,11 @@
 import { readSmall, type Share, SMALL_FILE } from "./joined";
-import { Buffers, EMPTY, Stream } from "./stream";
+import { Buffers, EMPTY, partOf, Stream } from "./stream";
 
 /** A read shorter than this only asks whether the file can be read, or of what kind it is. */
 const PROBE = 16;
 const SMALL_READ = 64 << 10;
+/** This much of each end holds the pickle, and the directory, of a model of some hundred tensors. */
+const END = 32 << 10;
 const SLICE = 256 << 10;
 const LARGEST_SLICE = 4 << 20;
 /** Reading through a gap this long costs less than starting a new read beyond it. */
@@ -19,16 +21,11 @@ interface Piece {
 
 const NOTHING: Piece = { start: 0, bytes: EMPTY };
 
-function partOf({ start, bytes }: Piece, offset: number, length: number): Uint8Array | undefined {
-  const at = offset - start;
-  return at >= 0 && at < bytes.length ? bytes.subarray(at, at + length) : undefined;
-}
-
 /** Reads a Blob at offsets: from a stream into reused buffers while reads follow one another, which is the fast way. */
 export class BlobReader {
   private piece = NOTHING;
-  /** The file's first slice stays, because a look inside a checkpoint goes to its end and comes back. */
-  private head = NOTHING;
+  /** The two ends of a file that is no log stay, since a look inside goes back and forth between them. */
+  private ends: Piece[] = [];
   private stream: Stream | undefined;
   private share: Share | undefined;
   /** Where reading last went on after a jump. */
@@ -44,7 +41,10 @@ export class BlobReader {
 
   /** Returns up to length bytes that are already in memory. They are valid until the next fill. */
   held(offset: number, length: number): Uint8Array | undefined {
-    return partOf(this.piece, offset, length) ?? partOf(this.head, offset, length);
+    const piece = [this.piece, ...this.ends].find(
+      ({ start, bytes }) => start <= offset && offset < start + bytes.length,
+    );
+    return piece?.bytes.subarray(offset - piece.start, offset - piece.start + length);
   }
 
   /** Brings the bytes at offset into memory, unless the file ends before them. */
@@ -55,18 +55,18 @@ export class BlobReader {
     const follows = gap >= 0 && gap <= SHORT_GAP;
     if (offset === this.blob.size && !this.stream) {
       // Firefox gives a picked file's present bytes under its old size. Only a stream of all of it shows that it has grown.
-      [this.piece, this.stream] = [NOTHING, new Stream(this.blob, buffers)];
+      [this.piece, this.stream] = [NOTHING, new Stream([partOf(this.blob)], buffers)];
     } else if (!follows || !this.stream) {
       this.close();
       if (!follows) this.landing = offset;
       // A stream reads far ahead, which is wasted on tensors and between large media. So after a jump it waits for a long run.
       const landed = offset - this.landing < SHORT_GAP && (offset > 0 || length <= SLICE);
+      if (landed && offset === 0 && length >= PROBE && length <= END && (await this.readEnds())) return;
       if (landed || length < PROBE) return this.slice(offset, length);
-      if (offset === 0 && this.blob.size <= SMALL_FILE) this.share = await readSmall(this.blob);
+      if (offset === 0 && this.blob.size <= SMALL_FILE) this.share = await readSmall(partOf(this.blob));
       this.piece = { start: offset, bytes: this.share?.bytes ?? EMPTY };
       if (this.share) return;
-      // Slicing asks the browser's main process and waits, so the start of a file is read without it.
-      this.stream = new Stream(offset === 0 ? this.blob : this.blob.slice(offset), buffers);
+      this.stream = new Stream([partOf(this.blob, offset)], buffers);
     }
     do {
       this.piece = { start: this.end(), bytes: await this.stream.next() };
@@ -84,11 +84,18 @@ export class BlobReader {
     return this.piece.start + this.piece.bytes.length;
   }
 
+  private async readEnds(): Promise<boolean> {
+    const starts = [0, this.blob.size - END];
+    const shares = await Promise.all(starts.map((start) => readSmall(partOf(this.blob, start, start + END))));
+    this.ends = shares.flatMap((share, i) => (share ? [{ start: starts[i] ?? 0, bytes: share.bytes.slice() }] : []));
+    for (const share of shares) share?.release();
+    return shares.every(Boolean);
+  }
+
   private async slice(offset: number, length: number): Promise<void> {
     // A zip's directory is read backwards from the end, so one slice covers the whole tail.
     const start = Math.max(0, Math.min(offset, this.blob.size - SMALL_READ));
     const end = offset + Math.min(Math.max(length, SMALL_READ), LARGEST_SLICE);
     this.piece = { start, bytes: new Uint8Array(await this.blob.slice(start, end).arrayBuffer()) };
-    if (start === 0) this.head = this.piece;
   }
 }

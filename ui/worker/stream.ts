@@ -1,4 +1,4 @@
-import type { Delivery, Order } from "./pump";
+import type { Delivery, Order, Part } from "./pump";
 
 export const EMPTY = new Uint8Array(0);
 
@@ -31,7 +31,14 @@ export class Buffers {
   }
 }
 
-/** Reads a Blob from start to end, one chunk ahead of its user. */
+export const partOf = (blob: Blob, start = 0, end = blob.size): Part => ({
+  blob,
+  start,
+  end: Math.min(end, blob.size),
+});
+export const sizeOf = (parts: Part[]): number => parts.reduce((sum, { start, end }) => sum + end - start, 0);
+
+/** Reads parts of Blobs from start to end, one chunk ahead of its user. */
 export class Stream {
   private readonly id = ++lastStream;
   private current: Uint8Array<ArrayBuffer> | undefined;
@@ -39,11 +46,11 @@ export class Stream {
   private left: number;
 
   constructor(
-    blob: Blob,
+    parts: Part[],
     private readonly buffers: Buffers,
   ) {
-    this.left = blob.size;
-    this.ahead = this.order(blob);
+    this.left = sizeOf(parts);
+    this.ahead = this.order(parts);
   }
 
   /** The bytes are valid until the next call, and empty at the end. */
@@ -63,8 +70,8 @@ export class Stream {
     send({ stream: this.id });
   }
 
-  private order(blob?: Blob): Promise<Delivery> {
-    send({ stream: this.id, blob, buffer: this.buffers.take() });
+  private order(parts?: Part[]): Promise<Delivery> {
+    send({ stream: this.id, parts, buffer: this.buffers.take() });
     return new Promise((deliver) => expected.set(this.id, deliver));
   }
 }
