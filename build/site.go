@@ -30,14 +30,17 @@ var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
 
 // perPointPackages run for each byte or point. To inline in all others too would add 0.27 MB, which the budget lacks.
 var perPointPackages = strings.Fields(`runtime internal/... math math/bits bytes strings unicode/utf8 encoding/binary hash/crc32
-	google.golang.org/... github.com/x448/... github.com/klauspost/... ./internal/crc ./internal/pickle
+	google.golang.org/... github.com/x448/... github.com/klauspost/... ./internal/crc
 	./parser/internal/... ./parser/mlflow ./parser/printed ./parser/table ./parser/tfevents ./parser/wandb ./parser/wire
 	./series ./chart ./average/mean`)
 
-func inlineOnly(packages []string) []string {
-	flags := []string{"-gcflags=all=-l"}
-	for _, pattern := range packages {
-		flags = append(flags, "-gcflags="+pattern+"=")
+// engineFlags inline only in those packages. They also leave out the second way, on the stack, in which the
+// compiler would write each small append and each defer, which takes 0.02 MB.
+func engineFlags() []string {
+	const oneWay = "-d=variablemakethreshold=0,noopendefer=1"
+	flags := []string{"-gcflags=all=-l " + oneWay}
+	for _, pattern := range perPointPackages {
+		flags = append(flags, "-gcflags="+pattern+"="+oneWay)
 	}
 	return flags
 }
@@ -85,7 +88,7 @@ func writeFile(name string, content []byte) error {
 }
 
 func (s site) build() error {
-	wasm, wasmErr := buildWasm("./wasm", inlineOnly(perPointPackages)...)
+	wasm, wasmErr := buildWasm("./wasm", engineFlags()...)
 	sqlite, sqliteErr := buildWasm("./wasm/sqlite")
 	worker, workerErr := buildWorker()
 	pump, pumpErr := bundle("ui/worker/pump.ts", nil)

@@ -9,9 +9,9 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"math"
 	"slices"
 
+	"github.com/podium-ml/podium/internal/crc"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -20,7 +20,6 @@ import (
 const (
 	snapshotMagic   = "PODIUM"
 	snapshotVersion = 3
-	pointSize       = 24
 )
 
 // ErrDamagedSnapshot is returned for stored bytes that are not what was written.
@@ -52,30 +51,31 @@ func (s *Snapshot) Write(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	le, checksum := binary.LittleEndian, crc32.NewIEEE()
-	summed := io.MultiWriter(out, checksum)
-	if _, err := summed.Write(append(le.AppendUint64(append([]byte(snapshotMagic), snapshotVersion), uint64(len(header))), header...)); err != nil {
+	var checksum uint32
+	write := func(data []byte) error {
+		_, err := out.Write(data)
+		checksum = crc.Consume(checksum, data)
+		return cmp.Or(err, ctx.Err())
+	}
+	if err := write(append(binary.LittleEndian.AppendUint64(append([]byte(snapshotMagic), snapshotVersion), uint64(len(header))), header...)); err != nil {
 		return err
 	}
 	chunk := make([]byte, 0, 2*chunkSize)
 	for _, column := range s.columns {
 		for _, block := range column.Blocks() {
-			for i := range block {
-				chunk = le.AppendUint64(le.AppendUint64(le.AppendUint64(chunk, uint64(block[i].Step)), math.Float64bits(block[i].Time)), math.Float64bits(block[i].Value))
-			}
-			if len(chunk) < chunkSize {
+			if chunk = series.AppendEncoded(chunk, block); len(chunk) < chunkSize {
 				continue
 			}
-			if _, err := summed.Write(chunk); err != nil || ctx.Err() != nil {
-				return errors.Join(err, ctx.Err())
+			if err := write(chunk); err != nil {
+				return err
 			}
 			chunk = chunk[:0]
 		}
 	}
-	if _, err := summed.Write(chunk); err != nil {
+	if err := write(chunk); err != nil {
 		return err
 	}
-	_, err = out.Write(checksum.Sum(nil))
+	_, err = out.Write(binary.BigEndian.AppendUint32(nil, checksum))
 	return err
 }
 
@@ -156,16 +156,13 @@ func readSource(in *bufio.Reader, stored *storedSource) (*source, error) {
 
 func readPoints(in *bufio.Reader, into *series.Builder, count int64) error {
 	const batch = 4096
-	le := binary.LittleEndian
 	for left := count; left > 0; left -= batch {
-		size := int(min(left, batch)) * pointSize
+		size := int(min(left, batch)) * series.EncodedSize
 		data, err := in.Peek(size)
 		if err != nil {
 			return err
 		}
-		for ; len(data) >= pointSize; data = data[pointSize:] {
-			into.Add(series.Point{Step: int64(le.Uint64(data)), Time: math.Float64frombits(le.Uint64(data[8:])), Value: math.Float64frombits(le.Uint64(data[16:]))})
-		}
+		into.AddEncoded(data)
 		_, _ = in.Discard(size) // Peek has shown that they are there.
 	}
 	return nil
