@@ -166,6 +166,7 @@ func TestTheDefaultMetricAmongUnknownWords(t *testing.T) {
 		"val/cut":                  {score("val/cut"), score("val/modularity")},
 		"chairs":                   {logged(".", "epe", 1, 1, 100), values(".", "chairs", 20, 20, 5, 3, 2, 2.5, 2.2)},
 		"test/loss_view - l1_loss": {loss("test/loss_view - l1_loss"), score("test/loss_view - psnr")},
+		"3d_valid":                 {loss("3d_eval"), loss("3d_valid")},
 		"Strict":                   {loss("Loss"), score("Strict")},
 		"Loss":                     {loss("Loss"), values(".", "gate", 1, 1, 0.1, 0.2, 0.3, 0.4, 0.5)},
 		"val_mean_dice":            {score("val_1_dice"), score("val_2_dice"), score("val_mean_dice")},

@@ -91,12 +91,16 @@ func (t *table) closeLeaders(first, second *row) (note string, tooClose bool) {
 		return "", false
 	}
 	second.cautions = append(second.cautions, explain.WithinNoise)
-	return explain.CloseLeaders(first.label(), second.label(), gap, noise), true
+	a, b := first.label(), second.label()
+	if path.Base(a) != path.Base(b) {
+		a, b = path.Base(a), path.Base(b)
+	}
+	return explain.CloseLeaders(a, b, gap, noise), true
 }
 
 func (r *row) label() string {
 	if r.Checkpoint != nil {
-		return path.Base(r.Checkpoint.Path)
+		return r.Checkpoint.Path
 	}
 	return fmt.Sprintf("step %d", *r.Step)
 }

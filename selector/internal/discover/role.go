@@ -29,7 +29,7 @@ const (
 var (
 	placeholders = trainer.Gather(func(t *trainer.Trainer) []string { return t.Placeholders })
 
-	stateWords = metric.SetOf("optimizer optimizers optim opt scheduler scaler rng")
+	stateWords = metric.SetOf("optimizer optimizers optimiser optim optims opt scheduler scaler rng")
 	// sideWords name resume state where a model lies beside it, and otherwise the model: an optic disc, a sampler.
 	sideWords = metric.SetOf("discriminator disc dis netd d sampler replay buffer backup")
 	// laggingWord names the slow copy of a network that reinforcement learning trains against, unless it has a source.

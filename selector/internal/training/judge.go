@@ -9,7 +9,7 @@ import (
 )
 
 // demerits lists what counts against a source as a judge of models, the gravest first.
-type demerits [16]byte
+type demerits [17]byte
 
 // perBatch is the length from which a curve that does not name its data is taken for the training batches'.
 const perBatch = 1500
@@ -74,6 +74,8 @@ func (s *Source) assess(adversarial, looksHeldOut bool) {
 		// Beside a plain loss, which is the training's, a plain accuracy is mostly an evaluation.
 		flag(!s.IsEvaluation()), flag(unknown || s.Mixed), byte(s.Split), flag(!s.Loss),
 		flag(len(words) > 1 && !wholeWords.AnyExact(words)), byte(min(max(len(words), 1), 255)), flag(!s.PerEpoch),
+		// Beside a validation, people also evaluate on the training data.
+		flag(strings.Contains(s.Tag, "eval")),
 	}
 }
 
