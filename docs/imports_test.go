@@ -8,7 +8,7 @@ import (
 
 // layers go from the bottom up. A package imports only from layers below its own, and from its own sub-packages.
 var layers = []string{
-	"metric internal/pickle internal/crc internal/human internal/pyjson internal/synth",
+	"metric internal/pickle internal/crc internal/human internal/nfc internal/pyjson internal/synth",
 	"series weights internal/unpack internal/example",
 	"parser selector archive/manifest golden",
 	"engine chart",
@@ -36,7 +36,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		names := strings.Fields(line)
 		layer, root := layerOf(names[0])
 		for _, imported := range names[1:] {
-			if imported == "syscall/js" && root != "wasm" {
+			if imported == "syscall/js" && root != "wasm" && root != "internal/nfc" {
 				t.Errorf("%s imports %s", names[0], imported)
 			}
 			if imported == "os" && !slices.Contains([]string{"internal/disk", "cmd/podium", "build"}, root) {
