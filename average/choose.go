@@ -34,10 +34,6 @@ type Selection struct {
 	notes  []string
 }
 
-func refusef(format string, args ...any) error {
-	return &engine.NothingError{Reason: strings.TrimSpace(fmt.Sprintf(format, args...))}
-}
-
 // Choose returns the checkpoints to average, or why there are none. It reads no file. The count is not used for Chosen.
 func Choose(r *engine.Result, stretch Stretch, count int) (*Selection, error) {
 	s := &Selection{result: r, Entries: usable(r.Chosen())}
@@ -51,6 +47,9 @@ func Choose(r *engine.Result, stretch Stretch, count int) (*Selection, error) {
 		}
 	} else if err := s.keepOneModel(); err != nil {
 		return nil, err
+	}
+	if len(s.Entries) == 0 && r.Problem != "" {
+		return nil, refusef("%s", r.Problem)
 	}
 	if len(s.Entries) < 2 {
 		return nil, refusef("Averaging needs at least two checkpoints, and %d can be chosen here. %s", len(s.Entries), r.Problem)
@@ -97,10 +96,6 @@ func (s *Selection) keepOneModel() error {
 		s.notes = append(s.notes, fmt.Sprintf("Only the group of %s was averaged, not that of %s.", kept[0].Checkpoint.Path, left[0].Checkpoint.Path))
 	}
 	return nil
-}
-
-func refuseMixing(a, b *selector.Entry) error {
-	return refusef("%s and %s are from different trainings or models, whose weights do not line up. Keep one run.", a.Checkpoint.Path, b.Checkpoint.Path)
 }
 
 var seed = regexp.MustCompile(`(?i)seed[-_= ]?\d+`)

@@ -38,10 +38,6 @@ func (s *Selection) checkFormats() error {
 	return nil
 }
 
-func refuseFormat(checkpoint string) error {
-	return refusef("Only safetensors and PyTorch models can be averaged or converted, and %s holds none.", checkpoint)
-}
-
 // Extension returns that of the first checkpoint's own format. Folders give safetensors.
 func (s *Selection) Extension() string {
 	first := s.Entries[0].Checkpoint

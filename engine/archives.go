@@ -21,20 +21,6 @@ const maxNesting = 2
 // A member's stored time may be in any time zone, and shows no change since the listing. Its archive's time does.
 var endOfTime = time.Unix(1<<40, 0)
 
-// opener replaces the archives that hold a run by their members.
-type opener struct {
-	*lister
-	// earlier are the surveys of the last listing.
-	earlier map[string]*survey
-	depth   int
-	// room is what the archives inside an archive may still expand to. It is nil at the top, where each has its own.
-	room *int64
-	// beside counts the files that lie beside the archives.
-	beside tally
-	// alone says that there is only one archive.
-	alone bool
-}
-
 // openArchives looks at the archives among the files that the lister has found.
 func (o opener) openArchives(ctx context.Context) error {
 	families := map[string][]string{}
@@ -62,9 +48,6 @@ func (o opener) openArchives(ctx context.Context) error {
 	return nil
 }
 
-// isSole reports whether the one archive is all that could hold a run.
-func (o opener) isSole() bool { return o.alone && o.beside.isEmpty() }
-
 // mayBeArchive goes by the name. One such as epoch_3.pth.tar is a checkpoint's.
 func mayBeArchive(f *file) bool {
 	stem, ok := unpack.Stem(path.Base(f.name))
@@ -72,7 +55,7 @@ func mayBeArchive(f *file) bool {
 	return ok && !namedAsWeights && !f.isLog && f.link.target == ""
 }
 
-// openFamily judges archives whose paths differ only in their numbers by the first and the last of them.
+// openFamily decides on archives whose paths differ only in their numbers by the first and the last of them.
 // They are thousands of checkpoints or shards, or else the parts of a download, or the runs of a sweep.
 func (o opener) openFamily(ctx context.Context, names []string) error {
 	samples := slices.Compact([]string{names[0], names[len(names)-1]})
@@ -93,7 +76,7 @@ func (o opener) openFamily(ctx context.Context, names []string) error {
 	return ctx.Err()
 }
 
-// holdsRun judges an archive that is one of a family of some size.
+// holdsRun reports whether an archive, which is one of a family of some size, is worth opening.
 func (o opener) holdsRun(s *survey, family int) bool {
 	switch {
 	case s.err != nil:
@@ -125,10 +108,6 @@ func (o opener) explain(name string, s *survey, amongCheckpoints bool) {
 	default:
 		o.note(name, unreadable, cause(s.err))
 	}
-}
-
-func (o opener) note(name string, kind troubleKind, cause string) {
-	o.source.notes = append(o.source.notes, Note{name, trouble{kind, cause}})
 }
 
 func (o opener) open(ctx context.Context, name string, s *survey) error {
@@ -174,13 +153,6 @@ func (o opener) spareInflating(s *survey) {
 			f.sequential, f.headOnly = true, len(alike) > 1 && len(s.logs)+len(o.beside.logs) > 0
 		}
 	}
-}
-
-func (o opener) roomFor(size int64) *int64 {
-	if o.room != nil {
-		return o.room
-	}
-	return new(unpack.Room(size))
 }
 
 // liesUnpacked reports whether an archive's logs and weights are all beside it too, as when a run was zipped to download it.

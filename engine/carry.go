@@ -23,11 +23,6 @@ const (
 	shortSeries, mostExtra = 1000, 20_000
 )
 
-// openSettings returns, by their names in a manifest, the settings on which checkpoints have a say unless the user chose.
-func (q *Query) openSettings() map[string]*string {
-	return map[string]*string{"metric": &q.Metric, "mode": (*string)(&q.Mode), "score": (*string)(&q.Score)}
-}
-
 // PortableLogs returns what the join needs of the logs, without the user's text. It is nil if that would be too much.
 func (r *Result) PortableLogs() *manifest.Logs {
 	logs := &manifest.Logs{Folder: manifest.WithoutHosts(r.w.folder), ByHand: r.byHand || r.Query.listsCheckpoints()}

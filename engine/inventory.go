@@ -72,7 +72,7 @@ type TagSummary struct {
 	Max *float64 `json:"max"`
 }
 
-// Tags describes what the trainings logged, the best judges of a model first.
+// Tags describes what the trainings logged, what best tells a good model first.
 func (r *Result) Tags() []TagSummary {
 	summaries, at := []TagSummary{}, map[string]int{}
 	for _, source := range selector.Metrics(r.Trainings) {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/internal/human"
-	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -195,30 +194,4 @@ func (r *Result) promoteAdopted() {
 		return cmp.Or(strings.Compare(a.Group, b.Group), cmp.Compare(a.Rank, b.Rank))
 	})
 	r.StepsOnly = r.StepsOnly && len(r.Entries) == ranked
-}
-
-// useOwnManifest ranks a copy that Podium made, which has no logs, by the scores in its manifest. It reports whether it did.
-func (r *Result) useOwnManifest(ctx context.Context) (bool, error) {
-	i := slices.IndexFunc(r.w.manifests, func(name string) bool {
-		m := r.w.files[name].manifest
-		return m.WasPacked() && cmp.Or(r.Query.Metric, m.Metric) == m.Metric && cmp.Or(string(r.Query.Mode), m.Mode) == m.Mode
-	})
-	if i < 0 {
-		return false, nil
-	}
-	name := r.w.manifests[i]
-	m := r.w.files[name].manifest
-	trial := *r
-	trial.Unscored, trial.Aliases = slices.Clone(r.Unscored), slices.Clone(r.Aliases)
-	if err := trial.chooseListed(ctx, m); err != nil || len(trial.Entries) == 0 {
-		return false, err
-	}
-	*r = trial
-	for i := range r.Entries {
-		r.Entries[i].Chosen = r.Query.Top == 0 || r.Entries[i].Rank < r.Entries[0].Rank+r.Query.Top
-	}
-	// Whoever took files out of the copy meant to.
-	r.Missing, r.Metric, r.Mode, r.ModeGuessed, r.Score = nil, m.Metric, metric.Mode(m.Mode), false, selector.Rule(m.Score)
-	r.notef("There is no log here, so the scores are those of %s.", name)
-	return true, nil
 }

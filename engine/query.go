@@ -167,3 +167,8 @@ func (v *view) relocate(listed string) string {
 	}
 	return alike
 }
+
+// openSettings returns, by their names in a manifest, the settings on which checkpoints have a say unless the user chose.
+func (q *Query) openSettings() map[string]*string {
+	return map[string]*string{"metric": &q.Metric, "mode": (*string)(&q.Mode), "score": (*string)(&q.Score)}
+}

@@ -112,7 +112,10 @@ func (f File) JSON() ([]byte, error) {
 				values = append(values, `"nan",`...)
 			}
 		}
-		brackets := map[bool]string{true: "[]", false: "{}"}[e.ByPosition]
+		brackets := "{}"
+		if e.ByPosition {
+			brackets = "[]"
+		}
 		entries[tag] = fmt.Appendf(nil, `{"start_step":%d,"end_step":%d,"step_interval":%d,"values":%c%s%c}`,
 			e.Start, e.End, e.Interval, brackets[0], bytes.TrimSuffix(values, []byte(",")), brackets[1])
 	}

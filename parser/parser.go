@@ -10,7 +10,6 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"path"
 
 	"github.com/podium-ml/podium/parser/config"
 	"github.com/podium-ml/podium/parser/ddc"
@@ -77,51 +76,6 @@ var readers = []reader{
 	{series.Table, runPerFile(table.Match), named(parseTable)},
 	{series.Printed, runPerFile(printed.Match), named(printed.Parse)},
 	{series.Printed, runPerFile(printed.MatchNotebook), named(printed.ParseNotebook)},
-}
-
-func runPerFolder(match func(string) bool) func(string) (string, string, bool) {
-	return func(name string) (string, string, bool) {
-		if !match(name) {
-			return "", "", false
-		}
-		return path.Dir(name), "", true
-	}
-}
-
-func runPerFile(match func(string) bool) func(string) (string, string, bool) {
-	return func(name string) (string, string, bool) {
-		if !match(name) {
-			return "", "", false
-		}
-		return path.Dir(name), path.Base(name), true
-	}
-}
-
-func historyRun(name string) (dir, file string, ok bool) {
-	if !history.Match(name) {
-		return "", "", false
-	}
-	return path.Dir(name), history.RunName(name), true
-}
-
-func mlflowRun(name string) (dir, file string, ok bool) {
-	dir, ok = mlflow.RunDir(name)
-	return dir, "", ok
-}
-
-func named(read func(string, *io.SectionReader) ([]*series.Log, error)) parse {
-	return func(name string, file *io.SectionReader, _ Options) ([]*series.Log, error) { return read(name, file) }
-}
-
-func unnamed(read func(*io.SectionReader) (*series.Log, error)) parse {
-	return func(_ string, file *io.SectionReader, _ Options) ([]*series.Log, error) { return one(read(file)) }
-}
-
-func one(log *series.Log, err error) ([]*series.Log, error) {
-	if err != nil || log == nil {
-		return nil, err
-	}
-	return []*series.Log{log}, nil
 }
 
 // candidates yields the readers that try a name, each with the run that the file would belong to.

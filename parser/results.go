@@ -77,15 +77,15 @@ func parseResult(name string, file *io.SectionReader) ([]*series.Log, error) {
 	for _, read := range []func(string, *io.SectionReader) ([]*series.Log, error){history.Parse, table.Parse, printed.Parse} {
 		// What fails here fails again, and is reported, under the reader's own format.
 		if logs, _ := read(as, io.NewSectionReader(file, 0, file.Size())); len(logs) == 1 {
-			return one(found.place(logs[0], text.Extension(name) == ".log"), nil)
+			return one(found.atItsStep(logs[0], text.Extension(name) == ".log"), nil)
 		}
 	}
 	return nil, nil
 }
 
-// place returns nil for a log that is more than one result. A printed evaluation may repeat its trials, of which the mean counts.
-func (n resultName) place(read *series.Log, repeats bool) *series.Log {
-	placed := &series.Log{StepsAreEpochs: n.epochs || !n.counted && read.StepsAreEpochs, Damage: read.Damage, Unfinished: read.Unfinished}
+// atItsStep returns nil for a log that is more than one result. A printed evaluation may repeat its trials, of which the mean counts.
+func (n resultName) atItsStep(read *series.Log, repeats bool) *series.Log {
+	result := &series.Log{StepsAreEpochs: n.epochs || !n.counted && read.StepsAreEpochs, Damage: read.Damage, Unfinished: read.Unfinished}
 	for _, column := range read.Columns {
 		point := column.Points().First()
 		if repeats && read.Unnumbered {
@@ -93,14 +93,14 @@ func (n resultName) place(read *series.Log, repeats bool) *series.Log {
 		} else if column.Len() != 1 || !n.counted && (read.Unnumbered || point.Step != n.number) {
 			return nil
 		}
-		if point.Step = n.number; column.Tag != "epoch" || !placed.StepsAreEpochs && !read.StepsAreEpochs {
-			placed.Column(column.Tag).Add(point)
+		if point.Step = n.number; column.Tag != "epoch" || !result.StepsAreEpochs && !read.StepsAreEpochs {
+			result.Column(column.Tag).Add(point)
 		}
 	}
-	if placed.Len() == 0 {
+	if result.Len() == 0 {
 		return nil
 	}
-	return placed
+	return result
 }
 
 func meanOf(column *series.Column) (mean float64) {

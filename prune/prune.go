@@ -155,14 +155,14 @@ func refuse(r *engine.Result) *Refusal {
 		return &Refusal{fmt.Sprintf("Nothing is deleted, since it is a guess whether a low or a high %s is better. Give the mode.", r.Metric), true}
 	case slices.ContainsFunc(chosen, func(e *selector.Entry) bool { return e.Guess }):
 		return &Refusal{"Nothing is deleted, since the ranking is a guess. Confirm or correct how the checkpoints are tied to the log.", true}
-	case r.Query.Metric == "" && slices.ContainsFunc(chosen, func(e *selector.Entry) bool { return judgedByTraining(r, e) }):
+	case r.Query.Metric == "" && slices.ContainsFunc(chosen, func(e *selector.Entry) bool { return measuredInTraining(r, e) }):
 		return &Refusal{Reason: fmt.Sprintf("Nothing is deleted, since %s is measured in training and says little of which model is best. Name it as the metric to prune by it anyway.", r.Metric)}
 	}
 	return nil
 }
 
-// judgedByTraining also holds for a plain "loss", which is the training's more often than not.
-func judgedByTraining(r *engine.Result, e *selector.Entry) bool {
+// measuredInTraining also holds for a plain "loss", which is the training's more often than not.
+func measuredInTraining(r *engine.Result, e *selector.Entry) bool {
 	meaning := metric.Describe(r.Metric)
 	if e.Source != nil {
 		meaning = e.Source.Meaning

@@ -3,7 +3,6 @@
 package mean
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -23,20 +22,6 @@ type Options struct {
 	// Model is the key of the model to take from PyTorch files that hold several.
 	Model string
 }
-
-// Plan is a set of checkpoints that have been checked to fit together.
-type Plan struct {
-	// Safetensors reports the format of the result, and Size about how many bytes it has.
-	Safetensors bool
-	Size        int64
-	// Notes are what the user should know of the result.
-	Notes []string
-
-	write func(s *stream) error
-}
-
-// stack is one tensor as each checkpoint has it.
-type stack []tensor
 
 // NewPlan opens checkpoints, each given as its shards. All but the floating-point weights come from the first.
 func NewPlan(files [][]File, options Options) (*Plan, error) {
@@ -67,10 +52,6 @@ func NewPlan(files [][]File, options Options) (*Plan, error) {
 		return p, p.planSafetensors(first, stacks, comment)
 	}
 	return p, p.planTorch(first, stacks, comment)
-}
-
-func (p *Plan) notef(format string, args ...any) {
-	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
 func (p *Plan) noteWeights(stacks []stack) {
@@ -116,7 +97,10 @@ func (p *Plan) stack(checkpoints []*checkpoint, key string) ([]stack, error) {
 		}
 	}
 	if left := first.besides(models); len(left) > 0 {
-		fate := map[bool]string{true: "was left out", false: "was kept as it is"}[p.Safetensors]
+		fate := "was kept as it is"
+		if p.Safetensors {
+			fate = "was left out"
+		}
 		p.notef("The model is %s. %s also holds %s, which %s.", describe(models), first.name, describe(left), fate)
 	}
 	return stacks, nil
@@ -147,21 +131,4 @@ func lineUp(first, other model) ([]tensor, error) {
 		tensors[i] = other.tensors[index]
 	}
 	return tensors, nil
-}
-
-// Write streams the result, and tells progress of the bytes of tensors as they are done.
-func (p *Plan) Write(ctx context.Context, out io.Writer, progress func(bytes int64)) error {
-	return p.write(newStream(out, func(bytes int) error {
-		progress(int64(bytes))
-		return ctx.Err()
-	}))
-}
-
-// runs returns in each checkpoint the bytes from start to end, counted from the tensor's first element.
-func (s stack) runs(start, end int64) []*io.SectionReader {
-	runs := make([]*io.SectionReader, len(s))
-	for i, t := range s {
-		runs[i] = io.NewSectionReader(t.storage, t.start()+start, end-start)
-	}
-	return runs
 }

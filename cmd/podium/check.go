@@ -119,9 +119,12 @@ func (f *checkFlags) report(c *console, verdict golden.Verdict) error {
 	if f.json {
 		err = printJSON(c.data(), verdict)
 	} else {
-		word := map[bool]string{true: "PASS", false: "FAIL"}
 		for _, tag := range verdict.Tags {
-			err = cmp.Or(err, c.printf("%s  %s: %s", word[tag.Passed], tag.Tag, tag.Summary))
+			word := "FAIL"
+			if tag.Passed {
+				word = "PASS"
+			}
+			err = cmp.Or(err, c.printf("%s  %s: %s", word, tag.Tag, tag.Summary))
 		}
 		for _, tag := range verdict.Unchecked {
 			err = cmp.Or(err, c.printf("SKIP  %s: was not checked; name it with --tag", tag))

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
+	"text/tabwriter"
 	"time"
 	"unicode"
 
@@ -138,4 +140,29 @@ func (c *console) clearBar() {
 		_ = c.bar.Clear()
 	}
 	c.bar, c.job = nil, ""
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printRows prints cells in columns.
+func (c *console) printRows(rows [][]string) error {
+	var padded, out strings.Builder
+	table := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for _, cell := range row {
+			fmt.Fprint(table, plain(cell), "\t")
+		}
+		fmt.Fprintln(table)
+	}
+	_ = table.Flush() // It writes to memory.
+	for line := range strings.Lines(padded.String()) {
+		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	c.endProgress()
+	_, err := io.WriteString(c.out, out.String())
+	return err
 }

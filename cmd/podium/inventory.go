@@ -3,9 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,7 +24,7 @@ func runsCommand(c *console) *cobra.Command {
 }
 
 func tagsCommand(c *console) *cobra.Command {
-	cmd := &cobra.Command{Use: "tags [PATH...]", Short: "List the tags that can be ranked by, the best judges first", Example: "  podium tags runs/exp1"}
+	cmd := &cobra.Command{Use: "tags [PATH...]", Short: "List the tags that can be ranked by, the most telling first", Example: "  podium tags runs/exp1"}
 	number := func(v *float64) string {
 		if v == nil {
 			return "-"
@@ -73,23 +70,4 @@ func listing[T any](c *console, cmd *cobra.Command, list func(*engine.Result) []
 		return cmp.Or[error](problemOf(result), &engine.NothingError{Reason: "No logs were found."})
 	}
 	return cmd
-}
-
-// printRows prints cells in columns.
-func (c *console) printRows(rows [][]string) error {
-	var padded, out strings.Builder
-	table := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for _, cell := range row {
-			fmt.Fprint(table, plain(cell), "\t")
-		}
-		fmt.Fprintln(table)
-	}
-	_ = table.Flush() // It writes to memory.
-	for line := range strings.Lines(padded.String()) {
-		out.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
-	c.endProgress()
-	_, err := io.WriteString(c.out, out.String())
-	return err
 }

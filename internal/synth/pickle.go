@@ -80,7 +80,11 @@ func (p *pickler) value(value any) {
 	case nil:
 		p.write("N")
 	case bool:
-		p.write(map[bool]string{true: "\x88", false: "\x89"}[v])
+		if v {
+			p.write("\x88")
+		} else {
+			p.write("\x89")
+		}
 	case int:
 		p.indexed('K', 'J', v)
 	case float64:

@@ -95,3 +95,29 @@ func (c *checked) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	return n, err
 }
+
+func (a *Archive) is(info fs.FileInfo) bool {
+	return info.Size() == a.packed.Size() && info.ModTime().Equal(a.packed.ModTime())
+}
+
+// seekable is an open file that can be read at an offset.
+type seekable interface {
+	fs.File
+	io.ReaderAt
+}
+
+func openAt(files fs.FS, name string) (seekable, fs.FileInfo, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	reader, ok := file.(seekable)
+	if err == nil && !ok {
+		err = errors.ErrUnsupported
+	}
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return reader, info, nil
+}

@@ -104,10 +104,6 @@ func Open(outer fs.FS, name string, options Options) (*Archive, error) {
 	return a, nil
 }
 
-func (a *Archive) is(info fs.FileInfo) bool {
-	return info.Size() == a.packed.Size() && info.ModTime().Equal(a.packed.ModTime())
-}
-
 // ReadDir lists a folder.
 func (a *Archive) ReadDir(name string) ([]fs.DirEntry, error) {
 	if entries, ok := a.folders[name]; ok {
@@ -143,28 +139,6 @@ func (a *Archive) Open(name string) (fs.File, error) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	return file, nil
-}
-
-// seekable is an open file that can be read at an offset.
-type seekable interface {
-	fs.File
-	io.ReaderAt
-}
-
-func openAt(files fs.FS, name string) (seekable, fs.FileInfo, error) {
-	file, err := files.Open(name)
-	if err != nil {
-		return nil, nil, err
-	}
-	info, err := file.Stat()
-	reader, ok := file.(seekable)
-	if err == nil && !ok {
-		err = errors.ErrUnsupported
-	}
-	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
-	}
-	return reader, info, nil
 }
 
 type info struct {

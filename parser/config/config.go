@@ -9,13 +9,10 @@ import (
 	"io"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/podium-ml/podium/internal/pyjson"
+	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -55,14 +52,14 @@ func Parse(name string, file *io.SectionReader) (*series.Log, error) {
 		s.Damagef("it is larger than %d MiB, the limit for settings, which were left out", maxSize>>20)
 		return s.Log, nil
 	}
-	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	all, _, err := text.Head(file, maxSize)
 	if err != nil {
 		return nil, err
 	}
 	if strings.HasSuffix(name, "json") {
-		err = s.readJSON(pyjson.Parse(string(text)))
+		err = s.readJSON(pyjson.Parse(pyjson.Unwrap(all)))
 	} else {
-		err = s.readYAML(text)
+		err = s.readYAML([]byte(all))
 	}
 	switch {
 	case errors.Is(err, errNoMapping):
@@ -79,32 +76,6 @@ var (
 	errTooMany   = fmt.Errorf("it holds more than %d settings, the limit; the rest were left out", maxSettings)
 	errTooDeep   = fmt.Errorf("its settings nest deeper than %d levels, the limit; the rest were left out", maxDepth)
 )
-
-type settings struct {
-	*series.Log
-	// visited counts keys, also those that an alias repeats.
-	visited int
-}
-
-// enter counts a key, and returns its whole name.
-func (s *settings) enter(prefix, key string, depth int) (string, error) {
-	switch s.visited++; {
-	case s.visited > maxSettings:
-		return "", errTooMany
-	case depth > maxDepth:
-		return "", errTooDeep
-	case prefix == "":
-		return shorten(key), nil
-	}
-	return shorten(prefix + "." + key), nil
-}
-
-func shorten(text string) string {
-	if len(text) <= maxValue {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxValue], "") + "…"
-}
 
 func (s *settings) readJSON(top pyjson.Value) error {
 	if !top.IsObject() {
@@ -133,19 +104,4 @@ func (s *settings) addJSON(prefix string, object pyjson.Value, depth int) error 
 		}
 	}
 	return nil
-}
-
-// unwrapWandB undoes the form of W&B's config.yaml, which puts each setting under "value" beside facts of its own.
-func (s *settings) unwrapWandB() {
-	wrapped := s.Hyperparameters
-	if _, ok := wrapped["_wandb.value.cli_version"]; !ok {
-		return
-	}
-	s.Hyperparameters = nil
-	for name, value := range wrapped {
-		keys := strings.Split(name, ".")
-		if i := slices.Index(keys, "value"); i > 0 && keys[0] != "_wandb" {
-			s.SetHyperparameter(strings.Join(slices.Delete(keys, i, i+1), "."), value)
-		}
-	}
 }

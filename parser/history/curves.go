@@ -148,15 +148,15 @@ func logsOf(curves []curve, namedAsScores bool) ([]*series.Log, error) {
 		return nil, series.ErrTooManyTags
 	}
 	curves = number(curves)
-	// axes holds the axis of the best judge in each training.
-	axes, judges := map[string]string{}, map[string]metric.Split{}
+	// axes holds the axis of the score that ranks each training, and splits that score's split.
+	axes, splits := map[string]string{}, map[string]metric.Split{}
 	for _, c := range curves {
 		meaning := metric.Describe(c.tag)
 		telling := meaning.Loss || meaning.Split != metric.Unstated || c.steps != nil || namedAsScores
 		// In a file such as curves.npz, the split may be the only name.
 		scores := rows.IsScore(c.tag) || namedAsScores && meaning.Quantity == "" && slices.ContainsFunc(c.values, isFraction)
-		if judge, seen := judges[c.part]; scores && telling && (!seen || meaning.Split < judge) {
-			axes[c.part], judges[c.part] = c.kind(), meaning.Split
+		if best, seen := splits[c.part]; scores && telling && (!seen || meaning.Split < best) {
+			axes[c.part], splits[c.part] = c.kind(), meaning.Split
 		}
 	}
 	var logs []*series.Log

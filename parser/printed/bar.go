@@ -46,9 +46,6 @@ func (d drawing) redraws(earlier drawing) bool {
 	return d.heading == earlier.heading && same(d.epoch, earlier.epoch) && same(d.total, earlier.total) && !(d.count < earlier.count)
 }
 
-// same is ==, under which two numbers that are missing are equal too.
-func same(a, b float64) bool { return a == b || missing(a) && missing(b) }
-
 // redraw voids the earlier state of a bar. It reports false for a state that adds nothing.
 func (r *reader) redraw(next row, s *shape) bool {
 	const nested = 4

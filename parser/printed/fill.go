@@ -33,8 +33,8 @@ func (l *layout) fill() ([]*series.Log, error) {
 	for i := range l.rows {
 		r := &l.rows[i]
 		k := l.kinds[r.kind]
-		_, placed := l.position(r)
-		if r.void || !k.isMention && (!placed || !slices.ContainsFunc(k.outputs, func(o *output) bool { return o != nil })) {
+		_, positioned := l.position(r)
+		if r.void || !k.isMention && (!positioned || !slices.ContainsFunc(k.outputs, func(o *output) bool { return o != nil })) {
 			continue
 		}
 		if part := partOf(r); current == nil || part != current.Part {
@@ -67,8 +67,6 @@ func (l *layout) fill() ([]*series.Log, error) {
 	}
 	return logs, nil
 }
-
-func hasValues(mention series.Mention) bool { return mention.Values != nil }
 
 func partOf(r *row) string {
 	if missing(r.at[fold]) {
@@ -127,7 +125,7 @@ func (l *layout) savesDuringTraining() []bool {
 
 func (l *layout) addMention(to *filling, r *row, during bool) {
 	k, mention := l.kinds[r.kind], l.mentions[r.mention-1]
-	position, placed := l.position(r)
+	position, positioned := l.position(r)
 	own := l.axis != absent && k.counter[l.axis] != absent
 	switch {
 	case !k.mention.saves && mention.Values == nil:
@@ -135,7 +133,7 @@ func (l *layout) addMention(to *filling, r *row, during bool) {
 	case !k.mention.saves && !own, mention.Best && !during && !own:
 	case l.axis == absent && to.begun:
 		mention.Step = new(to.step)
-	case placed && (to.begun || own || k.leads[epoch]) && l.axis != absent:
+	case positioned && (to.begun || own || k.leads[epoch]) && l.axis != absent:
 		mention.Step = new(int64(position))
 	}
 	to.Mentions = append(to.Mentions, mention)
@@ -158,4 +156,21 @@ func (l *layout) excerpt(k *kind) series.Excerpt {
 	}
 	line := strings.Join(strings.FieldsFunc(escapeCode.ReplaceAllString(k.sample, ""), func(r rune) bool { return r <= ' ' }), " ")
 	return series.Excerpt{Line: k.line, Text: strings.ToValidUTF8(line[:min(len(line), maxExcerpt)], ""), Read: strings.Join(read, ", ")}
+}
+
+// logs turns the journal into series. A single set of scores counts only if the file is a report.
+func (j *journal) logs(report bool) ([]*series.Log, error) {
+	j.scoreSubjects()
+	l := layout{journal: j, axis: absent, has: j.count()}
+	switch {
+	case l.has[step], l.has[epoch] && j.countEpochs():
+		l.axis = step
+	case l.has[epoch]:
+		l.axis = epoch
+	}
+	l.voidUnfinishedMeans()
+	l.voidClosingEvaluations()
+	l.nameSeries()
+	l.keepSeries(report)
+	return l.fill()
 }

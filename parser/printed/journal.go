@@ -163,3 +163,8 @@ func (f *field) tag(section string) string {
 	}
 	return f.name
 }
+
+func hasValues(mention series.Mention) bool { return mention.Values != nil }
+
+// same is ==, under which two numbers that are missing are equal too.
+func same(a, b float64) bool { return a == b || missing(a) && missing(b) }

@@ -14,7 +14,7 @@ import (
 type output struct {
 	tag     string
 	quality bool
-	// repeats says that it has had points at two places of one training; varies that it has had two values.
+	// repeats says that it has had points at two positions of one training; varies that it has had two values.
 	repeats, varies bool
 	// proven says that one of its lines stands for itself.
 	proven bool
@@ -25,57 +25,6 @@ type output struct {
 	// column belongs to the log that is being filled.
 	log    *series.Log
 	column *series.Column
-}
-
-// layout is a journal whose axis is known.
-type layout struct {
-	*journal
-	// axis is epoch or step, or absent where the log counts nothing.
-	axis int
-	has  [counters]bool
-}
-
-// position returns a row's place on the axis. What comes before the first step is at 0.
-func (l *layout) position(r *row) (float64, bool) {
-	switch {
-	case l.axis == absent:
-		return 0, true
-	case l.axis == step && missing(r.at[step]):
-		return 0, !missing(r.at[epoch]) || !l.has[epoch]
-	}
-	return r.at[l.axis], !missing(r.at[l.axis])
-}
-
-// together reports whether two rows were printed at one place of one training.
-func (l *layout) together(a, b *row) bool {
-	return l.axis != absent && same(a.at[l.axis], b.at[l.axis]) && same(a.at[fold], b.at[fold])
-}
-
-// follows reports whether a row was printed further on in the same training as another.
-func (l *layout) follows(r, earlier *row) bool {
-	if l.axis == absent {
-		return true
-	}
-	now, _ := l.position(r)
-	before, _ := l.position(earlier)
-	return now > before && same(r.at[fold], earlier.at[fold])
-}
-
-// logs turns the journal into series. A single set of scores counts only if the file is a report.
-func (j *journal) logs(report bool) ([]*series.Log, error) {
-	j.scoreSubjects()
-	l := layout{journal: j, axis: absent, has: j.place()}
-	switch {
-	case l.has[step], l.has[epoch] && j.countEpochs():
-		l.axis = step
-	case l.has[epoch]:
-		l.axis = epoch
-	}
-	l.voidUnfinishedMeans()
-	l.voidClosingEvaluations()
-	l.nameSeries()
-	l.keepSeries(report)
-	return l.fill()
 }
 
 // scoreSubjects gives values to the checkpoint named above them, in a log that evaluates one file after another.
@@ -104,27 +53,6 @@ func (j *journal) scoreSubjects() {
 	}
 }
 
-// takesMeans reports whether the running mean in "0.5 (0.6)" is the result: in a line that counts batches or says that it averages.
-func (k *kind) takesMeans() bool { return k.batch || k.bar || strings.HasPrefix(k.title, "Averag") }
-
-// valuesOf yields the index and the value of each of a row's fields.
-func (j *journal) valuesOf(r *row) func(yield func(int, float64) bool) {
-	return func(yield func(int, float64) bool) {
-		k, next := j.kinds[r.kind], int(r.values)
-		for i := range k.fields {
-			value := j.values[next]
-			if next++; k.fields[i].mean != absent {
-				if next++; k.takesMeans() {
-					value = j.values[next-1]
-				}
-			}
-			if !yield(i, value) {
-				return
-			}
-		}
-	}
-}
-
 // voidUnfinishedMeans keeps only the last line of each pass through the data, where lines give running means.
 // It also finds the kinds that count batches and yet are printed once a pass, as summaries are.
 func (l *layout) voidUnfinishedMeans() {
@@ -146,11 +74,11 @@ func (l *layout) voidUnfinishedMeans() {
 }
 
 // voidClosingEvaluations drops what a statement printed once more after the training, when it reported on the test
-// set or on reloaded weights: a last place with more lines than every other has.
+// set or on reloaded weights: a last position with more lines than every other has.
 func (l *layout) voidClosingEvaluations() {
 	type habit struct {
 		last *row
-		// usual is the most lines at any earlier place of the training.
+		// usual is the most lines at any earlier position of the training.
 		usual, here int
 		extra       []*row
 	}
@@ -202,7 +130,7 @@ func (l *layout) nameSeries() {
 	summarised, stated := map[identity]bool{}, map[identity]bool{}
 	counts := make([]int, len(l.kinds))
 	for i := range l.rows {
-		if _, placed := l.position(&l.rows[i]); placed && !l.rows[i].void {
+		if _, positioned := l.position(&l.rows[i]); positioned && !l.rows[i].void {
 			counts[l.rows[i].kind]++
 		}
 	}
@@ -236,7 +164,7 @@ func (l *layout) nameSeries() {
 	l.separateRivals(named)
 }
 
-// separateRivals gives a kind its own series where it reports another value at a place that a second kind has filled.
+// separateRivals gives a kind its own series where it reports another value at a position that a second kind has filled.
 func (l *layout) separateRivals(named func(string, bool) *output) {
 	l.eachValue(func(r *row, field int, value float64) {
 		k := l.kinds[r.kind]
@@ -270,7 +198,7 @@ func (l *layout) eachValue(visit func(r *row, field int, value float64)) {
 	}
 	for i := range l.rows {
 		r := &l.rows[i]
-		if _, placed := l.position(r); placed && !r.void {
+		if _, positioned := l.position(r); positioned && !r.void {
 			for field, value := range l.valuesOf(r) {
 				visit(r, field, value)
 			}

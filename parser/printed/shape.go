@@ -347,7 +347,7 @@ func splitPair(name string) (first, second []string, ok bool) {
 
 func (r *reading) finish(skeleton string) {
 	r.title = strings.Join(r.titles, " ")
-	r.placeBareCounts()
+	r.nameBareCounts()
 	r.unlabelled = len(r.fields) == 0 && r.reals > 0 && !r.bar
 	r.header = !strings.ContainsAny(skeleton, string([]rune{markInteger, markReal})) &&
 		slices.ContainsFunc(r.tokens, func(t token) bool {
@@ -368,8 +368,8 @@ func (r *reading) finish(skeleton string) {
 	r.scores = slices.ContainsFunc(r.fields, func(f field) bool { return f.quality })
 }
 
-// placeBareCounts makes counts with no name the epoch and the step, in that order, where the line lacks those.
-func (r *reading) placeBareCounts() {
+// nameBareCounts makes counts with no name the epoch and the step, in that order, where the line lacks those.
+func (r *reading) nameBareCounts() {
 	if len(r.bare) == 0 {
 		return
 	}

@@ -40,7 +40,7 @@ func readSteadily(file *io.SectionReader, files fs.FS, name string) ([]*series.L
 			return logs, err
 		}
 	}
-	var copied snapshot
+	var copied replica
 	for range copyAttempts {
 		before := stateOf(files, name)
 		if before.size+before.walSize > maxCopy {
@@ -81,11 +81,11 @@ func peek(files fs.FS, name string, length int) (head string, size int64) {
 	return string(data), size
 }
 
-// snapshot is a copy of a database and its log. Its memory serves the next try.
-type snapshot struct{ db, wal bytes.Buffer }
+// replica is a copy of a database and its log. Its memory serves the next try.
+type replica struct{ db, wal bytes.Buffer }
 
 // read copies the log last, so that it covers any page that was moved from it into the database meanwhile.
-func (s *snapshot) read(files fs.FS, name string, before state) ([]*series.Log, error) {
+func (s *replica) read(files fs.FS, name string, before state) ([]*series.Log, error) {
 	s.wal.Reset()
 	err := copyInto(&s.db, files, name, before.size)
 	if err == nil && before.walSize > 0 {

@@ -3,10 +3,7 @@ package rows
 
 import (
 	"fmt"
-	"math"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/podium-ml/podium/metric"
@@ -19,9 +16,6 @@ const MaxParts = 10_000
 
 // ErrTooManyParts is returned for a file beyond MaxParts.
 var ErrTooManyParts = fmt.Errorf("it holds more than %d runs, the limit for one file", MaxParts)
-
-// wholeWords name the row of all classes among those of single ones.
-var wholeWords = metric.SetOf("all overall total mean average avg")
 
 // Collector turns rows into logs. It holds the first rows back, to learn from them what the columns are for.
 type Collector struct {
@@ -40,7 +34,7 @@ type Collector struct {
 	// strays are the latest rows with no step or epoch. They belong to the row before them, unless they close the log.
 	strays  []row
 	carried bool
-	last    place
+	last    target
 }
 
 type row struct {
@@ -49,8 +43,8 @@ type row struct {
 	cells []Cell
 }
 
-// place is where a row's values go.
-type place struct {
+// target is where a row's values go.
+type target struct {
 	part *part
 	step int64
 }
@@ -104,48 +98,10 @@ func (t *Collector) release() error {
 	return nil
 }
 
-// labels are the cells that say where and what a row is.
-type labels struct {
-	step, epoch, index     *Cell
-	time                   float64
-	split, tag, part, file string
-	// unplaced says that the step or epoch is a word, as in a closing row "best".
-	unplaced bool
-}
-
-func labelsOf(cells []Cell) labels {
-	var l labels
-	for i := range cells {
-		c := &cells[i]
-		switch role := c.Column.Role; {
-		case role == Value:
-		case role.Counts() && !c.Numeric:
-			l.unplaced = true
-		case role == Step && (l.step == nil || c.Column.Rank < l.step.Column.Rank):
-			l.step = c
-		case role == Epoch && (l.epoch == nil || c.Column.Rank < l.epoch.Column.Rank):
-			l.epoch = c
-		case role == Index && c.Numeric:
-			l.index = c
-		case role == Time && c.Numeric:
-			l.time = c.Number
-		case role == Split && !wholeWords[strings.ToLower(c.Text)]:
-			l.split += c.label() + "/"
-		case role == Tag && !c.Numeric:
-			l.tag = c.Text
-		case role == Part:
-			l.part = path.Join(l.part, c.label())
-		case role == File && !c.Numeric:
-			l.file = c.Text
-		}
-	}
-	return l
-}
-
 func (t *Collector) add(r row) error {
 	l := labelsOf(r.cells)
 	if t.numbered && l.step == nil && l.epoch == nil {
-		if l.unplaced || t.last.part == nil {
+		if l.uncounted || t.last.part == nil {
 			t.leaveOut(r)
 		} else {
 			t.strays = append(t.strays, row{r.line, slices.Clone(r.cells)})
@@ -162,7 +118,7 @@ func (t *Collector) add(r row) error {
 		t.leaveOut(r)
 		return nil
 	}
-	t.last = place{p, step}
+	t.last = target{p, step}
 	if t.record(r.cells, l); t.tags > series.MaxTags {
 		return series.ErrTooManyTags
 	}
@@ -175,7 +131,7 @@ func (t *Collector) leaveOut(r row) {
 	}
 }
 
-// carry gives the first strays the place of the row before them, and leaves out the rest.
+// carry gives the first strays the step of the row before them, and leaves out the rest.
 func (t *Collector) carry(count int) {
 	for i, r := range t.strays {
 		if i < count {
@@ -188,7 +144,7 @@ func (t *Collector) carry(count int) {
 	t.strays = nil
 }
 
-// record adds a row's values at the last place.
+// record adds a row's values at the last target.
 func (t *Collector) record(cells []Cell, l labels) {
 	log := t.last.part.log
 	scores := t.mention(l)
@@ -294,8 +250,3 @@ func equalsSteps(column *series.Column) bool {
 	}
 	return true
 }
-
-func formatNumber(number float64) string { return strconv.FormatFloat(number, 'g', -1, 64) }
-
-// IsStep reports whether a number fits on an axis.
-func IsStep(number float64) bool { return math.Abs(number) < 1<<62 }

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -103,3 +104,8 @@ func (d Decimals) Position(cell string) (float64, error) {
 	}
 	return d.Parse(cell)
 }
+
+func formatNumber(number float64) string { return strconv.FormatFloat(number, 'g', -1, 64) }
+
+// IsStep reports whether a number fits on an axis.
+func IsStep(number float64) bool { return math.Abs(number) < 1<<62 }

@@ -30,8 +30,8 @@ func (c *course) follow(count, inEpoch float64) {
 	c.last, c.lastEpoch, c.seen = count, inEpoch, true
 }
 
-// place gives each row the counters that stood when it was printed. It reports which counters the log has.
-func (j *journal) place() (has [counters]bool) {
+// count gives each row the counters that stood when it was printed. It reports which counters the log has.
+func (j *journal) count() (has [counters]bool) {
 	for _, counts := range []int{fold, epoch} {
 		if has[counts] = j.trust(counts); has[counts] {
 			j.findLeaders(counts)

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/podium-ml/podium/archive/manifest"
+	"github.com/podium-ml/podium/metric"
+	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
+)
+
+// useOwnManifest ranks a zip or a copy that Podium made, which has no logs, by the scores in its manifest. It reports whether it did.
+// What some of its checkpoints say of themselves is less than what the manifest's maker knew, and gives way.
+func (r *Result) useOwnManifest(ctx context.Context) (bool, error) {
+	i := slices.IndexFunc(r.w.manifests, func(name string) bool {
+		m := r.w.files[name].manifest
+		return m.WasPacked() && cmp.Or(r.Query.Metric, m.Metric) == m.Metric && cmp.Or(string(r.Query.Mode), m.Mode) == m.Mode
+	})
+	if i < 0 {
+		return false, nil
+	}
+	name := r.w.manifests[i]
+	m := r.w.files[name].manifest
+	if len(r.Entries) > 0 && (r.Query.asksMore() || r.w.hasLogsOfItsOwn() || r.ranksAllOf(m)) {
+		return false, nil
+	}
+	trial := *r
+	trial.Entries, trial.Unscored, trial.Aliases = nil, slices.Concat(r.Entries, r.Unscored), slices.Clone(r.Aliases)
+	for i := range r.Entries {
+		trial.Unscored[i].Rank = 0
+	}
+	if err := trial.chooseListed(ctx, m); err != nil || len(trial.Entries) == 0 {
+		return false, err
+	}
+	// A checkpoint that has a score and is not in the manifest shows that the folder is more than the hand-over.
+	if slices.ContainsFunc(trial.Unscored, func(e selector.Entry) bool { return !e.Chosen && r.ranks(Label(&e)) }) {
+		return false, nil
+	}
+	if len(r.Entries) > 0 {
+		trial.Ties = nil
+	}
+	*r = trial
+	for i := range r.Entries {
+		r.Entries[i].Chosen = r.Query.Top == 0 || r.Entries[i].Rank < r.Entries[0].Rank+r.Query.Top
+	}
+	// Whoever took files out of the copy meant to.
+	r.Missing, r.Metric, r.Mode, r.ModeGuessed, r.Score = nil, m.Metric, metric.Mode(m.Mode), false, selector.Rule(m.Score)
+	r.notef("There is no log here, so the scores are those of %s.", name)
+	return true, nil
+}
+
+// asksMore reports whether the query holds more than a manifest's scores can answer.
+func (q *Query) asksMore() bool {
+	return q.Score != "" || q.Override != selector.Override{} || len(q.Also)+len(q.Where)+len(q.Runs) > 0
+}
+
+// hasLogsOfItsOwn reports whether there is a log that is no part of a checkpoint.
+func (v *view) hasLogsOfItsOwn() bool {
+	return slices.ContainsFunc(v.runs, func(run *series.Run) bool { return len(run.Series) > 0 && !run.Format.Traits().InCheckpoint })
+}
+
+// ranksAllOf reports whether the ranking is by a manifest's metric, and has as many entries.
+func (r *Result) ranksAllOf(m *manifest.Manifest) bool {
+	return r.Metric == m.Metric && string(r.Mode) == m.Mode && len(r.Entries) >= len(m.Checkpoints)
+}
+
+func (r *Result) ranks(label string) bool {
+	return slices.ContainsFunc(r.Entries, func(e selector.Entry) bool { return Label(&e) == label })
+}
