@@ -94,9 +94,6 @@ func (v *view) expand(name string) []string {
 	return names
 }
 
-// fileAt returns the file at a listed path, or at one that expand gave.
-func (v *view) fileAt(name string) *file { return cmp.Or(v.files[name], v.linked[name]) }
-
 func (r *Result) contents(e *selector.Entry) contents {
 	switch {
 	case e.Checkpoint == nil:

@@ -23,7 +23,7 @@ func (r *Result) useOwnManifest(ctx context.Context) (bool, error) {
 	}
 	name := r.w.manifests[i]
 	m := r.w.files[name].manifest
-	if len(r.Entries) > 0 && (r.Query.asksMore() || r.w.hasLogsOfItsOwn() || r.ranksAllOf(m)) {
+	if len(r.Entries) > 0 && (r.Query.asksMore() || r.w.hasLogsOfItsOwn() || r.agreesWith(m)) {
 		return false, nil
 	}
 	trial := *r
@@ -61,9 +61,10 @@ func (v *view) hasLogsOfItsOwn() bool {
 	return slices.ContainsFunc(v.runs, func(run *series.Run) bool { return len(run.Series) > 0 && !run.Format.Traits().InCheckpoint })
 }
 
-// ranksAllOf reports whether the ranking is by a manifest's metric, and has as many entries.
-func (r *Result) ranksAllOf(m *manifest.Manifest) bool {
-	return r.Metric == m.Metric && string(r.Mode) == m.Mode && len(r.Entries) >= len(m.Checkpoints)
+// agreesWith reports whether the ranking begins with a manifest's scores. A mean since the previous checkpoint changes when that is gone.
+func (r *Result) agreesWith(m *manifest.Manifest) bool {
+	return r.Metric == m.Metric && string(r.Mode) == m.Mode && len(r.Entries) >= len(m.Checkpoints) &&
+		slices.EqualFunc(r.Entries[:len(m.Checkpoints)], m.Checkpoints, func(e selector.Entry, c manifest.Checkpoint) bool { return sameScore(e.Value, c.Value) })
 }
 
 func (r *Result) ranks(label string) bool {

@@ -50,7 +50,7 @@ func (r *Result) applyManifest(ctx context.Context) error {
 	if r.Query.Manifest != nil || len(r.w.manifests) == 0 {
 		return nil
 	}
-	if len(r.Entries) == 0 && r.Problem == "" {
+	if r.Problem == "" {
 		if used, err := r.useOwnManifest(ctx); used || err != nil {
 			return err
 		}

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/podium-ml/podium/internal/nfc"
 )
 
 // The names of Podium's own files.
@@ -68,7 +68,7 @@ func (f *File) StoredName() string { return cmp.Or(f.StoredAs, f.Path) }
 // systems that ignore letter case and Unicode form.
 func (m *Manifest) AssignNames() {
 	owners := map[string]string{}
-	fold := func(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+	fold := func(name string) string { return strings.ToLower(nfc.String(name)) }
 	for _, f := range m.Files() {
 		safe := SafeName(f.Path)
 		name, extension := safe, path.Ext(safe)

@@ -116,3 +116,16 @@ func TestALinkThatLeadsNowhereIsLeftOutOrBreaksItsCheckpoint(t *testing.T) {
 		t.Errorf("copied %s", got)
 	}
 }
+
+func TestAHandOverRanksAsItsManifestThoughOneFileHoldsAScore(t *testing.T) {
+	dir, out := smallRun(t), t.TempDir()
+	write(t, dir, "step_2.pt", synth.Torch(synth.Dict{"model", synth.StateDict(1, 1, 2), "val_loss", 2.0}))
+	podium(t, exitDone, "copy", dir, "-o", out)
+	if best, _ := podium(t, exitDone, "best", out); filepath.Base(best) != "step_1.pt\n" {
+		t.Errorf("the best of the copy is %s", best)
+	}
+	// With a further checkpoint, the folder is no longer what the manifest describes.
+	write(t, out, "step_3.pt", synth.Torch(synth.Dict{"model", synth.StateDict(2, 1, 2), "val_loss", 0.5}))
+	best, log := podium(t, exitDone, "best", out)
+	holds(t, best+log, "step_3.pt", "was not applied")
+}
