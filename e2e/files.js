@@ -1,9 +1,9 @@
 // Makes the inputs of the browser tests, and reads their outputs with another program.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { corpus, scratch } from "./harness.js";
+import { corpus, root, scratch } from "./harness.js";
 
 /** Writes a folder named "run" from paths and contents. */
 export function folderOf(files, folder = join(scratch(), "run")) {
@@ -12,6 +12,14 @@ export function folderOf(files, folder = join(scratch(), "run")) {
     writeFileSync(join(folder, path), content);
   }
   return folder;
+}
+
+/** Writes out the site's example. */
+export function exampleFolder() {
+  const name = readdirSync(join(root, "dist")).find((name) => name.startsWith("example"));
+  const encoded = Object.entries(JSON.parse(readFileSync(join(root, "dist", name))));
+  const files = Object.fromEntries(encoded.map(([path, base64]) => [path, Buffer.from(base64, "base64")]));
+  return folderOf(files, join(scratch(), "example"));
 }
 
 export function copyOf(name) {

@@ -1,5 +1,5 @@
 // The benchmark's table "serve": times `podium serve` and TensorBoard from the command on, and prints JSON.
-// usage: node e2e/measure-serve.js FOLDER BEST_CHECKPOINT TENSORBOARD
+// usage: node e2e/measure-serve.js peer|ranked|idle FOLDER BEST_CHECKPOINT TENSORBOARD
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -11,16 +11,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { cli, launch } from "./harness.js";
 import { startServer } from "./server.js";
 
-const [folder, best, tensorboard] = process.argv.slice(2);
+const [job, folder, best, tensorboard] = process.argv.slice(2);
 /** In milliseconds: how long Chromium gets to finish its own start, and how long each idle server is watched. */
-const [SETTLE, WATCH] = [1500, 10_000];
+const [SETTLE, WATCH] = [1500, 15_000];
 const figures = {};
-
-async function timed(work) {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
-}
 
 /** The share of one core that a process uses from now on. Only Linux tells this. */
 async function load(pid) {
@@ -38,39 +32,56 @@ async function timePodium() {
   const chromium = await launch();
   const tab = await chromium.open("about:blank");
   await sleep(SETTLE);
-  let server;
-  figures.ranked = await timed(async () => {
-    server = await startServer(cli, folder);
-    await tab.page.goto(server.url);
-    await tab.page.waitForSelector('table[aria-label="Ranking"] tbody tr');
+  // The page takes the time itself, since the driver needs long to notice an element.
+  await tab.page.evaluateOnNewDocument(() => {
+    window.ranked = new Promise((done) => {
+      const look = () => document.querySelector('table[aria-label="Ranking"] tbody tr') && done(Date.now());
+      new MutationObserver(look).observe(document, { subtree: true, childList: true });
+    });
   });
+  const started = Date.now();
+  const server = await startServer(cli, folder);
+  await tab.page.goto(server.url);
+  figures.ranked = ((await tab.page.evaluate(() => window.ranked)) - started) / 1000;
   assert.equal((await tab.paths())[0], best);
+  return { server, browser: chromium.browser };
+}
+
+async function ranked() {
+  const { server, browser } = await timePodium();
+  await Promise.all([browser.close(), server.stop()]);
+}
+
+async function idle() {
+  const { server, browser } = await timePodium();
+  delete figures.ranked;
   await sleep(WATCH);
   figures.following = await load(server.pid);
-  await chromium.browser.close();
+  await browser.close();
   figures.idle = await load(server.pid);
   await server.stop();
 }
 
+async function addressIn(log) {
+  for await (const line of createInterface(log)) {
+    const url = line.match(/ at (http:\/\/127\.0\.0\.1:\d+\/)/)?.[1];
+    if (url) return url;
+  }
+  throw new Error("TensorBoard printed no address");
+}
+
 /** From the command until its API lists every run. No browser has to load or draw anything. */
-async function timeTensorBoard() {
+async function peer() {
   const logs = readdirSync(folder, { recursive: true }).filter((name) => name.includes("tfevents"));
   const runs = new Set(logs.map(dirname)).size;
-  let child;
-  figures.peer = await timed(async () => {
-    child = spawn(tensorboard, ["--logdir", folder, "--host", "127.0.0.1", "--port", "0"]);
-    for await (const line of createInterface(child.stderr)) {
-      const url = line.match(/ at (http:\/\/127\.0\.0\.1:\d+\/)/)?.[1];
-      if (!url) continue;
-      while ((await (await fetch(`${url}data/runs`)).json()).length < runs) await sleep(20);
-      return;
-    }
-    throw new Error("TensorBoard printed no address");
-  });
+  const started = Date.now();
+  const child = spawn(tensorboard, ["--logdir", folder, "--host", "127.0.0.1", "--port", "0"]);
+  const url = await addressIn(child.stderr);
+  while ((await (await fetch(`${url}data/runs`)).json()).length < runs) await sleep(20);
+  figures.peer = (Date.now() - started) / 1000;
   child.kill();
   await once(child, "exit");
 }
 
-await timeTensorBoard();
-await timePodium();
+await { peer, ranked, idle }[job]();
 console.log(JSON.stringify(figures));

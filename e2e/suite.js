@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach } from "node:test";
-import { backdate } from "./files.js";
+import { backdate, exampleFolder } from "./files.js";
 import { cli, eventually, launch, serve } from "./harness.js";
 import { startServer } from "./server.js";
 
@@ -39,10 +39,15 @@ export function suite(name = "chromium", browserArguments = []) {
     return tab;
   };
   function serveFirstDrop(tab) {
+    const { drop, pick, click } = tab;
     tab.drop = tab.pick = async (...paths) => {
-      delete tab.drop;
-      delete tab.pick;
+      Object.assign(tab, { drop, pick, click });
       await tab.page.goto((await shared.server(...paths)).url);
+    };
+    // The example's button is all that there is to click before a drop.
+    tab.click = async (_example, ...names) => {
+      await tab.drop(exampleFolder());
+      await tab.click(...names);
     };
   }
   /** A tab on which a folder has been dropped and ranked. */

@@ -50,6 +50,7 @@ func (s *Session) SetPattern(ctx context.Context, pattern string) error {
 	if err := s.Workspace.SetPattern(ctx, pattern); err != nil {
 		return err
 	}
+	s.kept.current = false
 	s.dataChanged()
 	s.forgetWhatIsGone()
 	return nil

@@ -17,8 +17,8 @@ import (
 const (
 	// maxSavedPoints keeps a workspace from taking gigabytes of the browser's storage unasked.
 	maxSavedPoints = 20_000_000
-	// liveGapPerPoint spaces the saves of a followed run by their cost: a minute for the largest, no gap to speak of for most.
-	liveGapPerPoint = time.Minute / maxSavedPoints
+	// gapPerPoint spaces further saves of the same sources, as of a followed run, by their cost: a minute for the largest, no gap to speak of for most.
+	gapPerPoint = time.Minute / maxSavedPoints
 	// lookupPatience bounds how long slow storage may hold up a drop, and openPatience a reload.
 	lookupPatience, openPatience = time.Second, 20 * time.Second
 )
@@ -67,7 +67,7 @@ func (s *Session) keepSettings() {
 // Keep queues all that the library lacks. Library.Flush stores it.
 func (s *Session) Keep() {
 	s.keepSettings()
-	if !s.HasNewData() || s.Settings.Live && time.Since(s.kept.when) < time.Duration(s.Workspace.Weight())*liveGapPerPoint {
+	if !s.HasNewData() || s.kept.current && time.Since(s.kept.when) < time.Duration(s.Workspace.Weight())*gapPerPoint {
 		return
 	}
 	e := entry{Key: s.Settings.Workspace, Name: s.Workspace.Name(), About: s.about(), Sources: s.Workspace.Sources(), Example: s.example}
@@ -83,6 +83,12 @@ func (s *Session) Keep() {
 		}
 	}
 	s.kept, s.storageFault = kept{exists: true, current: true, revision: s.Workspace.Revision(), when: time.Now(), settings: s.Settings}, nil
+}
+
+// keepNow is Keep for a workspace that is about to be left.
+func (s *Session) keepNow() {
+	s.kept.when = time.Time{}
+	s.Keep()
 }
 
 // NotKept takes note that a Flush failed.

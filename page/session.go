@@ -64,8 +64,7 @@ func NewSession(config engine.Config, fragment map[string]string) *Session {
 
 // Close saves what is left to save, and empties the session.
 func (s *Session) Close() {
-	s.Settings.Live = false
-	s.Keep()
+	s.keepNow()
 	*s = s.emptied()
 }
 

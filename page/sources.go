@@ -107,7 +107,7 @@ func (s *Session) add(ctx context.Context, expected expecting, folders []engine.
 	s.keepSettings()
 	next := *s
 	if example != s.example && !s.Empty() {
-		s.Keep()
+		s.keepNow()
 		next = s.emptied()
 	}
 	before := next.sourceIDs()

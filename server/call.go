@@ -31,7 +31,7 @@ func (s *Server) progress(tabID, _ string) (any, error) {
 	if t := s.tabs.find(tabID); t != nil {
 		return t.progress.take(), nil
 	}
-	return s.original.progress.take(), nil
+	return s.logs.progress.take(), nil
 }
 
 func (s *Server) call(w http.ResponseWriter, r *http.Request, method, tabID string) error {
@@ -82,10 +82,11 @@ func (s *Server) answer(ctx context.Context, tabID string, request page.Request)
 
 // start opens a tab only once its first screen is there, on which all other methods rely.
 func (s *Server) start(ctx context.Context, tabID string, request page.Request) (answer page.Answer, err error) {
-	t := &tab{}
-	if t.Endpoint, err = s.original.open(ctx, &t.progress); err != nil {
+	workspace, progress, err := s.logs.open(ctx)
+	if err != nil {
 		return answer, failure(page.Explain(err))
 	}
+	t := &tab{Endpoint: page.NewEndpoint(page.NewServedSession(workspace, s.paths)), progress: progress}
 	if answer, err = t.call(request); err == nil {
 		s.tabs.add(tabID, t)
 	}

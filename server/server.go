@@ -36,7 +36,8 @@ type Config struct {
 // Server serves one set of folders to any number of tabs. It never writes to disk.
 type Server struct {
 	guard     guard
-	original  *original
+	paths     []string
+	logs      *logs
 	tabs      *tabs
 	transfers *transfers
 	// calls holds a place for each call that is under way.
@@ -45,13 +46,14 @@ type Server struct {
 
 // New makes a server with a token of its own. It reads no logs before Serve.
 func New(ctx context.Context, config Config) (*Server, error) {
-	original, err := newOriginal(ctx, config)
+	logs, err := newLogs(ctx, config.Engine, config.Folders, config.Pattern)
 	if err != nil {
 		return nil, err
 	}
 	return &Server{
-		guard:    guard{token: rand.Text(), machine: config.Machine, hosts: config.Hosts},
-		original: original, tabs: &tabs{byID: map[string]*tab{}}, transfers: &transfers{byTicket: map[string]*transfer{}},
+		guard: guard{token: rand.Text(), machine: config.Machine, hosts: config.Hosts},
+		logs:  logs, paths: config.Paths,
+		tabs: &tabs{byID: map[string]*tab{}}, transfers: &transfers{byTicket: map[string]*transfer{}},
 		calls: make(chan struct{}, maxCalls),
 	}, nil
 }
@@ -70,7 +72,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	failed := make(chan error, 2)
 	go func() { failed <- web.Serve(listener) }()
 	go func() {
-		if err := s.original.load(ctx); err != nil && ctx.Err() == nil {
+		if err := s.logs.load(ctx); err != nil && ctx.Err() == nil {
 			failed <- err
 		}
 	}()

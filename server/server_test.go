@@ -91,7 +91,7 @@ func TestANewTabSeesWhatWasWrittenWhileNoneWasOpen(t *testing.T) {
 		t.Error("an empty folder is not explained")
 	}
 	runOf(t, dir, 2, 1)
-	s.original.looked = time.Time{}
+	s.logs.looked = time.Time{}
 	wantTicked(t, visitor{s, "b"}.screen("start", "{}"), "step_2.pt step_1.pt")
 }
 

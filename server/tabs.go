@@ -13,7 +13,7 @@ import (
 // tab is the server's side of one browser tab.
 type tab struct {
 	*page.Endpoint
-	progress gauge
+	progress *gauge
 
 	used   time.Time
 	expiry *time.Timer

@@ -28,9 +28,9 @@ const shell = `<!doctype html>
 <title>Podium</title>
 <link rel="icon" href="%s">
 <style>%s</style>
+<script type="module">%s</script>
 <div id="app"></div>
 <noscript>Podium takes JavaScript.</noscript>
-<script>%s</script>
 </html>
 `
 

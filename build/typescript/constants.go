@@ -41,3 +41,5 @@ func constantsOf(t reflect.Type) ([]string, error) {
 	slices.Sort(values)
 	return slices.Compact(values), nil
 }
+
+func fullName(t reflect.Type) string { return t.PkgPath() + "." + t.Name() }

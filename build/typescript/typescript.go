@@ -54,8 +54,6 @@ func (d *Declarations) Of(t reflect.Type) string {
 	return d.declare(t, t.Name(), "")
 }
 
-func fullName(t reflect.Type) string { return t.PkgPath() + "." + t.Name() }
-
 // generic declares a type with one parameter, of which reflection shows only instances.
 func (d *Declarations) generic(t reflect.Type) string {
 	name, argument, _ := strings.Cut(strings.TrimSuffix(t.Name(), "]"), "[")

@@ -8,8 +8,12 @@ import type { Found, FromWorker, Question, ToWorker } from "../worker/messages";
 async function compile(file: string): Promise<WebAssembly.Module> {
   const response = await fetch(file);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  // Streaming insists on this type, which not every server gives.
-  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
+  // Streaming insists on this type, which not every server gives. Only for its own response does a browser cache the code.
+  const type = "application/wasm";
+  const isTyped = response.headers.get("Content-Type") === type;
+  return WebAssembly.compileStreaming(
+    isTyped ? response : new Response(response.body, { headers: { "Content-Type": type } }),
+  );
 }
 
 /** Calls made before the worker has loaded wait for it. */
