@@ -204,3 +204,11 @@ func (c curve) addTo(column *series.Column) {
 		}
 	}
 }
+
+func mean(values []float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += value
+	}
+	return sum / float64(len(values))
+}

@@ -16,16 +16,6 @@ import (
 
 var errTooLarge = errors.New("it is larger than 16 MiB, the limit for a pickled or NumPy history")
 
-func decodePickle(data string) (any, error) {
-	value, _, err := pickle.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	// No value takes less than a byte, unless it is a repeat.
-	u := unpickler{budget: 2 * len(data)}
-	return u.convert(value, 0), nil
-}
-
 var arrayHeader = regexp.MustCompile(`'descr': '[<|]([fiuO])(\d*)'.*'fortran_order': False.*'shape': \((\d*)(?:, (\d+))?,?\)`)
 
 // decodeArray reads a .npy file of up to two dimensions.
@@ -119,22 +109,10 @@ func withMeanRewards(arrays dict) dict {
 			continue
 		}
 		arrays[i].key = tag
-		if evaluations, ok := e.value.(list); ok {
-			var means numbers
-			for _, evaluation := range evaluations {
-				episodes, _ := evaluation.(numbers)
-				means.values = append(means.values, mean(episodes.values))
-			}
-			arrays[i].value = means
+		evaluations, _ := e.value.(list)
+		if means, ok := meansIn(evaluations); ok {
+			arrays[i].value = means.numbers
 		}
 	}
 	return arrays
-}
-
-func mean(values []float64) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += value
-	}
-	return sum / float64(len(values))
 }
