@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"sync"
 
@@ -21,7 +20,7 @@ func measure(filter string) error {
 		return err
 	}
 	return bench.Run(bench.Setup{
-		CLI: cli, Loader: sync.OnceValues(loader.find), Python: sync.OnceValues(pytorch.find),
+		CLI: cli, Loader: sync.OnceValues(loader.find), TensorBoard: sync.OnceValues(tensorboard.find), Python: sync.OnceValues(pytorch.find),
 		BrowserEnv: browser, Dir: filepath.Join(cacheDir, "bench"), Filter: filter,
 	})
 }
@@ -38,7 +37,8 @@ var (
 		"TensorBoard's loader", "TENSORBOARD_DATA_SERVER", "peer", "lib/python*/site-packages/tensorboard_data_server/bin/server",
 		[]string{"tensorboard-data-server=0.7"},
 	}
-	pytorch = peer{"a Python with PyTorch", "TORCH_PYTHON", "pytorch", "bin/python", []string{"pytorch-cpu=2.10", "numpy", "safetensors"}}
+	tensorboard = peer{"TensorBoard", "TENSORBOARD", "tensorboard", "bin/tensorboard", []string{"tensorboard=2.20", "setuptools<81"}}
+	pytorch     = peer{"a Python with PyTorch", "TORCH_PYTHON", "pytorch", "bin/python", []string{"pytorch-cpu=2.10", "numpy", "safetensors"}}
 )
 
 func (p peer) find() (string, error) {
@@ -53,15 +53,9 @@ func (p peer) find() (string, error) {
 	if found, _ := filepath.Glob(pattern); len(found) > 0 {
 		return found[0], nil
 	}
-	for _, installer := range []string{"micromamba", "mamba", "conda"} {
-		if _, err := exec.LookPath(installer); err == nil {
-			err := run(nil, installer, append([]string{"create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge"}, p.packages...)...)
-			found, _ := filepath.Glob(pattern)
-			if err != nil || len(found) == 0 {
-				return "", errors.Join(err, fmt.Errorf("%s was not installed", p.name))
-			}
-			return found[0], nil
-		}
+	err = condaCreate(prefix, p.packages...)
+	if found, _ := filepath.Glob(pattern); err == nil && len(found) > 0 {
+		return found[0], nil
 	}
-	return "", fmt.Errorf("the benchmark needs %s: install micromamba or conda, which fetch conda-forge's %s, or set %s to the program's path", p.name, p.packages[0], p.variable)
+	return "", errors.Join(err, fmt.Errorf("the benchmark needs %s, which is conda-forge's %s; or set %s to the program's path", p.name, p.packages[0], p.variable))
 }

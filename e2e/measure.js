@@ -45,6 +45,8 @@ function instrument() {
 
 const site = await serve();
 const chromium = await launch();
+// A user's browser has long finished its own start.
+await sleep(1000);
 const tab = await chromium.open(site.url, (page) =>
   Promise.all([exposeMemory(page), page.evaluateOnNewDocument(instrument)]),
 );

@@ -11,6 +11,7 @@ import (
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/parser/sqlite"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 	"github.com/podium-ml/podium/weights"
@@ -157,4 +158,16 @@ func (f *file) openUnchanged(name string) (*Opened, error) {
 		return nil, &ChangedError{Path: name}
 	}
 	return o, nil
+}
+
+func (f *file) isManifest() bool { return manifest.IsName(path.Base(f.name)) }
+
+// companionStamp returns the stamp of the file in which an open database keeps its newest rows, if there is one.
+func (f *file) companionStamp() stamp {
+	if f.isLog && f.format == series.Database {
+		if info, err := fs.Stat(f.fs, f.name+sqlite.WALSuffix); err == nil {
+			return stampOf(info)
+		}
+	}
+	return stamp{}
 }

@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/podium-ml/podium/parser/sqlite"
-	"github.com/podium-ml/podium/series"
 )
 
 // settleTime is how long a checkpoint must have been left alone before it is offered.
@@ -85,16 +82,6 @@ func (f *file) lookAgain(isNew bool) bool {
 		f.stamp, f.ends = &now, 0
 	}
 	return !same || f.unready != wasUnready
-}
-
-// companionStamp returns the stamp of the file in which an open database keeps its newest rows, if there is one.
-func (f *file) companionStamp() stamp {
-	if f.isLog && f.format == series.Database {
-		if info, err := fs.Stat(f.fs, f.name+sqlite.WALSuffix); err == nil {
-			return stampOf(info)
-		}
-	}
-	return stamp{}
 }
 
 func recent(modified time.Time) bool { return time.Since(modified).Abs() < settleTime }

@@ -40,3 +40,20 @@ func weightOf(sources []*source) int64 {
 	}
 	return total
 }
+
+func (l *loader) count(logs ...*series.Log) error {
+	for _, log := range logs {
+		log.Trim()
+		if l.config.Kept != nil {
+			l.config.Kept(log.Len() + log.SampleCount())
+		}
+		switch total, limit := l.points.Add(weight(log)), l.config.MaxPoints; {
+		case limit == 0:
+		case total > limit:
+			return &TooManyPointsError{limit}
+		case total+l.replaced > limit+limit/4:
+			return ErrNoRoomForBoth
+		}
+	}
+	return nil
+}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -127,8 +126,6 @@ func (l *loader) parse(ctx context.Context, f *file, o *Opened) (err error) {
 	switch {
 	case f.isManifest():
 		return f.readManifest(o)
-	case manifest.IsRanking(f.name, o):
-		return parser.ErrNotALog
 	case f.format == series.Events && grown:
 		var more []*series.Log
 		more, err = l.readEvents(ctx, o, f.logs[len(f.logs)-1].Resume)
@@ -161,8 +158,6 @@ func (l *loader) readWhole(ctx context.Context, f *file, o *Opened) error {
 	return l.count(logs...)
 }
 
-func (f *file) isManifest() bool { return manifest.IsName(path.Base(f.name)) }
-
 // readManifest passes over anything else of that name, which is the user's own.
 func (f *file) readManifest(o *Opened) error {
 	data, err := io.ReadAll(io.LimitReader(o, manifest.MaxSize))
@@ -171,23 +166,6 @@ func (f *file) readManifest(o *Opened) error {
 	}
 	if f.manifest, err = manifest.Parse(data); err != nil && !errors.Is(err, manifest.ErrNotManifest) {
 		f.trouble = trouble{damaged, err.Error()}
-	}
-	return nil
-}
-
-func (l *loader) count(logs ...*series.Log) error {
-	for _, log := range logs {
-		log.Trim()
-		if l.config.Kept != nil {
-			l.config.Kept(log.Len() + log.SampleCount())
-		}
-		switch total, limit := l.points.Add(weight(log)), l.config.MaxPoints; {
-		case limit == 0:
-		case total > limit:
-			return &TooManyPointsError{limit}
-		case total+l.replaced > limit+limit/4:
-			return ErrNoRoomForBoth
-		}
 	}
 	return nil
 }

@@ -164,25 +164,6 @@ func (f *file) setFormat(stored string) {
 	}
 }
 
-func convertAll[A, B any](items []A, convert func(A) B) []B {
-	var converted []B
-	for _, item := range items {
-		converted = append(converted, convert(item))
-	}
-	return converted
-}
-
-func convertValues[A, B any](items map[string]A, convert func(A) B) map[string]B {
-	if items == nil {
-		return nil
-	}
-	converted := make(map[string]B, len(items))
-	for key, item := range items {
-		converted[key] = convert(item)
-	}
-	return converted
-}
-
 func storeSource(s *source) storedSource {
 	stored := storedSource{ID: s.id, Name: s.name, Entry: s.entry, Mount: s.mount, Carried: s.carried, Notes: s.notes}
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {

@@ -115,10 +115,3 @@ func originOf(name string, format series.Format, log *series.Log) series.Origin 
 	}
 	return origin
 }
-
-// below returns the paths inside a folder, which is not the top.
-func (v *view) below(dir string) []string {
-	from, _ := slices.BinarySearch(v.paths, dir+"/")
-	to, _ := slices.BinarySearch(v.paths, dir+string('/'+1))
-	return v.paths[from:to]
-}

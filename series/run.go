@@ -238,3 +238,37 @@ func (d *draft) abandonedSince() (float64, bool) {
 	when := previous.At(previous.Before(next.Step)).Time
 	return when, when > 0
 }
+
+// Chain returns the curve of one training that went through several logs, given in order.
+func Chain(parts ...*Series) *Curve {
+	if len(parts) == 1 {
+		return parts[0].Curve()
+	}
+	var joined Series
+	var raws []Points
+	length := 0
+	for _, part := range parts {
+		if length > 0 {
+			joined.fileStarts = append(joined.fileStarts, fileStart{index: length})
+		}
+		for _, start := range part.fileStarts {
+			joined.fileStarts = append(joined.fileStarts, fileStart{length + start.index, start.alongside})
+		}
+		for _, c := range part.cuts {
+			joined.cuts = append(joined.cuts, cut{length + c.index, c.step})
+		}
+		raws = append(raws, part.Raw)
+		length += part.Raw.Len()
+	}
+	joined.Raw = Concat(raws...)
+	return joined.Curve()
+}
+
+// Pool returns one series with the points of several that processes of one training logged side by side.
+func Pool(parts ...*Series) *Series {
+	lines := make([]Points, len(parts))
+	for i, part := range parts {
+		lines[i] = part.Curve().Line()
+	}
+	return &Series{Tag: parts[0].Tag, Raw: sorted(Concat(lines...))}
+}

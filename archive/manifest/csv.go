@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,17 +27,6 @@ func CSVRow(fields ...string) []byte {
 }
 
 var rankingHeader = []string{"rank", "group", "path", "run", "step", "value", "metric", "size", "flags"}
-
-// IsRanking reports whether a file is a table that CSV made. It has steps and values, but is no log.
-func IsRanking(name string, file io.ReaderAt) bool {
-	if !strings.HasSuffix(name, RankingName) {
-		return false
-	}
-	want := strings.Join(rankingHeader, ",")
-	head := make([]byte, len(want))
-	n, _ := file.ReadAt(head, 0)
-	return string(head[:n]) == want
-}
 
 // CSV returns the chosen checkpoints as a table.
 func (m *Manifest) CSV() []byte {

@@ -3,7 +3,7 @@ package bench
 var commandColumns = []string{"Input", "rank", "best", "runs", "tags", "Two metrics", "--where", "prune"}
 
 func (s Setup) commands(in input, dir, best string) error {
-	m, err := rounds(5, s.rank(dir, best),
+	m, err := s.medians(s.rank(dir, best),
 		process("best", best, "", s.CLI, "best", dir),
 		process("runs", "", "", s.CLI, "runs", dir),
 		process("tags", "val/loss", "", s.CLI, "tags", dir),

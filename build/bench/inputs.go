@@ -289,3 +289,20 @@ func weights(name, title string, size int64, sparse bool) input {
 		}
 	}}
 }
+
+func manyCheckpoints(g *generator) {
+	const count = 50_000
+	log := synth.NewEvents(1.79e9)
+	for save := 1; save <= count; save++ {
+		log.Scalar("val/loss", int64(save*100), validation(save, true))
+		g.checkpoint("", save, int64(save*100))
+	}
+	g.file(eventFile, func(out *os.File) error {
+		_, err := out.Write(log.Data)
+		return err
+	})
+}
+
+func (g *generator) torch(name string, value any) {
+	g.file(name, func(out *os.File) error { return synth.WriteTorch(out, value) })
+}

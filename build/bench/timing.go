@@ -21,10 +21,10 @@ type sample map[string]float64
 // step measures something, and adds it to a sample.
 type step func(into sample) error
 
-// rounds runs the steps in turn, several times over, and returns each figure's median.
-func rounds(count int, steps ...step) (sample, error) {
+// medians runs the steps in turn, several times over, and returns each figure's median.
+func (s Setup) medians(steps ...step) (sample, error) {
 	all := map[string][]float64{}
-	for range count {
+	for range s.rounds {
 		round := sample{}
 		for _, measure := range steps {
 			if err := measure(round); err != nil {
@@ -151,13 +151,16 @@ func (s Setup) rank(dir, best string) step {
 }
 
 // page runs a job of e2e/measure.js in a new browser.
-func (s Setup) page(job, dir, best string) step {
+func (s Setup) page(job, dir, best string) step { return s.node("e2e/measure.js", job, dir, best) }
+
+// node runs a script that prints its figures as JSON.
+func (s Setup) node(args ...string) step {
 	return func(into sample) error {
-		cmd := exec.Command("node", "e2e/measure.js", job, dir, best)
+		cmd := exec.Command("node", args...)
 		cmd.Env, cmd.Stderr = append(os.Environ(), s.BrowserEnv...), os.Stderr
 		out, err := cmd.Output()
 		if err != nil {
-			return fmt.Errorf("measuring %s on %s: %w", job, dir, err)
+			return fmt.Errorf("running %s: %w", strings.Join(args, " "), err)
 		}
 		return json.Unmarshal(out, &into)
 	}

@@ -151,3 +151,44 @@ func (v *value) kind() series.Kind {
 	}
 	return series.Other
 }
+
+// isOneValue guesses from a payload's first bytes whether its first value fills it.
+func isOneValue(head []byte, size int64) bool {
+	length, _ := firstValue(head)
+	return length == 0 || length > uint64(size-64)
+}
+
+// firstValue guesses the length and tag of a payload's first value from the usual field order.
+// It only picks what to try first: nothing is decoded on its word.
+func firstValue(payload []byte) (length uint64, tag []byte) {
+	if len(payload) < 16 {
+		return 0, nil
+	}
+	at := 9
+	if payload[at] == stepKey {
+		at += 2
+		for at < len(payload) && payload[at-1] >= 0x80 {
+			at++
+		}
+	}
+	if at >= len(payload) || payload[at] != summaryKey {
+		return 0, nil
+	}
+	// Three nested keys follow, each with a length: the summary, the value, the tag.
+	var inner uint64
+	for range 3 {
+		length, inner = inner, 0
+		at++
+		for shift := 0; at < len(payload); shift += 7 {
+			b := payload[at]
+			inner |= uint64(b&0x7f) << shift
+			if at++; b < 0x80 {
+				break
+			}
+		}
+	}
+	if at > len(payload) || inner > uint64(len(payload)-at) {
+		return length, nil
+	}
+	return length, payload[at : at+int(inner)]
+}

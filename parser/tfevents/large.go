@@ -19,23 +19,6 @@ const (
 
 var errTooLarge = errors.New("holds more than 64 MiB of values, the limit for one record")
 
-// largeRecord decodes a copy of the record with its media emptied, so that they are never read.
-func (d *decoder) largeRecord(offset, size int64) error {
-	start := offset + headerSize
-	slim, err := d.slim(start, start+size, eventSummary, summaryValue)
-	if err != nil {
-		return err
-	}
-	if err := d.event.decode(slim); err != nil {
-		return errNotEvent
-	}
-	if d.event.used() && !d.intact(start, start+size) {
-		return errChecksum
-	}
-	d.keep(offset)
-	return nil
-}
-
 // slim copies the message in [from, to), going down through the fields on path and emptying other large ones.
 func (d *decoder) slim(from, to int64, path ...protowire.Number) ([]byte, error) {
 	var out []byte
@@ -97,45 +80,4 @@ func (d *decoder) intact(from, to int64) bool {
 	}
 	footer := d.window.peek(to, footerSize)
 	return len(footer) == footerSize && mask(crc) == binary.LittleEndian.Uint32(footer)
-}
-
-// isOneValue guesses from a payload's first bytes whether its first value fills it.
-func isOneValue(head []byte, size int64) bool {
-	length, _ := firstValue(head)
-	return length == 0 || length > uint64(size-64)
-}
-
-// firstValue guesses the length and tag of a payload's first value from the usual field order.
-// It only picks what to try first: nothing is decoded on its word.
-func firstValue(payload []byte) (length uint64, tag []byte) {
-	if len(payload) < 16 {
-		return 0, nil
-	}
-	at := 9
-	if payload[at] == stepKey {
-		at += 2
-		for at < len(payload) && payload[at-1] >= 0x80 {
-			at++
-		}
-	}
-	if at >= len(payload) || payload[at] != summaryKey {
-		return 0, nil
-	}
-	// Three nested keys follow, each with a length: the summary, the value, the tag.
-	var inner uint64
-	for range 3 {
-		length, inner = inner, 0
-		at++
-		for shift := 0; at < len(payload); shift += 7 {
-			b := payload[at]
-			inner |= uint64(b&0x7f) << shift
-			if at++; b < 0x80 {
-				break
-			}
-		}
-	}
-	if at > len(payload) || inner > uint64(len(payload)-at) {
-		return length, nil
-	}
-	return length, payload[at : at+int(inner)]
 }

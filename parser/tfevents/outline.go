@@ -52,7 +52,7 @@ func newOutline(record []byte, e *event) *outline {
 
 // around returns the bytes of a message before a field's length, and after its content.
 func around(message, content []byte) (lead, trail literal, ok bool) {
-	start := place(message, content)
+	start := indexIn(message, content)
 	leadEnd, end := start-protowire.SizeVarint(uint64(len(content))), start+len(content)
 	if leadEnd < 1 || leadEnd > maxFixed || end > len(message) || len(message)-end > maxFixed || message[leadEnd-1] >= 0x80 {
 		return lead, trail, false
@@ -114,7 +114,7 @@ func (o *outline) match(data []byte) (point series.Point, size int) {
 		at += 1 + int((used&0x0101010101010101)*0x0101010101010101>>56)
 	}
 
-	// Every read below is within the window's slack of a place before end.
+	// Every read below is within the window's slack of an index before end.
 	data = data[:end+headSize]
 	if data[at] != summaryKey {
 		return point, 0
@@ -138,7 +138,7 @@ func (o *outline) match(data []byte) (point series.Point, size int) {
 	return point, end + footerSize
 }
 
-// afterLength returns the place after the length at a place, if that length reaches exactly to end, or else -1.
+// afterLength returns the index after the length at an index, if that length reaches exactly to end, or else -1.
 func afterLength(data []byte, at, end int) int {
 	length := int(data[at])
 	if at++; length >= 0x80 {

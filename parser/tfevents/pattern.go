@@ -38,3 +38,13 @@ type literal struct {
 func literalOf(data []byte) literal {
 	return literal{patternOf(data, bytes.Repeat([]byte{0xff}, len(data))), len(data)}
 }
+
+// packedVarint closes the gaps that the continuation bits leave in the bytes of a varint.
+func packedVarint(n uint64) int64 {
+	n = n&0x007f007f007f007f | n&0x7f007f007f007f00>>1
+	n = n&0x00003fff00003fff | n&0x3fff00003fff0000>>2
+	return int64(n&0x000000000fffffff | n&0x0fffffff00000000>>4)
+}
+
+// indexIn returns where a part of a record is. The decoder's slices share the record's memory, so capacity tells.
+func indexIn(record, part []byte) int { return cap(record) - cap(part) }

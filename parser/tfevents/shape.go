@@ -100,7 +100,7 @@ func (c *shapeCache) learn(record []byte, e *event) {
 	} else {
 		return
 	}
-	s.tagAt = uint8(place(record, tag))
+	s.tagAt = uint8(indexIn(record, tag))
 	if c.byFirstTag == nil {
 		c.byFirstTag = map[string]*shape{}
 	}
@@ -113,13 +113,10 @@ func (c *shapeCache) learn(record []byte, e *event) {
 
 // holdsOnlyFloats reports whether a record is a time, perhaps a step, and plain floats.
 func holdsOnlyFloats(record []byte, e *event) bool {
-	return len(e.values) > 0 && place(record, e.timeBytes) == timeAt &&
-		len(e.stepBytes) <= 8 && (e.stepBytes == nil || place(record, e.stepBytes) == stepAt) &&
+	return len(e.values) > 0 && indexIn(record, e.timeBytes) == timeAt &&
+		len(e.stepBytes) <= 8 && (e.stepBytes == nil || indexIn(record, e.stepBytes) == stepAt) &&
 		!slices.ContainsFunc(e.values, func(v value) bool { return v.floatBytes == nil })
 }
-
-// place returns where a part of a record is. The decoder's slices share the record's memory, so capacity tells.
-func place(record, part []byte) int { return cap(record) - cap(part) }
 
 func newShape(record []byte, e *event) *shape {
 	end := len(record) - footerSize
@@ -135,7 +132,7 @@ func newShape(record []byte, e *event) *shape {
 	}
 	for i := range e.values {
 		v := &e.values[i]
-		found := slot{place(record, v.floatBytes), math.MaxUint64 >> (64 - 8*len(v.floatBytes)), v.column}
+		found := slot{indexIn(record, v.floatBytes), math.MaxUint64 >> (64 - 8*len(v.floatBytes)), v.column}
 		if clear(fixed[found.at:][:len(v.floatBytes)]); i == 0 {
 			s.first = found
 		} else {
@@ -266,13 +263,6 @@ func (s *shape) readQuickly(data []byte, at, stop int) (end int, last *shape) {
 		at, last, s = at+s.size, s, s.next
 	}
 	return at, last
-}
-
-// packedVarint closes the gaps that the continuation bits leave in the bytes of a varint.
-func packedVarint(n uint64) int64 {
-	n = n&0x007f007f007f007f | n&0x7f007f007f007f00>>1
-	n = n&0x00003fff00003fff | n&0x3fff00003fff0000>>2
-	return int64(n&0x000000000fffffff | n&0x0fffffff00000000>>4)
 }
 
 // read takes the record that data starts with, and returns its size. It is 0 for a record of another shape.

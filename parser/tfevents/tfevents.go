@@ -209,3 +209,20 @@ func NextRecord(file *io.SectionReader, from, to int64) (int64, error) {
 	defer w.close()
 	return w.nextHeader(from, to), w.err
 }
+
+// largeRecord decodes a copy of the record with its media emptied, so that they are never read.
+func (d *decoder) largeRecord(offset, size int64) error {
+	start := offset + headerSize
+	slim, err := d.slim(start, start+size, eventSummary, summaryValue)
+	if err != nil {
+		return err
+	}
+	if err := d.event.decode(slim); err != nil {
+		return errNotEvent
+	}
+	if d.event.used() && !d.intact(start, start+size) {
+		return errChecksum
+	}
+	d.keep(offset)
+	return nil
+}

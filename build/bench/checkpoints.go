@@ -3,7 +3,6 @@ package bench
 import (
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 
 	"github.com/podium-ml/podium/internal/synth"
@@ -24,10 +23,6 @@ func scoredInside(name, title string, count, layers int) input {
 	}}
 }
 
-func (g *generator) torch(name string, value any) {
-	g.file(name, func(out *os.File) error { return synth.WriteTorch(out, value) })
-}
-
 const rankScript = `
 import os, sys, time, torch
 os.chdir(sys.argv[1])
@@ -38,7 +33,7 @@ print(time.perf_counter() - start, best)`
 var insideColumns = []string{"Input", "torch.load", "CLI", "Ratio", "Page"}
 
 func (s Setup) inside(in input, dir, best string) error {
-	m, err := rounds(3, s.python("peer", best, rankScript, dir), s.rank(dir, best), s.page("load", dir, best))
+	m, err := s.medians(s.python("peer", best, rankScript, dir), s.rank(dir, best), s.page("load", dir, best))
 	if err == nil {
 		printRow(in.title, m["peer"], m["cli"], ratio(m["peer"], m["cli"]), m["page"])
 	}
@@ -85,7 +80,7 @@ var averageColumns = []string{"Input", "torch.load script", "To .pt", "Ratio", "
 
 func (s Setup) average(in input, dir, best string) error {
 	own, plain := dir+".out.pt", dir+".out.safetensors"
-	m, err := rounds(3, s.python("peer", "", averageScript, dir, own),
+	m, err := s.medians(s.python("peer", "", averageScript, dir, own),
 		watched("own", best, own, s.CLI, "average", dir, "-o", own),
 		process("plain", best, plain, s.CLI, "average", dir, "-o", plain),
 		process("last", best, own, s.CLI, "average", dir, "-o", own, "--last", "2"),

@@ -50,7 +50,7 @@ func (s Setup) printed(in input, dir, best string) error {
 	if err != nil {
 		return err
 	}
-	m, err := rounds(3, watched("cli", best, "", s.CLI, "rank", dir, "--top", "1"), s.page("load", dir, best))
+	m, err := s.medians(watched("cli", best, "", s.CLI, "rank", dir, "--top", "1"), s.page("load", dir, best))
 	speed := func(seconds float64) int { return int(float64(log.Size()) / 1e6 / seconds) }
 	if err == nil {
 		printRow(in.title, m["cli"], speed(m["cli"]), megabytes(m["cliMemory"]), m["page"], speed(m["page"]), megabytes(m["memory"]))
@@ -90,7 +90,7 @@ func zippedRun(name, title string, method uint16) input {
 var archiveColumns = []string{"Input", "CLI", "Read", "Memory", "Page"}
 
 func (s Setup) archive(in input, dir, best string) error {
-	m, err := rounds(3, watched("cli", best, "", s.CLI, "rank", dir, "--top", "1"), s.page("load", dir, best))
+	m, err := s.medians(watched("cli", best, "", s.CLI, "rank", dir, "--top", "1"), s.page("load", dir, best))
 	if err == nil {
 		printRow(in.title, m["cli"], fmt.Sprintf("%.1f MB", m["cliRead"]/1e6), megabytes(m["cliMemory"]), m["page"])
 	}
