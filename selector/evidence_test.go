@@ -68,6 +68,9 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 		{"pickled results beside models", fiveEpochs, folder{
 			"epoch0_test_score.pkl": {}, "epoch2_test_score.pkl": {}, "epoch3_test_score.pkl": {}, "epoch4_test_score.pkl": {}, "m_2.pt": scoring(0.3), "m_4.pt": scoring(0.6),
 		}, "m_2.pt", 0.3, 2},
+		{"the best file shows which accuracy", []curve{values("logs", "val_acc", 0, 1, 0.1, 0.9, 0.5, 0.6), values("logs", "val_full_acc", 0, 1, 0.1, 0.4, 0.7, 0.6)}, folder{
+			"best_acc.pt": model(weights.Facts{Weights: 2}), "m_0.pt": model(weights.Facts{Weights: 1}), "m_2.pt": model(weights.Facts{Weights: 2}), "m_3.pt": model(weights.Facts{Weights: 3}),
+		}, "m_2.pt", 0.7, 3},
 		{"no log at all", nil, folder{"m_1.pt": scoring(0.4), "m_2.pt": scoring(0.2)}, "m_2.pt", 0.2, 2},
 		{"a cut file takes no rank", fiveEpochs, folder{"m_1.pt": scoring(0.7), "m_2.pt": cut, "m_3.pt": scoring(0.5)}, "m_3.pt", 0.5, 2},
 		{"an unnumbered file has a score of its own", fiveEpochs, folder{"best.pt": scoring(0.3), "m_3.pt": scoring(0.5), "m_4.pt": scoring(0.6)}, "best.pt", 0.3, 3},
@@ -107,6 +110,7 @@ func TestAModelThatNothingScoresIsStillHandedOver(t *testing.T) {
 		"net_epoch200.pt":        {"net_epoch200.pt": weighing(1)},
 		"ckpt.pt ema_ckpt.pt":    {"ckpt.pt": weighing(1), "ema_ckpt.pt": weighing(2)},
 		"best_model_epoch_12.pt": {"best_model_epoch_12.pt": weighing(1), "last.pt": weighing(2)},
+		"epoch_1.pt":             {"epoch_1.pt": weighing(1), "epoch_2.pt": weighing(2), "max_acc.pt": weighing(1)},
 		"best_6.pt":              {"best_2.pt": weighing(1), "best_6.pt": weighing(2)},
 		"":                       {"epoch_1.pt": weighing(1), "epoch_2.pt": weighing(2)},
 	} {
@@ -147,6 +151,27 @@ func TestATrainingMayGoOnInALogOfAnotherName(t *testing.T) {
 	r := selector.NewCatalog("", paths, runs).Rank(selector.Options{})
 	if len(r.Entries) != 4 || r.Entries[0].Checkpoint.Path != "saved/mon/net-6-best.pt" || r.Entries[1].Rank != 2 {
 		t.Errorf("got %+v", r.Entries)
+	}
+}
+
+func TestNotesClaimNoMoreThanIsSo(t *testing.T) {
+	parabola := curve{".", "val_loss", 1, 1, 20, func(step int64) float64 { return 1 + float64((step-10)*(step-10))/100 }}
+	files := folder{"step_9.pt": {}, "step_10.pt": {}, "step_20.pt": {}}
+	for name, options := range map[string]selector.Options{"no noise": {}, "a save under way": {Unready: map[string]bool{"step_10.pt": true}}} {
+		if notes := files.rank([]curve{parabola}, options).Notes; len(notes) > 0 {
+			t.Errorf("%s: %q", name, notes)
+		}
+	}
+}
+
+func TestFoldsMayBeSavedFromZeroAndLoggedFromOne(t *testing.T) {
+	curves := []curve{values("logs/fold1", "val_loss", 0, 1, 0.5, 0.1, 0.3), values("logs/fold2", "val_loss", 0, 1, 0.6, 0.4, 0.2)}
+	files := folder{}
+	for name := range strings.FieldsSeq(inEach("fold0 fold1", "epoch0.pt epoch1.pt epoch2.pt")) {
+		files["saved/"+name] = weights.File{}
+	}
+	if e := files.rank(curves, selector.Options{}).Entries; e[0].Checkpoint.Path != "saved/fold0/epoch1.pt" || e[3].Checkpoint.Path != "saved/fold1/epoch2.pt" {
+		t.Errorf("got %s and %s", e[0].Checkpoint.Path, e[3].Checkpoint.Path)
 	}
 }
 

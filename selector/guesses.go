@@ -42,6 +42,9 @@ func (m measure) markGuesses(ranked, unscored []*row) {
 		if i < until && mover != r {
 			r.challenger = mover
 		}
+		if m.rival != nil && r.open == nil {
+			r.open = explain.OtherMetric{Tag: m.rival.Name}
+		}
 		r.Guess = m.guessed || r.doubt != tie.NoDoubt || r.open != nil || len(r.rivals) > 0 || r.challenger != nil
 	}
 }

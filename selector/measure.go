@@ -20,6 +20,8 @@ type measure struct {
 	mode    metric.Mode
 	guessed bool
 	rule    Rule
+	// rival is another metric that may be the one to go by, or nil.
+	rival *Source
 }
 
 // proposal is a default metric, and the family that would be ranked by it. That is nil with logs alone.
@@ -34,7 +36,9 @@ func (q *question) measure() measure {
 	proposals := q.proposals()
 	m := measure{name: q.Metric, rule: Exact}
 	if m.name == "" && len(proposals) > 0 {
-		m.name = proposals[0].Source.Name
+		if m.name = proposals[0].Source.Name; proposals[0].Ground == training.Inferred {
+			m.rival = proposals[0].Source.Unexplained()
+		}
 	}
 	m.meaning = metric.Describe(m.name)
 	if example := q.example(m.name, proposals); example.Source != nil {
@@ -191,8 +195,10 @@ func (m measure) compare(a, b *row) int {
 		return -1
 	case m.mode.Better(b.Value, a.Value):
 		return 1
-	case a.Step != nil && b.Step != nil:
+	case a.Step != nil && b.Step != nil && *a.Step != *b.Step:
 		return cmp.Compare(*a.Step, *b.Step)
+	case a.family != nil && b.family != nil:
+		return training.FalseFirst(b.family.Nickname == discover.Best, a.family.Nickname == discover.Best)
 	}
 	return 0
 }

@@ -129,9 +129,10 @@ func (t *table) unsaved(trainings []*Training) *Entry {
 			best.Entry = Entry{Training: whole, Source: source, Step: &point.Step, Value: point.Value}
 		}
 	}
-	// A broken file, or one whose place is open, may be from there.
+	// A broken or unfinished file, or one whose place is open, may be from there.
 	hasFile := slices.ContainsFunc(t.rows, func(r *row) bool {
-		return r.Broken && r.reason == nil && !best.differs(r.Value) || !r.aside && slices.ContainsFunc(r.rivals, func(other rival) bool { return !best.differs(other.value) })
+		return (r.Broken && r.reason == nil || r.reason == explain.StillWritten) && !best.differs(r.Value) ||
+			!r.aside && slices.ContainsFunc(r.rivals, func(other rival) bool { return !best.differs(other.value) })
 	})
 	if best.Checkpoint != nil || hasFile {
 		return nil

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/podium-ml/podium/metric"
 )
@@ -22,10 +23,19 @@ func nicknameOf(words []string) Nickname {
 	switch {
 	case blendWords.AnyExact(words) && !slices.ContainsFunc(words, func(word string) bool { return metric.Describe(word).Mode != "" && !slices.Contains(words, "ave") }):
 		return Blended
-	case bestWords.AnyExact(words):
+	case metric.SplitOf(words) == metric.Training && bestWords.AnyExact(words) && len(words) == 2:
+		// The best on the training data is not what a best file is taken for.
+		return NoNickname
+	case bestWords.AnyExact(words), namesExtreme(words):
 		return Best
 	case lastWords.AnyExact(words):
 		return Last
 	}
 	return NoNickname
+}
+
+// namesExtreme reports whether words call a file the best by a metric's good end, as max_acc does.
+func namesExtreme(words []string) bool {
+	at := slices.IndexFunc(words, func(word string) bool { return word == string(metric.Max) || word == string(metric.Min) })
+	return at >= 0 && metric.Describe(strings.Join(words[at+1:], " ")).Mode == metric.Mode(words[at])
 }

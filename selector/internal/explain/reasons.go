@@ -141,6 +141,14 @@ type MayBeBeaten struct{ By string }
 // Words implements Reason.
 func (m MayBeBeaten) Words() string { return m.By + " has no score of its own here, and may be better" }
 
+// OtherMetric is a ranking by a training loss, beside a tag that may be an evaluation.
+type OtherMetric struct{ Tag string }
+
+// Words implements Reason.
+func (o OtherMetric) Words() string {
+	return o.Tag + " may be the metric to rank by, but its name does not say what it is"
+}
+
 // NoLog is a family that no log stands for.
 type NoLog struct{ *join.Family }
 

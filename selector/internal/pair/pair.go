@@ -58,11 +58,12 @@ type shelf struct {
 }
 
 type pairer struct {
-	root     string
-	below    map[kind]map[string][]*training.Training
-	shelves  map[kind]map[string]*shelf
-	labeller labeller
-	claims   map[*training.Training]claim
+	root      string
+	below     map[kind]map[string][]*training.Training
+	shelves   map[kind]map[string]*shelf
+	labeller  labeller
+	claims    map[*training.Training]claim
+	foldShift int
 }
 
 // claim is how strongly some family holds a log.
@@ -85,6 +86,7 @@ type search struct {
 // All makes the offers for each family. root is the name of the dropped folder.
 func All(families []*discover.Family, trainings []*training.Training, root string) []Offers {
 	p := &pairer{root: root, below: map[kind]map[string][]*training.Training{}, shelves: map[kind]map[string]*shelf{}, labeller: labeller{}, claims: map[*training.Training]claim{}}
+	p.foldShift = foldShift(families, trainings)
 	byKind := map[kind][]*training.Training{}
 	for _, t := range trainings {
 		if best := t.Judges()[0]; !best.Decoy {
@@ -135,8 +137,8 @@ func (p *pairer) search(f *discover.Family, k kind) search {
 		p.shelves[k][folder] = p.newShelf(folder, p.below[k][folder])
 	}
 	s := search{shelf: p.shelves[k][folder], family: f}
-	segments := segmentsBelow(f.Dir, s.depth)
-	s.folder, s.own = p.labeller.of(segments...), p.labeller.of(append(segments, f.Label)...)
+	segments := segmentsBelow(asLogged(f.Dir, p.foldShift), s.depth)
+	s.folder, s.own = p.labeller.of(segments...), p.labeller.of(append(segments, asLogged(f.Label, p.foldShift))...)
 	if row, model := f.NamedRun(); row != nil && s.trainers[row] {
 		s.named = s.byToken["!"+strings.ToLower(model)]
 	} else if s.named = s.sharingAName(); s.named == nil {

@@ -22,13 +22,14 @@ func Noise(axis *training.Axis, rule trainer.Scoring, weight float64, step int64
 	}
 }
 
-// noiseNear estimates the standard deviation of points around their trend, from the median second difference.
+// noiseNear estimates the standard deviation of points around their trend, from the median third difference.
+// A smooth bend has next to none.
 func noiseNear(line series.Points, step int64) float64 {
 	const reach = 100
 	at := line.Before(step)
 	var bends []float64
-	for i := max(1, at-reach); i < min(line.Len()-1, at+reach); i++ {
-		if bend := math.Abs(line.At(i-1).Value - 2*line.At(i).Value + line.At(i+1).Value); series.Finite(bend) {
+	for i := max(1, at-reach); i < min(line.Len()-2, at+reach); i++ {
+		if bend := math.Abs(line.At(i-1).Value - 3*line.At(i).Value + 3*line.At(i+1).Value - line.At(i+2).Value); series.Finite(bend) {
 			bends = append(bends, bend)
 		}
 	}
@@ -36,5 +37,5 @@ func noiseNear(line series.Points, step int64) float64 {
 		return 0
 	}
 	slices.Sort(bends)
-	return bends[len(bends)/2] / (0.6745 * math.Sqrt(6))
+	return bends[len(bends)/2] / (0.6745 * math.Sqrt(20))
 }

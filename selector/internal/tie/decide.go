@@ -3,6 +3,7 @@ package tie
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/trainer"
@@ -199,10 +200,18 @@ func (d *Decision) OwnScore(a *inside.Account, source *training.Source) *inside.
 // shows that to be another than the default.
 func (d *Decision) Pick() (training.Choice, bool) {
 	i := slices.IndexFunc(d.Why, func(f Finding) bool { return f.KeptBy != nil })
-	if i < 0 || d.Metric.Ground != training.Inferred || len(d.Rivals) > 0 || d.Doubt != NoDoubt {
+	if i < 0 || len(d.Rivals) > 0 || d.Doubt != NoDoubt {
 		return training.Choice{}, false
 	}
 	pick := training.Choice{Source: d.Why[i].KeptBy, Ground: training.Monitored}
+	switch {
+	case d.Metric.Ground == training.Inferred:
+	case d.Metric.Ground == training.Monitored && strings.Contains(pick.Source.Quantity, d.Metric.Source.Quantity):
+		// A key such as best_acc leaves open which accuracy.
+		pick.Ground = training.Shown
+	default:
+		return training.Choice{}, false
+	}
 	if pick.Source.Mode == "" && d.Best.Counter != NoCounter {
 		// That the file lies at one end of the values shows which end is the better.
 		pick.Mode, _ = pick.Source.Direction(d.Trainer)

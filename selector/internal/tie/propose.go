@@ -193,7 +193,7 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 	case !otherOrder && p.Correction.Unit != trainer.Epoch, p.Correction.Unit == trainer.Step, axis != p.anchor() && isPointwise(p.anchor()):
 	case isPointwise(axis) || axis.Len() <= int(numbers.high)+2 && axis == p.anchor():
 		p.byCount(axis, numbers, unit == trainer.Step || p.countsEpochs(axis), propose)
-		if unit != trainer.Step && counter >= 0 && numbers.complete && axis.Spacing > 1 && int64(axis.Len()) > 2*numbers.high && int64(axis.Len())%(numbers.high+1-min(numbers.low, 1)) != 0 {
+		if unit != trainer.Step && counter >= 0 && numbers.complete && p.Nickname != discover.Best && axis.Spacing > 1 && int64(axis.Len()) > 2*numbers.high && int64(axis.Len())%(numbers.high+1-min(numbers.low, 1)) != 0 {
 			// There are several evaluations an epoch, and not always as many.
 			propose(stretched(axis, numbers), true)
 		}

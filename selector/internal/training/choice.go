@@ -16,8 +16,10 @@ type Ground int
 
 // The grounds.
 const (
+	// Shown is what the kept files show that the run chose them by.
+	Shown Ground = iota
 	// Monitored is what the run says that it chose checkpoints by.
-	Monitored Ground = iota
+	Monitored
 	// Conventional is the trainer's own measure.
 	Conventional
 	// Inferred is the best judge by the tags' words.
@@ -155,8 +157,11 @@ func (t *Training) honour(claim Claim) (Choice, bool) {
 	if meaning := metric.Describe(claim.Tag); (found.Source == nil || !found.Source.Split.HeldOut() && meaning.Split == metric.Unstated) && meaning.Mode != "" {
 		found.Source = cmp.Or(t.closestTo(meaning), found.Source)
 	}
-	if found.Source == nil && claim.Record != nil {
-		found.Source, found.Mode = t.holding(*claim.Record)
+	if claim.Record != nil {
+		// Of several tags with like words, the value shows which is meant.
+		if holder, mode := t.holding(*claim.Record); found.Source == nil || holder != nil && holder != found.Source && found.Source.terms == nil && holder.Mode == found.Source.Mode && holder.Split == found.Source.Split {
+			found.Source, found.Mode = holder, mode
+		}
 	}
 	s := found.Source
 	return found, s != nil && !s.Decoy && !s.isFlat() && (!s.IsFact() || t.judges[0].IsFact()) && (s.IsEvaluation() || s.Reward || !t.judges[0].IsEvaluation() || t.judges[0].IsFact())

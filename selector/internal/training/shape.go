@@ -1,6 +1,8 @@
 package training
 
 import (
+	"slices"
+
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -12,6 +14,21 @@ const fewestToTell = 4
 func (s *Source) looksHeldOut(densest int) bool {
 	const rarer = 4
 	return s.Mode == "" && s.Split == metric.Unstated && !s.Decoy && s.Len() >= fewestToTell && rarer*s.Len() <= densest && wavers(s.Curve().Line())
+}
+
+// Unexplained returns a measure of unknown meaning that is logged as often as a plain loss of epochs, or nil.
+// It may be an evaluation, and the loss only the training's.
+func (s *Source) Unexplained() *Source {
+	if !s.Loss || s.Split.HeldOut() || !s.Run.StepsAreEpochs && !s.PerEpoch {
+		return nil
+	}
+	i := slices.IndexFunc(s.training.judges, func(other *Source) bool {
+		return other.Mode == "" && other.Split == metric.Unstated && !other.Decoy && !other.Part && other.Len() == s.Len() && wavers(other.Curve().Line())
+	})
+	if i < 0 {
+		return nil
+	}
+	return s.training.judges[i]
 }
 
 // looksLikeAScore reports whether a curve is a share that goes up.
@@ -62,8 +79,14 @@ func (s *Source) isFlat() bool {
 	return s.Len() >= fewest
 }
 
-// trend compares the first quarter of a curve with the last.
+// trend takes a first point that lies beyond all others for the worst, and otherwise compares the first quarter of a
+// curve with the last.
 func trend(points series.Points) metric.Mode {
+	for _, mode := range []metric.Mode{metric.Min, metric.Max} {
+		if extreme := BestPoints(points, mode, 0, 1); points.Len() > fewestToTell && len(extreme) > 0 && extreme[0].Step == points.First().Step {
+			return mode.Opposite()
+		}
+	}
 	quarter := max(1, points.Len()/4)
 	early, _ := points.Slice(0, quarter).Mean(true)
 	late, _ := points.Slice(points.Len()-quarter, points.Len()).Mean(true)
