@@ -75,10 +75,11 @@ const (
 	Abandoned Style = "abandoned"
 	Overlay   Style = "overlay"
 	Ridge     Style = "ridge"
+	Partial   Style = "partial"
 	Main      Style = "main"
 )
 
-var drawingOrder = []Style{Golden, Spread, Raw, Behind, Abandoned, Overlay, Ridge, Main}
+var drawingOrder = []Style{Golden, Spread, Raw, Behind, Abandoned, Overlay, Ridge, Partial, Main}
 
 // Look is how something is drawn.
 type Look struct {

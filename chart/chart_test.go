@@ -175,8 +175,30 @@ func TestMeanAndSpreadLineRunsUpByStep(t *testing.T) {
 	f := grouped("loss", stepped("a", tags{"loss": {1, 1, 2, 4, 2, 6, 3, 5}}), stepped("b", tags{"loss": {1, 2, 3, 8}}), stepped("c", tags{"loss": {1, 3, 2, 5, 3, 2}}),
 		stepped("d", tags{"loss": {4, 9}}))
 	c := f.Draw(view)
-	expect(t, fmt.Sprint(line(c, chart.Main), line(c, chart.Spread)), "[1 2 2 5 3 5 4 9] [1 3 2 5 3 8 4 9 4 9 3 2 2 5 1 1]")
+	expect(t, fmt.Sprint(line(c, chart.Partial), line(c, chart.Spread)), "[1 2 2 5 3 5 4 9] [1 3 2 5 3 8 4 9 4 9 3 2 2 5 1 1]")
 	expect(t, table(f.Probe(view, 3, 0)), "[Mean SD Mean of Step] all[5 3 3 runs 3]")
+}
+
+func TestAMeanThatLosesADivergedSeedIsNotTakenForAnImprovement(t *testing.T) {
+	nan := math.NaN()
+	c := grouped("loss", logged("a", tags{"loss": {1, 1, 1, 1}}), logged("b", tags{"loss": {3, 3, nan, nan}})).Draw(view)
+	expect(t, fmt.Sprint(line(c, chart.Main), line(c, chart.Partial), c.Notes),
+		"[1 2 2 2] [2 2 3 1 4 1] [A dotted mean leaves out runs that are NaN there, or have no points.]")
+}
+
+func TestADenseOverlayMakesNoOutlierOfTheBand(t *testing.T) {
+	var runs []*series.Run
+	for seed, level := range []float64{1, 2, 3} {
+		var train []float64
+		for step := range 400 {
+			train = append(train, float64(step), 1.5+float64(step%2)/100)
+		}
+		runs = append(runs, stepped(fmt.Sprint(seed), tags{"val_loss": {100, level, 399, level}, "train_loss": train}))
+	}
+	f := grouped("val_loss", runs...)
+	f.Overlay = true
+	c := f.Draw(view)
+	expect(t, fmt.Sprintf("%.2f %v %s", c.Y.Range, len(line(c, chart.Overlay)) > 0, outliers(c)), "[0.84 3.16] true ")
 }
 
 func TestTheBandOverDenseSeedsKeepsItsWidth(t *testing.T) {

@@ -105,10 +105,14 @@ func (p *plan) explainStyles(c *Chart) {
 			}
 		}
 	}
+	if slices.ContainsFunc(c.Lines, func(l Line) bool { return l.Style == Partial }) {
+		c.notef("A dotted mean leaves out runs that are NaN there, or have no points.")
+	}
 	runs := c.Legend
 	c.Legend = []Key{}
 	c.addKey(Overlay, strings.Join(overlaid, " or "))
 	c.addKey(Abandoned, "abandoned at a restart")
+	c.addKey(Partial, "mean of only some runs")
 	c.addKey(Spread, "± 1 SD")
 	c.addKey(Golden, "passes the check")
 	c.addKey(Failing, "first failing step")

@@ -23,21 +23,11 @@ const marginOfY = 0.08
 
 // fitY sets the range of y from what is in view, and marks what falls outside.
 func (c *Chart) fitY(view View, log, keepOutliers bool) {
-	values := c.heights(log)
-	if log && len(values) == 0 && len(c.Data) > 0 {
+	if log && len(c.heights(c.Lines, true)) == 0 && len(c.heights(c.Lines, false)) > 0 {
 		c.notef("No value is above 0, so y is not logarithmic.")
-		log, values = false, c.heights(false)
+		log = false
 	}
-	bulk := extent{math.Inf(-1), math.Inf(1)}
-	if !keepOutliers {
-		bulk = bulkOf(values, log)
-	}
-	shown := noExtent()
-	for _, y := range values {
-		if y >= bulk.low && y <= bulk.high {
-			shown.include(y)
-		}
-	}
+	shown := c.bulk(log, keepOutliers)
 	for _, m := range c.Markers {
 		if (m.Chosen || m.Style == Unsaved || m.Style == Failing) && (m.Y > 0 || !log) {
 			shown.include(m.Y)
@@ -53,21 +43,46 @@ func (c *Chart) fitY(view View, log, keepOutliers bool) {
 	c.pointOutside()
 }
 
-// heights returns the values that are in view, and have a place on the scale.
-func (c *Chart) heights(log bool) []float64 {
-	values := make([]float64, 0, len(c.Data)/2)
-	// Zoomed in between two points, the line only passes through, and the points on either side count.
-	for _, beyond := range []bool{false, true} {
-		for data := c.Data; len(data) > 1; data = data[2:] {
-			if (beyond || c.X.holds(data[0])) && (data[1] > 0 || !log) {
-				values = append(values, data[1])
+// bulk returns the range of what is in view, less the outliers. A band and an overlay have outliers of their own, or the
+// many points of a training curve would make outliers of a whole validation curve.
+func (c *Chart) bulk(log, keepOutliers bool) extent {
+	kinds := map[Style][]Line{}
+	for _, line := range c.Lines {
+		kind := Main
+		if line.Style == Spread || line.Style == Overlay {
+			kind = line.Style
+		}
+		kinds[kind] = append(kinds[kind], line)
+	}
+	shown := noExtent()
+	for _, lines := range kinds {
+		values, usual := c.heights(lines, log), extent{math.Inf(-1), math.Inf(1)}
+		if !keepOutliers {
+			usual = bulkOf(values, log)
+		}
+		for _, y := range values {
+			if y >= usual.low && y <= usual.high {
+				shown.include(y)
 			}
 		}
-		if len(values) > 0 {
-			break
+	}
+	return shown
+}
+
+// heights returns the values of some lines that are in view, and have a place on the scale.
+func (c *Chart) heights(lines []Line, log bool) []float64 {
+	var values []float64
+	for _, line := range lines {
+		for data := c.Points(line); len(data) > 1; data = data[2:] {
+			if c.X.holds(data[0]) {
+				values = append(values, data[1])
+			} else if len(data) > 3 && min(data[0], data[2]) < c.X.Range[0] && max(data[0], data[2]) > c.X.Range[1] {
+				// Zoomed in between two points, a line only passes through, and the points on either side count.
+				values = append(values, data[1], data[3])
+			}
 		}
 	}
-	return values
+	return slices.DeleteFunc(values, func(y float64) bool { return log && y <= 0 })
 }
 
 // bulkOf returns the range outside which a value is an outlier: that of the middle nine tenths, and as much again on each side.
@@ -147,7 +162,7 @@ func (c *Chart) addOutlier(x float64, style Style, colour int) {
 // markOutliers marks the farthest point of each excursion, and at most one of a kind in each hundredth of the width.
 func (c *Chart) markOutliers() {
 	for _, line := range c.Lines {
-		if line.Style != Golden && line.Style != Spread {
+		if line.Style != Golden {
 			c.markExcursions(line, Above, 1, c.Y.Range[1])
 			c.markExcursions(line, Below, -1, c.Y.Range[0])
 		}

@@ -214,7 +214,7 @@ func (f Ridges) Draw(view View) *Chart {
 		c.closeLine(Look{Style: Ridge, Colour: f.Colour, Owner: n + 1})
 	}
 	heights := extent{-steps.high, -steps.low}
-	for _, y := range c.heights(false) {
+	for _, y := range c.heights(c.Lines, false) {
 		heights.include(y)
 	}
 	c.Y = heights.scale(0.02, samePlace, false)

@@ -95,6 +95,8 @@ func (g *group) at(step int64) (mean, deviation float64, count int) {
 type column struct {
 	x          float64
 	mean, band extent
+	// partial says that some run has no value there.
+	partial bool
 }
 
 // addMean draws runs as their mean, within a band of one standard deviation.
@@ -102,12 +104,7 @@ type column struct {
 func (c *Chart) addMean(tracks []*track, look Look, width int) {
 	g := newGroup(tracks)
 	columns := g.thin(g.lead.ruler.columns(c.X, width))
-	for _, column := range columns {
-		if c.addPoint(column.x, column.mean.low); column.mean.high > column.mean.low {
-			c.addPoint(column.x, column.mean.high)
-		}
-	}
-	if c.closeLine(look); look.Style == Overlay {
+	if c.addMeanLine(columns, look); look.Style == Overlay {
 		return
 	}
 	for _, column := range columns {
@@ -127,6 +124,32 @@ func (c *Chart) addMean(tracks []*track, look Look, width int) {
 	}
 }
 
+// addMeanLine changes style where runs are missing, since a mean that loses its worst run looks like an improvement.
+// The way from a whole mean to a partial one is itself drawn as partial.
+func (c *Chart) addMeanLine(columns []column, look Look) {
+	partial := look
+	if look.Style != Overlay {
+		partial.Style = Partial
+	}
+	open := look
+	for i, column := range columns {
+		if column.partial && open != partial {
+			if c.closeLine(open); i > 0 {
+				c.addPoint(columns[i-1].x, columns[i-1].mean.high)
+			}
+			open = partial
+		} else if !column.partial && open != look {
+			c.addPoint(column.x, column.mean.low)
+			c.closeLine(open)
+			open = look
+		}
+		if c.addPoint(column.x, column.mean.low); column.mean.high > column.mean.low {
+			c.addPoint(column.x, column.mean.high)
+		}
+	}
+	c.closeLine(open)
+}
+
 // thin returns the columns that hold steps, with one step beyond each end.
 func (g *group) thin(view series.Columns) []column {
 	edges := view.Edges
@@ -143,12 +166,13 @@ func (g *group) thin(view series.Columns) []column {
 			continue
 		}
 		if len(columns) == 0 || len(edges) > 0 && view.Key(point) >= edges[0] {
-			columns = append(columns, column{g.lead.ruler.x(point), noExtent(), noExtent()})
+			columns = append(columns, column{x: g.lead.ruler.x(point), mean: noExtent(), band: noExtent()})
 		}
 		for len(edges) > 0 && view.Key(point) >= edges[0] {
 			edges = edges[1:]
 		}
 		open := &columns[len(columns)-1]
+		open.partial = open.partial || count < len(g.tracks)
 		open.mean.include(mean)
 		open.band.include(mean - deviation)
 		open.band.include(mean + deviation)

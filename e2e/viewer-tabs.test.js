@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { folderOf, runOf, scalar } from "./files.js";
+import { folderOf, prose, runOf, scalar } from "./files.js";
 import { eventually } from "./harness.js";
 import { becomes, suite } from "./suite.js";
 import { chartOf, pointsOf, spot, watchCharts } from "./viewer-charts.js";
@@ -42,8 +42,10 @@ describe("the tabs of histograms, media and runs", () => {
     await tab.answered("toggle", () => tab.click("Include c/step_40.pt"));
     await tab.answered("frame", () => tab.click("Snap to checkpoints"));
     await tab.click("Enlarge picture of b at step 40");
-    await (await tab.control("Step of picture", "dialog")).press("ArrowLeft");
+    await tab.control("Step of picture", "dialog");
+    await tab.page.keyboard.press("ArrowLeft");
     await becomes(() => widths(tab, "dialog"), [130]);
+    await eventually(() => assert.match(decodeURIComponent(tab.page.url()), /sampleSteps={"step":30}/));
     await tab.click("Close sample", "Ranking");
     await becomes(async () => (await tab.ticked()).at(-1), "c/step_40.pt");
   });
@@ -58,6 +60,16 @@ describe("the tabs of histograms, media and runs", () => {
     await tab.answered("toggle", () => tab.click("Include step_1.pt"));
     await tab.click("Compare");
     await becomes(() => widths(tab, ".samples"), [20, 30]);
+  });
+
+  it("lists the texts of all steps, and the values that were logged once", async () => {
+    const records = [1, 2, 3].flatMap((step) => [scalar(step, "val_loss", step), prose(step, "said", `text ${step}`)]);
+    const log = Buffer.concat([...records, scalar(3, "test/acc", 0.5)]);
+    const tab = await shared.ranked(folderOf({ "events.out.tfevents.1": log, "step_1.pt": "w" }));
+    await tab.click("Media", "List all steps of said");
+    await becomes(() => tab.texts(".sample pre"), ["text 3", "text 2", "text 1"]);
+    await tab.click("Curves");
+    await becomes(() => tab.texts(".grid tbody tr > *"), ["test/acc", "0.500000", "3", "run"]);
   });
 
   it("holds only the pictures in view", async () => {
@@ -76,7 +88,7 @@ describe("the tabs of histograms, media and runs", () => {
   it("compares finalists, by run, with their nearest pictures, sounds and texts", async () => {
     const tab = await sweep("Compare");
     await tab.page.setViewport({ width: 1280, height: 2000 });
-    await tab.says(/step_20\.ptaNo\. 1 · step 20.*step_20\.ptbNo\. 3 · step 20/, ".samples thead");
+    await tab.says(/No\. 1 step 20step_20\.pta.*No\. 3 step 20step_20\.ptb/, ".samples thead");
     await becomes(() => widths(tab, ".samples"), [1, 2, 3, 1, 2, 3, 20, 40, 120]);
     await tab.says(/step 20 20 steps earlier/, ".samples");
     await becomes(() => tab.texts(".sample pre"), ["<b>said</b>", "<b>said</b>"]);

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { folderOf, runOf } from "./files.js";
 import { corpus, eventually } from "./harness.js";
-import { becomes, suite } from "./suite.js";
+import { becomes, pageOnly, served, suite } from "./suite.js";
 import { chartOf, colourAt, pointsOf, spot, watchCharts } from "./viewer-charts.js";
 import { sweepWithMedia } from "./viewer-files.js";
 
@@ -186,7 +186,7 @@ describe("the viewer", () => {
     assert.deepEqual(await colourAt(tab, "val_loss", 3.3, 0.7), [0, 0, 0, 0]);
   });
 
-  it("ticks both logarithmic axes on every run of the corpus", async () => {
+  it("ticks both logarithmic axes on every run of the corpus", pageOnly, async () => {
     const tab = await shared.tab(watchCharts);
     const names = readdirSync(corpus("", ""), { withFileTypes: true }).filter((entry) => entry.isDirectory());
     for (const { name } of names.filter(({ name }) => name !== "generate")) {
@@ -272,7 +272,7 @@ describe("the viewer", () => {
       }
       await tab.page.keyboard.press(key);
     };
-    await reach("Try an example", "Enter");
+    await (served ? tab.click("Try an example") : reach("Try an example", "Enter"));
     await reach("Include lr0.001/checkpoints/step_2400.safetensors", "Space");
     await tab.says(/2 checkpoints, /);
     await reach("Download zip", "Enter");
@@ -280,8 +280,7 @@ describe("the viewer", () => {
   });
 
   it("passes axe-core and fits 360 px in every view, light and dark", async () => {
-    const tab = await shared.tab();
-    await tab.page.evaluate(axe.source);
+    const tab = await shared.tab((page) => page.evaluateOnNewDocument(axe.source));
     const audit = async (view) => {
       for (const [width, theme, back] of [
         [1280, "Dark", "Light"],
@@ -294,7 +293,7 @@ describe("the viewer", () => {
         await becomes(() => tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), true);
       }
     };
-    await audit("welcome");
+    if (!served) await audit("welcome");
     await tab.drop(corpus("hf-sparse-eval"), sweepWithMedia());
     await tab.says(/Not ranked/);
     for (const view of ["Ranking", "Curves", "Histograms", "Media", "Runs", "Compare"]) {

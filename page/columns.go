@@ -2,7 +2,7 @@ package page
 
 import (
 	"cmp"
-	"iter"
+	"slices"
 
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/metric"
@@ -63,7 +63,7 @@ func (s *Session) columns() []Column {
 		name := source.Name
 		switch {
 		case name == tag:
-		case s.isFact(name):
+		case !s.anyNamed(name, func(one *selector.Source) bool { return !one.IsFact() }):
 			facts = append(facts, name)
 		case source.Mode != "" && !source.Decoy:
 			add("best:"+name, "best", name, false, pointCell(name, bestPoint(source.Mode), valueOf))
@@ -76,42 +76,19 @@ func (s *Session) columns() []Column {
 	addSettings(h.varied)
 	add("duration", "", "Duration", true, duration)
 	for _, name := range facts {
-		add("fact:"+name, "logged once", name, s.isSet(name), pointCell(name, lastPoint, valueOf))
+		add("fact:"+name, "logged once", name, s.anyNamed(name, isSet), pointCell(name, lastPoint, valueOf))
 	}
 	addSettings(h.partial)
 	addSettings(h.incidental)
 	return all
 }
 
-// sourcesNamed yields each run's series of a name.
-func (s *Session) sourcesNamed(name string) iter.Seq[*selector.Source] {
-	return func(yield func(*selector.Source) bool) {
-		for _, t := range s.Workspace.Catalog().Trainings {
-			if source := t.Find(name); source != nil && source.Name == name && !yield(source) {
-				return
-			}
-		}
-	}
-}
-
-// isFact reports whether every run that logs a name logs it once.
-func (s *Session) isFact(name string) bool {
-	for source := range s.sourcesNamed(name) {
-		if !source.IsFact() {
-			return false
-		}
-	}
-	return true
-}
-
-// isSet is false for Lightning's hp_metric, which is -1 until the user sets it.
-func (s *Session) isSet(name string) bool {
-	for source := range s.sourcesNamed(name) {
-		if source.Tag != "hp_metric" || source.Curve().Line().Last().Value != -1 {
-			return true
-		}
-	}
-	return false
+// anyNamed reports whether any run has a series of a name that passes a test.
+func (s *Session) anyNamed(name string, test func(*selector.Source) bool) bool {
+	return slices.ContainsFunc(s.Workspace.Catalog().Trainings, func(t *selector.Training) bool {
+		source := t.Find(name)
+		return source != nil && source.Name == name && test(source)
+	})
 }
 
 // pointPicker takes one point from a run's series.

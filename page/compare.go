@@ -35,14 +35,16 @@ type Finalist struct {
 	// Run is empty where there is only one.
 	Run    chart.Name `json:"run"`
 	Colour int        `json:"colour"`
-	Detail string     `json:"detail"`
+	Rank   int        `json:"rank"`
+	Step   string     `json:"step"`
 }
 
-// MetricRow is one metric at each finalist's step, or a hyperparameter in which their runs differ.
+// MetricRow is one metric at each finalist's step, or something that holds for a finalist's whole run.
 type MetricRow struct {
-	Tag            string       `json:"tag"`
-	Hyperparameter bool         `json:"hyperparameter"`
-	Cells          []MetricCell `json:"cells"`
+	Tag string `json:"tag"`
+	// Kind says what that is, and is "" for a metric.
+	Kind  string       `json:"kind"`
+	Cells []MetricCell `json:"cells"`
 }
 
 // MetricCell is a value. Remark gives its step or its tag, where that is not the checkpoint's or the row's own.
@@ -80,22 +82,48 @@ func (s *Session) metricRows(finalists []*selector.Entry) Window[MetricRow] {
 		}
 	}
 	var all []func() MetricRow
-	for _, source := range slices.DeleteFunc(selector.Metrics(trainings), (*selector.Source).IsFact) {
-		all = append(all, func() MetricRow { return s.metricRow(source, finalists) })
+	var ofRuns []MetricRow
+	for _, source := range selector.Metrics(trainings) {
+		if !source.IsFact() {
+			all = append(all, func() MetricRow { return s.metricRow(source, finalists) })
+		} else if isSet(source) {
+			ofRuns = append(ofRuns, factRow(source.Name, finalists))
+		}
 	}
-	h := s.cache().hyperparameters()
-	for _, name := range slices.Concat(h.varied, h.partial, slices.DeleteFunc(slices.Clone(h.incidental), namesTheRun)) {
-		row := MetricRow{Tag: name, Hyperparameter: true}
-		for _, e := range finalists {
-			row.Cells = append(row.Cells, MetricCell{Value: h.of[e.Training][name]})
-		}
-		if slices.ContainsFunc(row.Cells, func(c MetricCell) bool { return c != row.Cells[0] }) {
-			all = append(all, func() MetricRow { return row })
-		}
+	for _, row := range append(ofRuns, s.hyperparameterRows(finalists)...) {
+		all = append(all, func() MetricRow { return row })
 	}
 	inView, rows := window[func() MetricRow, MetricRow](s, "metrics", all)
 	for _, row := range inView {
 		rows.Rows = append(rows.Rows, row())
+	}
+	return rows
+}
+
+// factRow marks none as the best, since the value is the run's, and may be of other weights than the finalist's.
+func factRow(tag string, finalists []*selector.Entry) MetricRow {
+	row := MetricRow{Tag: tag, Kind: "logged once by the run", Cells: make([]MetricCell, len(finalists))}
+	for i, e := range finalists {
+		if source := e.Training.Find(tag); source != nil && source.Name == tag {
+			point := source.Curve().Line().Last()
+			row.Cells[i] = MetricCell{Value: human.Number(point.Value), Remark: "at " + human.Comma(point.Step)}
+		}
+	}
+	return row
+}
+
+// hyperparameterRows returns those in which the finalists' runs differ.
+func (s *Session) hyperparameterRows(finalists []*selector.Entry) []MetricRow {
+	var rows []MetricRow
+	h := s.cache().hyperparameters()
+	for _, name := range slices.Concat(h.varied, h.partial, slices.DeleteFunc(slices.Clone(h.incidental), namesTheRun)) {
+		row := MetricRow{Tag: name, Kind: "hyperparameter"}
+		for _, e := range finalists {
+			row.Cells = append(row.Cells, MetricCell{Value: h.of[e.Training][name]})
+		}
+		if slices.ContainsFunc(row.Cells, func(c MetricCell) bool { return c != row.Cells[0] }) {
+			rows = append(rows, row)
+		}
 	}
 	return rows
 }
@@ -115,10 +143,7 @@ func (s *Session) finalists(entries []*selector.Entry) []Finalist {
 	})
 	finalists, colours := []Finalist{}, s.colours()
 	for i, e := range entries {
-		f := Finalist{ID: s.Result.ID(e), Path: engine.Label(e), Name: names[i], Run: chart.Name{}, Colour: s.colourOf(e, colours), Detail: "step " + human.Comma(*e.Step)}
-		if e.Rank > 0 {
-			f.Detail = fmt.Sprintf("No. %d · %s", e.Rank, f.Detail)
-		}
+		f := Finalist{ID: s.Result.ID(e), Path: engine.Label(e), Name: names[i], Run: chart.Name{}, Colour: s.colourOf(e, colours), Rank: e.Rank, Step: human.Comma(*e.Step)}
 		if len(colours) != 1 {
 			f.Run = runs[i]
 		}

@@ -17,6 +17,8 @@ import (
 // Curves is the tab with a chart for every scalar tag.
 type Curves struct {
 	Gallery
+	// Once holds the values that make no curve.
+	Once Window[Fact] `json:"once"`
 	// Grouping says what came of grouping the runs.
 	Grouping string `json:"grouping"`
 	// Smoothing is the weight that the charts have, and Smoothed says which of them have it.
@@ -31,7 +33,6 @@ func (s *Session) curves() *Curves {
 	dense := map[string]bool{}
 	for _, run := range s.shownRuns() {
 		for _, source := range run.Sources {
-			// A value logged once is a fact for the table of runs, not a curve.
 			if !source.IsCopy() && !source.IsFact() {
 				dense[source.Name] = dense[source.Name] || chart.Dense(source)
 			}
@@ -46,7 +47,7 @@ func (s *Session) curves() *Curves {
 			pinned = append(pinned, Card{Tag: tag})
 		}
 	}
-	view := &Curves{Gallery: s.gallery("Scalars", cards), Grouping: s.grouping()}
+	view := &Curves{Gallery: s.gallery("Scalars", cards), Grouping: s.grouping(), Once: s.factRows()}
 	if len(pinned) > 0 {
 		view.Sections = slices.Insert(view.Sections, 0, Section{"Pinned", pinned})
 	}
@@ -113,7 +114,7 @@ func (s *Session) curveFigure(tag string, marked bool) chart.Curves {
 	return figure
 }
 
-// Export returns the options that write every point, or only those of the series that Curves draws.
+// Export returns the options that write every point, or only those of the series that Curves shows.
 func (s *Session) Export(asJSON, filtered bool) engine.Export {
 	options := engine.Export{JSON: asJSON, Raw: true}
 	if !filtered {
@@ -129,6 +130,9 @@ func (s *Session) Export(asJSON, filtered bool) engine.Export {
 				markSeries(drawn, overlay)
 			}
 		}
+	}
+	for _, f := range s.facts() {
+		markSeries(drawn, f.source)
 	}
 	options.Series = func(one *series.Series) bool { return drawn[one] }
 	return options

@@ -20,6 +20,8 @@ type FrameQuery struct {
 	Card
 	// Steps holds the sliders' position by unit, since a step says nothing of an epoch.
 	Steps map[string]int64 `json:"steps"`
+	// Listed, if above 0, asks for that many stills of any step instead, the latest first.
+	Listed int `json:"listed"`
 }
 
 // Frame is one tag's samples at one stop of its slider, with the runs side by side.
@@ -34,6 +36,8 @@ type Frame struct {
 	// Note says how many steps the slider passes over.
 	Note   string  `json:"note"`
 	Stills []Still `json:"stills"`
+	// Unlisted counts the stills that a list has no room for.
+	Unlisted int `json:"unlisted"`
 }
 
 // Still is what one run logged at one step.
@@ -86,6 +90,10 @@ func (s *Session) Frame(q FrameQuery) Frame {
 	if len(reels) == 0 || s.Result == nil {
 		return frame
 	}
+	if q.Listed > 0 {
+		frame.Stills, frame.Unlisted = s.latestStills(reels, q.Listed)
+		return frame
+	}
 	var pairs pairing
 	for _, reel := range reels {
 		pairs = append(pairs, s.pairing(reel.Reel)...)
@@ -104,18 +112,42 @@ func (s *Session) Frame(q FrameQuery) Frame {
 		// A run that has nothing at this step shows its last before it, or else its first.
 		shown := shots[max(reel.Through(step)-1, 0)].Step
 		for i := reel.Through(shown) - 1; i >= 0 && shots[i].Step == shown; i-- {
-			still := stillOf(reel.Reel, &shots[i])
-			still.Run, still.Colour = reel.name, reel.colour
-			for _, pair := range s.pairing(reel.Reel).shownBy(&shots[i]) {
-				// What is logged only once, such as the settings, shows no checkpoint of another step.
-				if pair.entry.Checkpoint != nil && (pair.gap == 0 || shots[0].Step < shots[len(shots)-1].Step) {
-					still.Picks = append(still.Picks, s.pickOf(pair, reel.Unit()))
-				}
-			}
-			frame.Stills = append(frame.Stills, still)
+			frame.Stills = append(frame.Stills, s.tickableStill(reel, &shots[i]))
 		}
 	}
 	return frame
+}
+
+func (s *Session) latestStills(reels []shownReel, most int) (stills []Still, unlisted int) {
+	type entry struct {
+		reel *shownReel
+		shot *album.Shot
+	}
+	var all []entry
+	for n := range reels {
+		shots := reels[n].Shots()
+		for i := range slices.Backward(shots) {
+			all = append(all, entry{&reels[n], &shots[i]})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b entry) int { return cmp.Compare(b.shot.Step, a.shot.Step) })
+	for _, e := range all[:min(len(all), most)] {
+		stills = append(stills, s.tickableStill(*e.reel, e.shot))
+	}
+	return stills, len(all) - len(stills)
+}
+
+// tickableStill adds the run, and the checkpoints that the shot shows best.
+func (s *Session) tickableStill(reel shownReel, shot *album.Shot) Still {
+	still, shots := stillOf(reel.Reel, shot), reel.Shots()
+	still.Run, still.Colour = reel.name, reel.colour
+	for _, pair := range s.pairing(reel.Reel).shownBy(shot) {
+		// What is logged only once, such as the settings, shows no checkpoint of another step.
+		if pair.entry.Checkpoint != nil && (pair.gap == 0 || shots[0].Step < shots[len(shots)-1].Step) {
+			still.Picks = append(still.Picks, s.pickOf(pair, reel.Unit()))
+		}
+	}
+	return still
 }
 
 // setStops snaps to the shots of checkpoints, unless that would leave the slider nowhere to go.

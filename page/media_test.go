@@ -65,6 +65,18 @@ func TestTheSliderSnapsToCheckpointsAndStartsAtTheBest(t *testing.T) {
 	same(t, frameAt(t, s, at(33)), "[10 20 30 40] | a step 30 a30")
 }
 
+func TestAListHoldsEveryStepWithTheLatestFirst(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{
+		"a": illustrated(synth.NewEvents(1e9), "a", 10, 5, 1, 4), "b": illustrated(synth.NewEvents(2e9), "b", 10, 7, 6),
+	}, "a/step_20.pt")
+	frame := s.Frame(page.FrameQuery{Card: page.Card{Tag: "p", Kind: "image"}, Listed: 3})
+	got := fmt.Sprint(frame.Unlisted)
+	for i := range frame.Stills {
+		got += " | " + contents(t, s, &frame.Stills[i])
+	}
+	same(t, got, "2 | step 30 a30 | step 20 a20 <step_20.pt: No. 1 · 1> | step 20 b20")
+}
+
 func TestACheckpointIsTickedFromItsSample(t *testing.T) {
 	s := dropped(t, map[string]*synth.Events{".": illustrated(synth.NewEvents(1e9), "a", 10, 1, 2)}, "step_10.pt", "step_20.pt")
 	after(t, s, `{"top": 1}`)

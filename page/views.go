@@ -41,6 +41,8 @@ type ViewSettings struct {
 	Distributions bool `json:"distributions,omitempty"`
 	// EveryStep lets the sliders of samples stop between checkpoints.
 	EveryStep bool `json:"everyStep,omitempty"`
+	// SampleSteps is where the user left those sliders, as in a FrameQuery.
+	SampleSteps map[string]int64 `json:"sampleSteps,omitempty"`
 }
 
 // clamp brings values into their ranges.

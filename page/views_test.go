@@ -144,9 +144,15 @@ func TestAFilteredExportHoldsWhatIsCharted(t *testing.T) {
 func TestFinalistsAreComparedOnEveryMetricAndTheNearestSample(t *testing.T) {
 	s := open(t)
 	view := after(t, s, `{"tab": "compare", "top": 2}`).Compare
-	same(t, fmt.Sprint(view.Metrics.Rows), "[{val/loss false [{1  true} {1.50000  false}]} {val/acc false [{0.200000  false} {0.300000  true}]}]")
+	same(t, fmt.Sprint(view.Metrics.Rows), "[{val/loss  [{1  true} {1.50000  false}]} {val/acc  [{0.200000  false} {0.300000  true}]}"+
+		" {compile_time logged once by the run [{9 at 0 false} {9 at 0 false}]}]")
 	same(t, fmt.Sprint(view.Finalists[0].Run, " ", view.Samples[0].Cells[0].Step, ", ", view.Samples[0].Cells[0].Caution), "lr1_seed1 step 3, 1 step later")
-	same(t, fmt.Sprint(after(t, s, `{"top": 3}`).Compare.Metrics.Rows[2:]), "[{seed true [{0  false} {0  false} {1  false}]}]")
+	same(t, fmt.Sprint(after(t, s, `{"top": 3}`).Compare.Metrics.Rows[3:]), "[{seed hyperparameter [{0  false} {0  false} {1  false}]}]")
+}
+
+func TestValuesLoggedOnceAreListedAmongTheCurves(t *testing.T) {
+	view := after(t, open(t), `{"tab": "curves", "tagFilter": "compile", "runFilter": "lr2"}`).Curves
+	same(t, fmt.Sprint(view.Sections, view.Once.Rows), "[] [{compile_time lr2_seed1 2 7 0} {compile_time lr2_seed2 3 6 0}]")
 }
 
 func TestANewRankingDoesNotWaitForSizes(t *testing.T) {

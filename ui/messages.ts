@@ -68,6 +68,7 @@ export interface Curves {
   sections: Section[];
   runs: RunList;
   unshown: string;
+  once: Window<Fact>;
   grouping: string;
   smoothing: number;
   smoothed: string;
@@ -122,6 +123,14 @@ export interface Exported {
   filtered: boolean;
 }
 
+export interface Fact {
+  tag: string;
+  run: Name;
+  colour: number;
+  value: string;
+  step: string;
+}
+
 export type FigureKind = "" | "distribution" | "parallel" | "ridges" | "scatter" | "tradeoff";
 
 export interface FileSample {
@@ -139,7 +148,8 @@ export interface Finalist {
   name: Name;
   run: Name;
   colour: number;
-  detail: string;
+  rank: number;
+  step: string;
 }
 
 export interface Frame {
@@ -150,6 +160,7 @@ export interface Frame {
   ticked: number[];
   note: string;
   stills: Still[];
+  unlisted: number;
 }
 
 export interface FrameQuery {
@@ -158,6 +169,7 @@ export interface FrameQuery {
   reel?: number;
   run?: Name;
   steps: Record<string, number>;
+  listed: number;
 }
 
 export interface Gallery {
@@ -234,7 +246,7 @@ export interface MetricCell {
 
 export interface MetricRow {
   tag: string;
-  hyperparameter: boolean;
+  kind: string;
   cells: MetricCell[];
 }
 
@@ -512,6 +524,7 @@ export interface Settings {
   against?: string;
   distributions?: boolean;
   everyStep?: boolean;
+  sampleSteps?: Record<string, number>;
   stretch?: Stretch;
   stretchCount?: number;
   safetensors?: boolean;
@@ -541,7 +554,7 @@ export interface Still {
 
 export type Stretch = "" | "last" | "upToBest";
 
-export type Style = "" | "abandoned" | "above" | "behind" | "below" | "dot" | "failing" | "golden" | "main" | "nan" | "overlay" | "ranked" | "raw" | "ridge" | "spread" | "unsaved" | "unscored";
+export type Style = "" | "abandoned" | "above" | "behind" | "below" | "dot" | "failing" | "golden" | "main" | "nan" | "overlay" | "partial" | "ranked" | "raw" | "ridge" | "spread" | "unsaved" | "unscored";
 
 export interface Tick {
   at: number;

@@ -52,7 +52,7 @@ export function ChartCard({ children, enlarged, ...props }: Props & { enlarged?:
         </button>
       </Figure>
       {large && (
-        <Modal label={props.tag} onClose={() => setLarge(false)}>
+        <Modal label={props.tag} focus=".plot" onClose={() => setLarge(false)}>
           {(close) => (
             <Figure {...props} {...zoom}>
               {enlarged}

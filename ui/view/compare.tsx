@@ -33,19 +33,21 @@ function Head({ first, finalists }: { first: string; finalists: Finalist[] }): J
   return (
     <>
       <th>{first}</th>
-      {finalists.map(({ id, path, name, run, colour, detail }) => (
+      {finalists.map(({ id, path, name, run, colour, rank, step }) => (
         <th key={id}>
           <label class="finalist">
             <input type="checkbox" aria-label={`Include ${path}`} checked onChange={() => toggle("pick", id)} />
-            <Parts name={name} />
+            <span>{rank > 0 ? `No. ${rank}` : "Not ranked"}</span> <span>step {step}</span>
           </label>
+          <span class="named">
+            <Parts name={name} />
+          </span>
           {run.length > 0 && (
             <small class="named">
               <Swatch colour={colour} />
               <Parts name={run} />
             </small>
           )}
-          <small>{detail}</small>
         </th>
       ))}
     </>
@@ -57,7 +59,7 @@ function Values({ row, index }: { row: MetricRow; index: number }): JSX.Element 
     <tr aria-rowindex={index}>
       <th scope="row">
         <span class="row-name" title={row.tag}>
-          {row.tag} {row.hyperparameter && <small>hyperparameter</small>}
+          {row.tag} <small>{row.kind}</small>
         </span>
       </th>
       {row.cells.map(({ value, remark, best }, i) => (

@@ -2,9 +2,11 @@ import type { JSX } from "preact";
 import { download, toggle, update } from "../actions";
 import type { Curves, Settings } from "../protocol";
 import { ChartCard, Smoothing } from "./chart";
-import { ChartGrid, GalleryTab } from "./gallery";
+import { ChartGrid, GalleryTab, Section } from "./gallery";
+import { Parts, Swatch } from "./name";
 import { Check, Input, Menu, Select } from "./parts";
 import { Scales } from "./scales";
+import { ScrollTable } from "./table";
 
 interface Props {
   curves: Curves;
@@ -19,6 +21,7 @@ export function CurvesTab({ curves, settings }: Props): JSX.Element {
       empty="These logs hold no curves."
       options={<Options curves={curves} settings={settings} />}
       tools={<ExportMenu />}
+      last={curves.once.total > 0 && <Facts facts={curves.once} />}
     >
       {(cards) => (
         <ChartGrid cards={cards}>{({ tag }) => <Curve tag={tag} pinned={!!settings.pins?.includes(tag)} />}</ChartGrid>
@@ -45,6 +48,48 @@ function Curve({ tag, pinned }: { tag: string; pinned: boolean }): JSX.Element {
         Pin
       </button>
     </ChartCard>
+  );
+}
+
+function Facts({ facts }: { facts: Curves["once"] }): JSX.Element {
+  const head = (
+    <>
+      <th>Tag</th>
+      <th class="number">Value</th>
+      <th class="number">Step</th>
+      <th>Run</th>
+    </>
+  );
+  return (
+    <Section title="Logged once" count={facts.total}>
+      <div class="card flush">
+        <ScrollTable
+          label="Values logged once"
+          table="once"
+          class="grid headed"
+          rows={facts}
+          rowHeight={38}
+          head={head}
+          row={({ tag, run, colour, value, step }, index) => (
+            <tr key={index} aria-rowindex={index}>
+              <th scope="row">
+                <span class="row-name" title={tag}>
+                  {tag}
+                </span>
+              </th>
+              <td class="number">{value}</td>
+              <td class="number">{step}</td>
+              <td>
+                <span class="named">
+                  <Swatch colour={colour} />
+                  <Parts name={run} />
+                </span>
+              </td>
+            </tr>
+          )}
+        />
+      </div>
+    </Section>
   );
 }
 

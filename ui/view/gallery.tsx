@@ -18,12 +18,15 @@ export function GalleryTab(props: {
   /** For the sidebar, and for the row of the filter. */
   options?: ComponentChildren;
   tools?: ComponentChildren;
+  /** A section after those of the cards. */
+  last?: ComponentChildren;
   children(cards: Card[]): ComponentChildren;
 }): JSX.Element {
   const { gallery, settings } = props;
   const hidesRuns = settings.runFilter || settings.hidden?.length || gallery.runs.note;
   const unshown = gallery.unshown && <p class="muted unshown">{gallery.unshown}</p>;
-  if (gallery.sections.length === 0 && !settings.tagFilter && !hidesRuns) {
+  const empty = gallery.sections.length === 0 && !props.last;
+  if (empty && !settings.tagFilter && !hidesRuns) {
     return (
       <div class="empty">
         <p>{props.empty}</p>
@@ -52,17 +55,26 @@ export function GalleryTab(props: {
           {props.tools}
         </div>
         {unshown}
-        {gallery.sections.length === 0 && <p class="empty">Nothing passes the filters. Clear them, or tick a run.</p>}
+        {empty && <p class="empty">Nothing passes the filters. Clear them, or tick a run.</p>}
         {gallery.sections.map(({ title, cards }, i) => (
-          <details key={`${title} ${i === 0}`} class="section" open>
-            <summary>
-              {title} <span class="muted">{cards.length}</span>
-            </summary>
+          <Section key={`${title} ${i === 0}`} title={title} count={cards.length}>
             {props.children(cards)}
-          </details>
+          </Section>
         ))}
+        {props.last}
       </div>
     </div>
+  );
+}
+
+export function Section(props: { title: string; count: number; children: ComponentChildren }): JSX.Element {
+  return (
+    <details class="section" open>
+      <summary>
+        {props.title} <span class="muted">{props.count}</span>
+      </summary>
+      {props.children}
+    </details>
   );
 }
 
@@ -133,12 +145,14 @@ export const inBlocks = <T,>(items: T[]): T[][] =>
 type Draw = (card: Card) => ComponentChildren;
 
 export function ChartGrid({ cards, children }: { cards: Card[]; children: Draw }): JSX.Element {
+  // Where a tag has a card for each of two runs, or four, a third column would part them.
+  const inPairs = cards.filter(({ tag }) => tag === cards[0]?.tag).length % 2 === 0;
   return (
-    <>
+    <div class={inPairs ? "in-pairs" : undefined}>
       {inBlocks(cards).map((block, i) => (
         <Block key={i} cards={block} draw={children} />
       ))}
-    </>
+    </div>
   );
 }
 

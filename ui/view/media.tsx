@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { toggle, update } from "../actions";
 import type { Card, Frame, Gallery, Settings, Still } from "../protocol";
 import { engine, state } from "../store";
@@ -11,6 +11,10 @@ import { Batch, Caption } from "./sample";
 
 /** The height of a card that has not been drawn yet. */
 const CARD = 340;
+/** A slider that has not moved for this many milliseconds has come to rest. */
+const REST = 500;
+/** How many more entries a list of texts gets at a time. */
+const ENTRIES = 100;
 
 /** The sliders move together, so that all prompts show one checkpoint. */
 interface Position {
@@ -19,8 +23,14 @@ interface Position {
 }
 
 export function MediaTab({ gallery, settings }: { gallery: Gallery; settings: Settings }): JSX.Element {
-  const [steps, setSteps] = useState({});
+  const [steps, setSteps] = useState(settings.sampleSteps ?? {});
   const onStep = (unit: string, step: number): void => setSteps({ ...steps, [unit]: step });
+  // Storing the position draws the whole tab again, so it waits for the slider to rest.
+  useEffect(() => {
+    if (Object.keys(steps).length === 0) return;
+    const timer = setTimeout(() => update({ sampleSteps: steps }), REST);
+    return () => clearTimeout(timer);
+  }, [steps]);
   const tools = (
     <Check
       label="Snap to checkpoints"
@@ -54,21 +64,40 @@ export function MediaTab({ gallery, settings }: { gallery: Gallery; settings: Se
 
 function Reel({ card, steps, onStep }: { card: Card } & Position): JSX.Element {
   const [frame, setFrame] = useState<Frame>();
+  const [listed, setListed] = useState(0);
   const whenFree = useLatest();
   useLayoutEffect(
-    () => whenFree(async () => setFrame((await engine.call("frame", { ...card, steps })).value)),
-    [steps, state.screen?.revision],
+    () => whenFree(async () => setFrame((await engine.call("frame", { ...card, steps, listed })).value)),
+    [steps, listed, state.screen?.revision],
   );
   const slider = frame && frame.stops.length > 1 && <Slider tag={card.tag} frame={frame} onStep={onStep} />;
   const items = frame?.stills.reduce((count, still) => count + still.samples.length, 0);
   return (
     <section class="card reel" data-tag={card.tag} style={{ "--items": items }}>
-      <h2>{card.tag}</h2>
+      <div class="buttons">
+        <h2>{card.tag}</h2>
+        {card.kind === "text" && (
+          <button
+            type="button"
+            class="small"
+            aria-label={`List all steps of ${card.tag}`}
+            aria-pressed={listed > 0}
+            onClick={() => setListed(listed ? 0 : ENTRIES)}
+          >
+            All steps
+          </button>
+        )}
+      </div>
       {slider}
-      <div class="stills">
+      <div class={listed ? "stills entries" : "stills"}>
         {frame?.stills.map((still, i) => (
           <StillView key={i} tag={card.tag} still={still} slider={slider} />
         ))}
+        {!!frame?.unlisted && (
+          <button type="button" onClick={() => setListed(listed + ENTRIES)}>
+            Show more of the {frame.unlisted} earlier ones
+          </button>
+        )}
       </div>
     </section>
   );

@@ -116,14 +116,14 @@ const OPACITY: Partial<Record<Style, number>> = {
   abandoned: 0.5,
   overlay: 0.6,
 };
-const LIFTED = new Set<Style>(["main", "behind", "ridge"]);
+const LIFTED = new Set<Style>(["main", "partial", "behind", "ridge"]);
 
 /** Past this many lines, dashes and dots are lost, and what stands behind the runs' own lines is fainter. */
 const CROWD = 24;
 
 /** A hairline is many times cheaper to draw, and a dense line needs no more. */
 function isBold({ style, count }: Line, lines: Line[]): boolean {
-  if (style !== "main" && style !== "abandoned") return false;
+  if (style !== "main" && style !== "partial" && style !== "abandoned") return false;
   const standsOut = style === "abandoned" || lines.length <= CROWD || lines[0]?.style === "behind";
   return standsOut ? count < 600 : count * lines.length < 3000;
 }
@@ -139,7 +139,7 @@ function paintLine(ctx: Canvas, plot: Plot, line: Line, theme: Theme, lifted = f
   ctx.globalAlpha = lifted ? 1 : (OPACITY[style] ?? 1) * (faint ? 0.35 : 1);
   ctx.lineWidth = lifted ? 2.5 : isBold(line, lines) ? 1.75 : 1 / devicePixelRatio;
   ctx.lineJoin = "bevel";
-  ctx.setLineDash(style === "overlay" && (count < 200 || !crowded) ? [5, 3] : []);
+  ctx.setLineDash(style === "overlay" && (count < 200 || !crowded) ? [5, 3] : style === "partial" ? [2, 3] : []);
   ctx.beginPath();
   for (let i = 0; i < count; i++) ctx.lineTo(x(i), y(i));
   if (style === "golden" || style === "spread") {
@@ -180,6 +180,7 @@ const SIGNS: Record<Style, { path: string; outline?: boolean; opacity?: number }
   golden: { path: BAND, opacity: 0.35 },
   spread: { path: BAND, opacity: 0.3 },
   overlay: { path: "M-7 0h5m3 0h5", outline: true },
+  partial: { path: "M-7 0h2m2 0h2m2 0h2m2 0h2", outline: true },
   abandoned: { path: "M-4-4l8 8m0-8l-8 8", outline: true },
   nan: { path: "M0-5v6m0 2v2", outline: true },
   unsaved: { path: "M0-6l6 6l-6 6l-6-6z" },

@@ -1,7 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { add, complain } from "../actions";
-import { fromFiles } from "../sources";
 
 /** Text that is shortened in the middle where it does not fit. */
 export function Middle({ text, tail = 14 }: { text: string; tail?: number }): JSX.Element {
@@ -125,27 +123,6 @@ export function Check(props: { label: string; checked?: boolean; onChange(checke
       />
       {props.label}
     </label>
-  );
-}
-
-const NO_FILES =
-  "The browser handed over no files. It does that for an empty folder, and for one that holds links. Try dropping the folder instead.";
-
-export function Picker(props: { folder?: boolean; class?: string; children: ComponentChildren }): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  const take = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
-    const files = [...(currentTarget.files ?? [])];
-    currentTarget.value = "";
-    if (files.length > 0) void add(fromFiles(files));
-    else if (props.folder) complain(NO_FILES);
-  };
-  return (
-    <>
-      <button type="button" class={props.class} onClick={() => input.current?.click()}>
-        {props.children}
-      </button>
-      <input ref={input} type="file" hidden multiple onChange={take} {...(props.folder && { webkitdirectory: true })} />
-    </>
   );
 }
 

@@ -8,7 +8,8 @@ import { HandOver } from "./handover";
 import { Join, NameTemplate } from "./join";
 import { TradeOff } from "./measures";
 import { inFull, Parts, Swatch } from "./name";
-import { Check, Menu, Picker } from "./parts";
+import { Check, Menu } from "./parts";
+import { Picker } from "./picker";
 import { Printed } from "./printed";
 import { FreeSpace } from "./prune";
 import { Scales } from "./scales";
@@ -204,8 +205,10 @@ function Remarks({ ranking, settings }: { ranking: Ranking; settings: Settings }
         <section class="card">
           <h2>Now add the weights</h2>
           <p>
-            No numbered checkpoints were found, so these are the best logged steps. Drop the weights folder to rank its
-            files.
+            No numbered checkpoints were found, so these are the best logged steps.{" "}
+            {SERVED
+              ? "Checkpoints are ranked as they appear; if they lie elsewhere, give podium serve that folder too."
+              : "Drop the weights folder to rank its files."}
           </p>
           <Picker folder>Choose the weights folder</Picker>
           <NameTemplate settings={settings} />

@@ -120,7 +120,7 @@ function Prose({ blob, label, limit }: { blob: Blob; label: string; limit: numbe
 function FullSize(props: Props & { src?: string; onClose(): void; children: ComponentChildren }): JSX.Element {
   const [actual, setActual] = useState(false);
   return (
-    <Modal label={props.label} onClose={props.onClose}>
+    <Modal label={props.label} focus=".slider input" onClose={props.onClose}>
       {(close) => (
         <div class="full-size">
           <div class="buttons">
