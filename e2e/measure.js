@@ -57,7 +57,9 @@ const answered = (method) =>
 
 /** Drops the folder a second after the page has loaded, and waits for the right ranking. */
 async function load() {
-  await sleep(await page.evaluate(() => performance.getEntriesByType("navigation")[0].loadEventEnd + 1000 - performance.now()));
+  await sleep(
+    await page.evaluate(() => performance.getEntriesByType("navigation")[0].loadEventEnd + 1000 - performance.now()),
+  );
   await page.evaluate(
     (row) => Object.assign(window, { longestTask: 0, ranked: window.appears(`${row}, [role=alert]`) }) && null,
     ROW,
