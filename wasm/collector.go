@@ -17,6 +17,8 @@ const (
 	leastGarbage = 8 << 20
 	// leastLive is what the runtime takes a smaller heap to be.
 	leastLive = 4 << 20
+	// smallHeap holds what the warm-up leaves, which is not worth a collection.
+	smallHeap = 2 * (leastLive + leastGarbage)
 	// ceiling is where collection goes ahead whatever the pace, short of WebAssembly's 4 GiB.
 	ceiling = 3400e6
 )
@@ -57,4 +59,12 @@ func (c *collector) pace() {
 	garbage := max((c.live+c.kept)*garbagePercent/100, leastGarbage)
 	c.percent = 100 * (c.kept + garbage) / c.live
 	debug.SetGCPercent(int(c.percent))
+}
+
+// makeRoom frees the points that were closed, replaced or refused, since reading new ones brings on no collection.
+func makeRoom() {
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); stats.HeapAlloc > smallHeap {
+		runtime.GC()
+	}
 }

@@ -10,7 +10,6 @@ package main
 import (
 	"encoding/json"
 	"io/fs"
-	"runtime"
 	"syscall/js"
 	"time"
 
@@ -73,8 +72,7 @@ type handles struct{ js.Value }
 
 func (h handles) Dropped(i, id int) fs.FS {
 	if i == 0 {
-		// Points that were closed, replaced or refused make room first, since reading new ones brings on no collection.
-		runtime.GC()
+		makeRoom()
 	}
 	return &source{id, h.Index(i)}
 }

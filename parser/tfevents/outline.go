@@ -31,11 +31,14 @@ const maxFixed = 256
 
 // newOutline returns nil unless the record, which has just been decoded into e, is laid out as above.
 func newOutline(record []byte, e *event) *outline {
-	if len(e.values) != 1 || e.values[0].sampled == nil || e.values[0].content == nil || e.other != "" {
+	if len(e.values) != 1 {
 		return nil
 	}
-	v, payload := &e.values[0], record[headerSize:len(record)-footerSize]
-	message := wire.Find(payload, eventSummary, summaryValue)
+	v := &e.values[0]
+	if v.sampled == nil || v.content == nil || !v.sampled.goesOn(v.sampled.track) {
+		return nil
+	}
+	message := wire.Find(record[headerSize:len(record)-footerSize], eventSummary, summaryValue)
 	o := &outline{tag: v.sampled, track: v.sampled.track, readable: keepsAll(v.sampled.track.Kind)}
 	var ok bool
 	if o.lead, o.trail, ok = around(message, v.content); ok && v.field == valueTensor {

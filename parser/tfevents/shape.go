@@ -10,9 +10,9 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// A log repeats a few records that differ only in time, step and values, or in the content of a sample. The general decoder teaches
-// the cache each such shape; a record whose other bytes are equal, and whose checksum holds, is then
-// read by offsets. Anything else goes back to the general decoder, so the cache never changes a result.
+// A log repeats a few records that differ only in time, step and values, or in the content of a sample. The general
+// decoder teaches the cache each such shape; a record whose other bytes are equal, and whose numbers pass their checksum,
+// is then read by offsets. Anything else goes back to the general decoder, so the cache never changes a result.
 //
 // The code is flat and unrolled because calls and loops are dear in WebAssembly.
 

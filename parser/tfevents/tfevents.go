@@ -2,7 +2,7 @@
 //
 // It keeps every scalar, the hyperparameters, the restart markers, and the place of each image,
 // sound, text and histogram. Every record that yields a number has passed both of its checksums.
-// Large media and graphs are stepped over, unread.
+// A sample's is taken when it is read back. Large media and graphs are stepped over, unread.
 package tfevents
 
 import (

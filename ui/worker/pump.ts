@@ -9,13 +9,15 @@ export interface Part {
 
 /** Asks for a stream's next chunk, giving its parts the first time. Without a buffer, it closes the stream. */
 export interface Order {
+  id: number;
   stream: number;
   parts?: Part[];
   buffer?: ArrayBuffer;
 }
 
 export interface Delivery {
-  stream: number;
+  /** That of the order. */
+  id: number;
   /** It is empty at the end. */
   chunk?: Bytes;
   error?: { name: string; message: string };
@@ -27,16 +29,16 @@ interface Source {
   reader: ReadableStreamGenericReader;
   /** Fills the front of a view, and gives back that part. The view may be used up. */
   read(into: Bytes): Promise<Bytes | undefined>;
+  /** The chunk that was ordered last. If it fails, so do those after it. */
+  last?: Promise<Bytes>;
 }
 
 /** This also keeps Chromium from collecting a stream in mid-read, after which the read would never end. */
 const sources = new Map<number, Source>();
 
 function join(parts: Part[]): Blob {
-  const [first, ...others] = parts.map(({ blob, start, end }) =>
-    end - start < blob.size ? blob.slice(start, end) : blob,
-  );
-  return first && others.length === 0 ? first : new Blob([first ?? "", ...others]);
+  const blobs = parts.map(({ blob, start, end }) => (end - start < blob.size ? blob.slice(start, end) : blob));
+  return blobs.length === 1 && blobs[0] ? blobs[0] : new Blob(blobs);
 }
 
 function open(blob: Blob): Source {
@@ -60,27 +62,33 @@ function open(blob: Blob): Source {
 }
 
 /** Waking Go is dear, so it gets a full buffer each time. */
-async function fill(buffer: ArrayBuffer, source?: Source): Promise<Bytes> {
+async function fill(buffer: ArrayBuffer, source: Source): Promise<Bytes> {
   for (let filled = 0; ; ) {
-    const part = await source?.read(new Uint8Array(buffer, filled));
+    const part = await source.read(new Uint8Array(buffer, filled));
     if (!part) return new Uint8Array(0);
     [buffer, filled] = [part.buffer, filled + part.length];
     if (part.length === 0 || filled === buffer.byteLength) return new Uint8Array(buffer, 0, filled);
   }
 }
 
-async function serve(port: MessagePort, { stream, parts, buffer }: Order): Promise<void> {
+function fillInTurn(buffer: ArrayBuffer, source?: Source): Promise<Bytes> {
+  if (!source) return Promise.resolve(new Uint8Array(0));
+  source.last = (source.last ?? Promise.resolve()).then(() => fill(buffer, source));
+  return source.last;
+}
+
+async function serve(port: MessagePort, { id, stream, parts, buffer }: Order): Promise<void> {
   const deliver = (delivery: Delivery): void =>
     port.postMessage(delivery, { transfer: delivery.chunk ? [delivery.chunk.buffer] : [] });
   try {
     if (parts) sources.set(stream, open(join(parts)));
     const source = sources.get(stream);
-    if (buffer) return deliver({ stream, chunk: await fill(buffer, source) });
+    if (buffer) return deliver({ id, chunk: await fillInTurn(buffer, source) });
     sources.delete(stream);
     source?.reader.cancel().catch(() => {});
   } catch (error) {
     const { name, message } = error as DOMException;
-    deliver({ stream, error: { name, message } });
+    deliver({ id, error: { name, message } });
   }
 }
 

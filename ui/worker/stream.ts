@@ -8,13 +8,14 @@ const expected = new Map<number, (delivery: Delivery) => void>();
 export function connectPump(port: MessagePort): void {
   pump = port;
   pump.onmessage = ({ data }: MessageEvent<Delivery>) => {
-    expected.get(data.stream)?.(data);
-    expected.delete(data.stream);
+    expected.get(data.id)?.(data);
+    expected.delete(data.id);
   };
 }
 
 const send = (order: Order): void => pump.postMessage(order, order.buffer ? [order.buffer] : []);
-let lastStream = 0;
+/** Streams and orders are numbered together. */
+let lastId = 0;
 
 /** Buffers of one size that are used again, since fresh memory is slow. */
 export class Buffers {
@@ -38,40 +39,45 @@ export const partOf = (blob: Blob, start = 0, end = blob.size): Part => ({
 });
 export const sizeOf = (parts: Part[]): number => parts.reduce((sum, { start, end }) => sum + end - start, 0);
 
-/** Reads parts of Blobs from start to end, one chunk ahead of its user. */
+/** With one chunk the pump would rest between its delivery and the next order. */
+const CHUNKS_AHEAD = 3;
+
+/** Reads parts of Blobs from start to end, ahead of its user. */
 export class Stream {
-  private readonly id = ++lastStream;
+  private readonly id = ++lastId;
   private current: Uint8Array<ArrayBuffer> | undefined;
-  private ahead: Promise<Delivery> | undefined;
-  private left: number;
+  private readonly ahead: Promise<Delivery>[] = [];
+  private unordered: number;
 
   constructor(
     parts: Part[],
     private readonly buffers: Buffers,
   ) {
-    this.left = sizeOf(parts);
-    this.ahead = this.order(parts);
+    this.unordered = sizeOf(parts);
+    this.ahead.push(this.order(parts));
   }
 
   /** The bytes are valid until the next call, and empty at the end. */
   async next(): Promise<Uint8Array> {
     this.buffers.giveBack(this.current);
-    const { chunk, error } = await (this.ahead ?? this.order());
+    this.current = undefined;
+    while (this.unordered > 0 && this.ahead.length <= CHUNKS_AHEAD) this.ahead.push(this.order());
+    const { chunk, error } = await (this.ahead.shift() ?? this.order());
     this.current = chunk;
-    this.left -= chunk?.length ?? this.left;
-    this.ahead = this.left > 0 && chunk?.length ? this.order() : undefined;
     return chunk ?? Promise.reject(error);
   }
 
   close(): void {
     this.buffers.giveBack(this.current);
-    void this.ahead?.then(({ chunk }) => this.buffers.giveBack(chunk));
-    this.current = this.ahead = undefined;
-    send({ stream: this.id });
+    for (const delivery of this.ahead.splice(0)) void delivery.then(({ chunk }) => this.buffers.giveBack(chunk));
+    this.current = undefined;
+    send({ id: ++lastId, stream: this.id });
   }
 
   private order(parts?: Part[]): Promise<Delivery> {
-    send({ stream: this.id, parts, buffer: this.buffers.take() });
-    return new Promise((deliver) => expected.set(this.id, deliver));
+    const id = ++lastId;
+    this.unordered -= this.buffers.size;
+    send({ id, stream: this.id, parts, buffer: this.buffers.take() });
+    return new Promise((deliver) => expected.set(id, deliver));
   }
 }
