@@ -45,7 +45,10 @@ describe("saved work", () => {
     await becomes(tab.ticked, ["step_2.pt", "step_1.pt"]);
     await tab.click("Download zip");
     await tab.says(/choose or drop the folder again/, "[role=alert]");
-    await tab.control("Choose the folder again");
+    const chooseAgain = await tab.page.waitForSelector(".banner input[webkitdirectory]");
+    await chooseAgain.uploadFile(folderOf(runOf([7, 8])));
+    await tab.says(/That run holds other files.*Nothing was changed/, "[role=alert]");
+    assert.deepEqual(await tab.ticked(), ["step_2.pt", "step_1.pt"]);
     await tab.pick(folder);
     await becomes(() => tab.texts(".banner"), []);
     assert.deepEqual(membersOf(await tab.download("Download zip")).slice(0, 2), ["step_2.pt", "step_1.pt"]);

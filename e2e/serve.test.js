@@ -9,6 +9,13 @@ import { becomes, suite } from "./suite.js";
 
 const BEST = ["step_2.pt", "step_4.pt", "step_3.pt"];
 
+/** Makes the server let go of the tab that came through a proxy. */
+async function leave({ seen, server }) {
+  const { url, headers } = seen.findLast(({ method }) => method === "POST");
+  const options = { method: "POST", headers: { "X-Podium-Token": headers["x-podium-token"] } };
+  assert.ok((await fetch(new URL(url.replace(/call=\w+/, "call=leave"), server.url), options)).ok);
+}
+
 describe("podium serve", () => {
   const shared = suite("chromium", ["--host-resolver-rules=MAP *.test 127.0.0.1"]);
   const proxies = [];
@@ -119,6 +126,7 @@ describe("podium serve", () => {
       proxy.intercept = fail;
       await tab.says(/connection to podium serve is lost/, "[role=alert]");
       await tab.click("Include step_1.pt");
+      await tab.says(/Changes that wait for it: 1/, "[role=alert]");
       proxy.intercept = () => false;
       await becomes(() => tab.texts("[role=alert]"), []);
       await tab.says(/4 checkpoints, /);
@@ -130,12 +138,22 @@ describe("podium serve", () => {
     const tab = await ranked(proxy.url);
     await tab.fill("Keep", 1);
     await tab.answered("toggle", () => tab.click("Include step_1.pt"));
-    const { url, headers } = proxy.seen.at(-1);
-    const leave = new URL(url.replace(/call=\w+/, "call=leave"), proxy.url);
-    assert.ok((await fetch(leave, { method: "POST", headers: { "X-Podium-Token": headers["x-podium-token"] } })).ok);
+    await leave(proxy);
     await tab.click("Include step_3.pt");
     await tab.says(/3 checkpoints, /);
     assert.deepEqual(await tab.ticked(), ["step_2.pt", "step_3.pt", "step_1.pt"]);
+  });
+
+  it("shows what was written while the server had let the tab go", async () => {
+    const folder = run();
+    const proxy = await behind(await shared.server(folder));
+    const tab = await ranked(proxy.url);
+    proxy.intercept = (request) => request.destroy();
+    await leave(proxy);
+    appendFileSync(join(folder, "zz/metrics.csv"), "5,9\n");
+    await tab.says(/is lost/, "[role=alert]");
+    proxy.intercept = () => false;
+    await tab.says(/5 points/, "header");
   });
 
   it("shows the progress of a long download, and cancels it", async () => {

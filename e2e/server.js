@@ -25,7 +25,7 @@ export async function startServer(cli, ...words) {
  */
 export async function startProxy(server, prefix = "/", rewrite = () => {}) {
   const { port, hash } = new URL(server.url);
-  const proxy = { seen: [], intercept: () => false };
+  const proxy = { server, seen: [], intercept: () => false };
   const listener = createServer((incoming, response) => {
     proxy.seen.push(incoming);
     if (proxy.intercept(incoming, response)) return;

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/golden"
 )
 
@@ -22,19 +21,6 @@ type Verdict struct {
 	// CanMerge says that there are several logs, and Merged that they were read as one.
 	CanMerge bool `json:"canMerge"`
 	Merged   bool `json:"merged"`
-}
-
-func (s *Session) runCheck() {
-	if s.verdict = nil; s.check.name == "" || s.Empty() {
-		return
-	}
-	points, note, err := s.Workspace.Scalars(engine.LogChoice{Merge: s.check.merge})
-	if err != nil {
-		s.verdict = &golden.Verdict{Problem: Explain(err)}
-		return
-	}
-	s.verdict, s.check.note = new(golden.Check(s.check.file, points, golden.Options{})), note
-	s.check.canMerge = s.Workspace.CanMerge()
 }
 
 func (s *Session) verdictView() *Verdict {

@@ -27,7 +27,7 @@ func (e *Endpoint) Explain(err error) string {
 func (s *Session) howToReadAgain() string {
 	switch {
 	case s.Settings.Live:
-		return "Try again when the ranking has caught up."
+		return "The ranking follows the folder: look at it again, and then try once more."
 	case s.served():
 		return "Switch Follow on to rank what is new."
 	}

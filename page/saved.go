@@ -252,3 +252,15 @@ func (s *Session) whyNotKept() string {
 	}
 	return ""
 }
+
+// Close saves what is left to save, and empties the session.
+func (s *Session) Close() {
+	s.keepNow()
+	*s = s.emptied()
+}
+
+func (s *Session) emptied() Session {
+	empty := NewSession(s.config, nil)
+	empty.Library, empty.Settings.Theme, empty.revision = s.Library, s.Settings.Theme, s.revision+1
+	return *empty
+}

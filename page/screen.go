@@ -1,10 +1,10 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
-
-	"github.com/podium-ml/podium/internal/human"
 )
 
 // Screen is all that the view draws, apart from charts and samples.
@@ -51,9 +51,12 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	screen.Summary, screen.Saved, screen.Notice = s.summary(), s.Saved(), s.Notice()
 	var err error
 	if screen.Views = s.views(); screen.Views == (Views{}) {
-		screen.Ranking, err = s.ranking(ctx)
+		if screen.Ranking, err = s.ranking(ctx); err != nil {
+			return nil, err
+		}
+		screen.Ranking.Problem = cmp.Or(s.waiting(), screen.Ranking.Problem)
 	}
-	return screen, err
+	return screen, nil
 }
 
 // Notice is what there is to say about the session itself, or "".
@@ -61,18 +64,5 @@ func (s *Session) Notice() string {
 	if s.Empty() && (s.Settings.Manifest != nil || s.check.name != "") {
 		return "That file was read. Now drop the training folder that it is about."
 	}
-	return strings.TrimSpace(s.notice + " " + s.whyNotKept())
-}
-
-func (s *Session) summary() string {
-	_, points := s.Workspace.Counts()
-	checkpoints := 0
-	for _, e := range s.Result.All() {
-		if e.Checkpoint != nil {
-			checkpoints++
-		}
-	}
-	return strings.Join([]string{
-		human.Count(len(s.Workspace.Catalog().Trainings), "run"), human.Count(checkpoints, "checkpoint"), human.Count(points, "point"),
-	}, " · ")
+	return strings.Join(slices.DeleteFunc([]string{s.notice, s.followFault, s.whyNotKept()}, func(text string) bool { return text == "" }), " ")
 }

@@ -3,6 +3,8 @@ package page
 import (
 	"cmp"
 	"context"
+	"strings"
+	"time"
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
@@ -12,11 +14,25 @@ import (
 func NewServedSession(workspace *engine.Workspace, paths []string) *Session {
 	s := NewSession(engine.Config{}, nil)
 	s.Workspace, s.servedPaths, s.Settings.Live = workspace, paths, true
+	// A tab that was let go comes back to a new session, and must draw its charts anew.
+	s.revision = int(time.Now().UnixMilli())
 	s.dataChanged()
 	return s
 }
 
 func (s *Session) served() bool { return len(s.servedPaths) > 0 }
+
+// waiting says that a followed folder has nothing to rank yet, which is no fault at the start of a training. Otherwise it is "".
+func (s *Session) waiting() string {
+	if !s.served() || !s.Settings.Live || len(s.metrics) > 0 || s.Result.Problem == "" || s.Result.Unreadable {
+		return ""
+	}
+	text := "Waiting for the training's first scores in " + strings.Join(s.servedPaths, ", ") + ". They show here as soon as they are written. "
+	if files, _ := s.Workspace.Counts(); files > 0 {
+		return text + "So far: " + s.Result.Problem
+	}
+	return text + "If they go elsewhere, start podium serve on that folder."
+}
 
 // Memo is what a served session holds beyond its address. The server stores nothing, so the tab keeps this for a reload.
 type Memo struct {

@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/golden"
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -30,6 +32,8 @@ type Session struct {
 	// servedPaths are those that a server was started on. A session in the browser has none.
 	servedPaths []string
 	pace        pace
+	// followFault says why the last look at followed sources failed, or is "".
+	followFault string
 	// sources caches the workspace's, which take long to describe.
 	sources []engine.Source
 	// handles are those of the sources, by ID, where the browser gives any.
@@ -60,18 +64,6 @@ type Session struct {
 // NewSession starts an empty session with the settings of a URL's fragment.
 func NewSession(config engine.Config, fragment map[string]string) *Session {
 	return &Session{Settings: defaultSettings().withFragment(fragment), Workspace: engine.New(config), config: config, windows: map[string]int{}}
-}
-
-// Close saves what is left to save, and empties the session.
-func (s *Session) Close() {
-	s.keepNow()
-	*s = s.emptied()
-}
-
-func (s *Session) emptied() Session {
-	empty := NewSession(s.config, nil)
-	empty.Library, empty.Settings.Theme, empty.revision = s.Library, s.Settings.Theme, s.revision+1
-	return *empty
 }
 
 func (s *Session) dataChanged() {
@@ -173,4 +165,33 @@ func (s *Session) rankedTag() string {
 		return s.Settings.Metric
 	}
 	return s.Result.Metric
+}
+
+// Empty reports whether nothing has been added.
+func (s *Session) Empty() bool { return len(s.sources) == 0 }
+
+func (s *Session) summary() string {
+	_, points := s.Workspace.Counts()
+	checkpoints := 0
+	for _, e := range s.Result.All() {
+		if e.Checkpoint != nil {
+			checkpoints++
+		}
+	}
+	return strings.Join([]string{
+		human.Count(len(s.Workspace.Catalog().Trainings), "run"), human.Count(checkpoints, "checkpoint"), human.Count(points, "point"),
+	}, " · ")
+}
+
+func (s *Session) runCheck() {
+	if s.verdict = nil; s.check.name == "" || s.Empty() {
+		return
+	}
+	points, note, err := s.Workspace.Scalars(engine.LogChoice{Merge: s.check.merge})
+	if err != nil {
+		s.verdict = &golden.Verdict{Problem: Explain(err)}
+		return
+	}
+	s.verdict, s.check.note = new(golden.Check(s.check.file, points, golden.Options{})), note
+	s.check.canMerge = s.Workspace.CanMerge()
 }

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -11,27 +10,6 @@ import (
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
-
-// Handle lets the browser open a folder again, in a later visit too.
-type Handle interface {
-	Name() string
-	// Same reports whether both lead to one folder on disk.
-	Same(other Handle) bool
-}
-
-// Handled is a folder that may have a Handle.
-type Handled interface {
-	fs.FS
-	// Handle is nil where the browser gives none.
-	Handle() Handle
-}
-
-func handleOf(folder fs.FS) Handle {
-	if handled, ok := folder.(Handled); ok {
-		return handled.Handle()
-	}
-	return nil
-}
 
 // SourceRow is a folder or file that was added.
 type SourceRow struct {
@@ -61,20 +39,6 @@ func (s *Session) sourceIDs() []int {
 		ids = append(ids, source.ID)
 	}
 	return ids
-}
-
-// Empty reports whether nothing has been added.
-func (s *Session) Empty() bool { return len(s.sources) == 0 }
-
-// Reconnectable returns the handles of the sources that are not connected.
-func (s *Session) Reconnectable() []Handle {
-	var handles []Handle
-	for _, source := range s.sources {
-		if handle := s.handles[source.ID]; handle != nil && !source.Connected {
-			handles = append(handles, handle)
-		}
-	}
-	return handles
 }
 
 // Add takes what was dropped. A loose manifest restores its choice, and a loose golden file starts a check.
@@ -137,16 +101,6 @@ func (s *Session) add(ctx context.Context, expected expecting, folders []engine.
 	return err
 }
 
-// sourceAt returns the ID of the source that a handle leads to, or 0.
-func (s *Session) sourceAt(handle Handle) int {
-	for id, known := range s.handles {
-		if handle != nil && known.Same(handle) {
-			return id
-		}
-	}
-	return 0
-}
-
 // Remove takes a source out of the workspace. With the last one, the workspace closes.
 func (s *Session) Remove(ctx context.Context, id int) error {
 	before := s.sourceIDs()
@@ -205,26 +159,4 @@ func (s *Session) forgetWhatIsGone() {
 
 func (s *Session) hasMetric(name string) bool {
 	return slices.ContainsFunc(s.Workspace.Catalog().Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
-}
-
-// Follow starts or stops following the sources as they change.
-func (s *Session) Follow(on bool) { s.Settings.Live, s.notice, s.pace = on, "", pace{} }
-
-// Refresh looks at followed sources again, and reports whether there is anything new to show.
-func (s *Session) Refresh(ctx context.Context) bool {
-	if !s.Settings.Live {
-		return false
-	}
-	changed, err := s.Workspace.Refresh(ctx)
-	if err != nil && ctx.Err() == nil {
-		s.Settings.Live, s.notice = false, "Following has stopped. "+Explain(err)
-		return true
-	}
-	if changed {
-		s.dataChanged()
-	}
-	if changed && s.crossedTheLimit() {
-		s.moveRecord(ctx, nil)
-	}
-	return changed
 }

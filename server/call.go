@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"mime/multipart"
 	"net/http"
-	"net/textproto"
 
 	"github.com/podium-ml/podium/page"
 )
@@ -51,6 +49,9 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request, method, tabID stri
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errTooLarge
 	} else if err != nil {
+		return err
+	}
+	if err := takeTime(w); err != nil {
 		return err
 	}
 	answer, err := s.answer(r.Context(), tabID, page.Request{Method: method, Params: params})
@@ -102,39 +103,4 @@ func (t *tab) call(request page.Request) (page.Answer, error) {
 		return answer, failure(t.Explain(err))
 	}
 	return answer, nil
-}
-
-// failure is that of a call which was in order.
-func failure(text string) error { return refusal{http.StatusUnprocessableEntity, text} }
-
-// writeAnswer writes JSON or, where bytes come beside it, a form, which browsers can take apart.
-func writeAnswer(w http.ResponseWriter, answer page.Answer) error {
-	value, err := json.Marshal(answer.Value)
-	if err != nil {
-		return err
-	}
-	// A write fails only when the browser has gone, and then nobody is left to tell.
-	if answer.Buffer == nil && answer.Media == nil {
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(value)
-		return nil
-	}
-	form := multipart.NewWriter(w)
-	w.Header().Set("Content-Type", form.FormDataContentType())
-	_ = form.WriteField("value", string(value))
-	if answer.Buffer != nil {
-		writePart(form, "buffer", page.Medium{Type: "application/octet-stream", Data: answer.Buffer})
-	}
-	for _, medium := range answer.Media {
-		writePart(form, "media", medium)
-	}
-	_ = form.Close()
-	return nil
-}
-
-func writePart(form *multipart.Writer, field string, medium page.Medium) {
-	header := textproto.MIMEHeader{"Content-Disposition": {multipart.FileContentDisposition(field, field)}, "Content-Type": {medium.Type}}
-	if part, err := form.CreatePart(header); err == nil {
-		_, _ = part.Write(medium.Data)
-	}
 }

@@ -62,12 +62,14 @@ func (l *logs) open(ctx context.Context) (workspace *engine.Workspace, progress 
 		}
 	}
 	// What is read stays of use, even if this tab gives up.
-	return workspace, progress, l.catchUp(context.WithoutCancel(ctx), workspace)
+	l.catchUp(context.WithoutCancel(ctx), workspace)
+	return workspace, progress, nil
 }
 
-func (l *logs) catchUp(ctx context.Context, workspace *engine.Workspace) error {
+// catchUp leaves a fault to the tab, which meets it again when it follows, and tells of it.
+func (l *logs) catchUp(ctx context.Context, workspace *engine.Workspace) {
 	if time.Since(l.looked) < freshFor {
-		return nil
+		return
 	}
 	changed, err := workspace.Refresh(ctx)
 	if changed {
@@ -77,5 +79,4 @@ func (l *logs) catchUp(ctx context.Context, workspace *engine.Workspace) error {
 	if err == nil {
 		l.seed, l.looked = workspace.Seed(), time.Now()
 	}
-	return err
 }

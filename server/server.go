@@ -67,7 +67,7 @@ func (s *Server) URL(hostAndPort string) string {
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	web := &http.Server{
 		Handler: s, ConnState: new(connections).track,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: maxHeader,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: maxHeader,
 	}
 	failed := make(chan error, 2)
 	go func() { failed <- web.Serve(listener) }()
@@ -110,25 +110,4 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) error {
 		return s.download(w, r, query.Get("download"))
 	}
 	return serveView(w, r)
-}
-
-// refusal is an error whose text is for the user.
-type refusal struct {
-	status int
-	text   string
-}
-
-func (r refusal) Error() string { return r.text }
-
-var (
-	errNotFound    = refusal{http.StatusNotFound, "There is nothing here."}
-	errWrongMethod = refusal{http.StatusMethodNotAllowed, "That HTTP method is not used here."}
-)
-
-func refuse(w http.ResponseWriter, err error) {
-	status := http.StatusInternalServerError
-	if refused, ok := errors.AsType[refusal](err); ok {
-		status = refused.status
-	}
-	http.Error(w, err.Error(), status)
 }

@@ -87,12 +87,25 @@ func TestASecondTabReadsNoLogAndNothingIsReadUnasked(t *testing.T) {
 func TestANewTabSeesWhatWasWrittenWhileNoneWasOpen(t *testing.T) {
 	dir := t.TempDir()
 	s := serve(t, dir)
-	if screen := s.open("a").screen("update", "{}"); screen.Ranking.Problem == "" {
-		t.Error("an empty folder is not explained")
+	if screen := s.open("a").screen("update", "{}"); !strings.HasPrefix(screen.Ranking.Problem, "Waiting for") {
+		t.Errorf("of an empty folder, it says %q", screen.Ranking.Problem)
 	}
 	runOf(t, dir, 2, 1)
 	s.logs.looked = time.Time{}
 	wantTicked(t, visitor{s, "b"}.screen("start", "{}"), "step_2.pt step_1.pt")
+}
+
+func TestFollowingOutlastsAFolderThatIsMadeAnew(t *testing.T) {
+	dir := runOf(t, filepath.Join(t.TempDir(), "run"), 2, 1)
+	a := serve(t, dir).open("a")
+	must(t, os.RemoveAll(dir))
+	if screen := a.screen("refresh", "null"); !screen.Following || !strings.Contains(screen.Notice, "out of date") {
+		t.Errorf("got %q", screen.Notice)
+	}
+	runOf(t, dir, 1, 3, 2)
+	if a.catchUp("step_1.pt step_3.pt step_2.pt"); a.screen("update", "{}").Notice != "" {
+		t.Error("the notice stays")
+	}
 }
 
 func TestATabComesBackFromItsAddressAndMemo(t *testing.T) {

@@ -164,6 +164,9 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request, ticket string)
 	if err != nil {
 		return err
 	}
+	if err := takeTime(w); err != nil {
+		return err
+	}
 	download, size, ok := tr.claim()
 	if !ok {
 		return errNoTicket

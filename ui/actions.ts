@@ -2,7 +2,7 @@
 
 import { arrival, fetchAsFile, remember } from "./address";
 import { Failure, sleep } from "./engine";
-import type { DOWNLOAD_METHODS, Drop, Methods, Patch, Screen } from "./protocol";
+import type { DOWNLOAD_METHODS, Drop, Methods, Patch, SCREEN_METHODS, Screen } from "./protocol";
 import { fetchExample, fromHandle, type Source } from "./sources";
 import { engine, type Remedy, set, state } from "./store";
 
@@ -66,10 +66,14 @@ async function withProgress(job: string, work: () => Promise<unknown>): Promise<
   if (--jobs === 0) set({ progress: undefined });
 }
 
-type ScreenMethod = "update" | "toggle" | "scroll" | "follow" | "close" | "remove";
+type ScreenMethod = Exclude<(typeof SCREEN_METHODS)[number], "refresh">;
 
-function ask<M extends ScreenMethod>(method: M, params: Methods[M][0]): Promise<void> {
-  return attempt(async () => show(await engine.call(method, params)));
+async function ask<M extends ScreenMethod>(method: M, params: Methods[M][0]): Promise<void> {
+  // Only an outage shows the count, and drawing now would put back the control that the user has just changed.
+  state.unanswered++;
+  if (state.outage) set({});
+  await attempt(async () => show(await engine.call(method, params)));
+  state.unanswered--;
 }
 
 /** Shows a workspace that may have been saved. The example needs no leave to be connected again. */

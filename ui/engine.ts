@@ -1,6 +1,6 @@
 // The line to the Go engine, which is in a worker of this tab or, under `podium serve`, on the machine with the runs.
 
-import type { Arrival, Methods, Progress } from "./protocol";
+import type { Arrival, Methods, Progress, Screen } from "./protocol";
 import type { Source } from "./sources";
 
 export interface Answer<M extends keyof Methods> {
@@ -29,6 +29,8 @@ export interface Listener {
   outage(cause?: string): void;
   /** Says where the tab is, for a server that has let it go. */
   arrival(): Arrival;
+  /** That server has taken the tab back, with what has been written meanwhile. */
+  resumed(screen: Screen): void;
 }
 
 /** A call that Go refused. Its message is fit for the screen. */

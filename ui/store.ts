@@ -29,11 +29,13 @@ export interface State {
   crash?: string;
   /** Why the server cannot be reached at the moment. */
   outage?: string;
+  /** How many of the user's changes Go has yet to answer. */
+  unanswered: number;
   dragging: boolean;
   dark: boolean;
 }
 
-export const state: State = { recent: [], handles: [], dragging: false, dark: false };
+export const state: State = { recent: [], handles: [], unanswered: 0, dragging: false, dark: false };
 
 let redraw = (): void => {};
 
@@ -59,6 +61,7 @@ const listener: Listener = {
     if (screen && (saved !== screen.saved || notice !== screen.notice)) set({ screen: { ...screen, saved, notice } });
   },
   crash: (crash) => set({ crash, progress: undefined }),
+  resumed: (screen) => set({ screen }),
   outage: (outage) => set({ outage }),
   arrival: () => (state.screen ? { fragment: state.screen.fragment, memo: state.screen.memo } : arrival()),
 };

@@ -3,11 +3,14 @@
 import { fetchAsFile } from "../address";
 import { type Answer, type Engine, Failure, type Listener, sleep } from "../engine";
 import { DOWNLOAD_METHODS, SCREEN_METHODS, type Transfer } from "../messages";
-import type { Delivery, Methods } from "../protocol";
+import type { Delivery, Methods, Screen } from "../protocol";
 import { Dropped, Forgotten, Line } from "./line";
 
 /** A browser opens six connections to a server. The rest stay free for progress, Cancel and a download. */
 const MOST_CALLS = 4;
+
+/** A second toggle would undo the first, and a second refresh would see no news. If their answer is lost, the screen is asked for. */
+const ONLY_ONCE = ["toggle", "refresh"];
 
 const isOneOf = (methods: readonly string[], method: string): boolean => methods.includes(method);
 
@@ -49,14 +52,15 @@ export class ServerEngine implements Engine {
     } catch (error) {
       if (error instanceof Forgotten) await this.restart();
       else if (!(error instanceof Dropped)) throw error;
-      // To flip something twice would undo it, so this only asks for the screen as it now is.
-      else if (method === "toggle") return this.send("update", {});
+      else if (isOneOf(ONLY_ONCE, method)) return this.send("update", {});
       return this.send(method, params);
     }
   }
 
   private restart(): Promise<unknown> {
-    this.restarting ??= this.send("start", this.listener.arrival()).finally(() => (this.restarting = undefined));
+    this.restarting ??= this.send("start", this.listener.arrival())
+      .then((screen) => this.listener.resumed(screen as Screen))
+      .finally(() => (this.restarting = undefined));
     return this.restarting;
   }
 

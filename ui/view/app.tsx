@@ -11,7 +11,7 @@ import { GoldenVerdict } from "./verdict";
 import { Welcome } from "./welcome";
 
 export function App(): JSX.Element {
-  const { screen, crash, outage, progress, message, dragging } = useRoot();
+  const { screen, crash, outage, unanswered, progress, message, dragging } = useRoot();
   const loaded = screen?.sources.length && !crash ? screen : undefined;
   return (
     <>
@@ -23,7 +23,9 @@ export function App(): JSX.Element {
       <div class="toasts">
         {outage && (
           <div class="toast failed" role="alert">
-            {outage}
+            <span>
+              {outage} {unanswered > 0 && <b>Changes that wait for it: {unanswered}.</b>}
+            </span>
           </div>
         )}
         {progress && !outage && <Working progress={progress} />}

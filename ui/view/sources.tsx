@@ -39,7 +39,10 @@ export function Connection({ screen }: { screen: Screen }): JSX.Element {
     <>
       {apart.length > 0 && (
         <div class="banner">
-          <span>This workspace was saved without its weights. Connect {namesOf(apart)} to pack them.</span>
+          <span>
+            This workspace was saved with its curves only. Connect {namesOf(apart)} to pack weights, and to see samples
+            and histograms.
+          </span>
           {state.handles.length > 0 ? (
             <button type="button" onClick={reconnect}>
               Reconnect folder
