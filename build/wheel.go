@@ -37,7 +37,7 @@ func wheelOf(b *binary) (name string, content []byte, err error) {
 	version, versionErr := pythonVersion(b.version)
 	metadata, metadataErr := describeWheel(version)
 	licence, licenceErr := os.ReadFile("LICENSE")
-	module, moduleErr := pythonModule()
+	members, moduleErr := membersOf(os.DirFS("python"), "podium/*.py", "podium/py.typed")
 	if err := errors.Join(versionErr, metadataErr, licenceErr, moduleErr); err != nil {
 		return "", nil, err
 	}
@@ -47,7 +47,7 @@ func wheelOf(b *binary) (name string, content []byte, err error) {
 	}
 	stem := distribution + "-" + version
 	info := stem + ".dist-info/"
-	members := append(module,
+	members = append(members,
 		member{stem + ".data/scripts/" + b.fileName(), b.program, executable},
 		member{info + "METADATA", metadata, readable},
 		member{info + "WHEEL", tags, readable},
@@ -80,10 +80,6 @@ func describeWheel(version string) ([]byte, error) {
 	manual, err := os.ReadFile("docs/python.md")
 	manual = relativeLink.ReplaceAll(manual, []byte("](https://"+module+"/blob/HEAD/docs/$1)"))
 	return fmt.Appendf(nil, wheelMetadata, version, module, manual), cmp.Or(moduleErr, err)
-}
-
-func pythonModule() ([]member, error) {
-	return membersOf(os.DirFS("python"), "podium/*.py", "podium/py.typed")
 }
 
 func recordOf(members []member, name string) member {

@@ -79,10 +79,11 @@ func (e *exporter) writeRows(ctx context.Context, run *series.Run, tag string, p
 	step, value, time, end := e.frame(run, tag)
 	for point := range points {
 		e.separate()
-		line := e.appendStep(append(e.pending, step...), point)
-		line = e.appendValue(append(line, value...), point)
-		line = e.appendTime(append(line, time...), point)
-		e.pending = append(line, end...)
+		out := e.appendStep(append(e.pending, step...), point)
+		out = e.appendValue(append(out, value...), point)
+		out = e.appendTime(append(out, time...), point)
+		out = append(out, end...)
+		e.pending = out
 		e.points++
 		if err := e.flushIfFull(ctx); err != nil {
 			return err

@@ -48,7 +48,7 @@ func readResultName(name string) (found resultName, ok bool) {
 		match = numberedName.FindStringSubmatchIndex(base)
 	}
 	// A console's output is a result only if it is an evaluation's.
-	if match == nil || text.Extension(base) == ".log" && !(found.counted && metric.SplitOf(metric.Words(base)).HeldOut()) {
+	if match == nil || text.Extension(base) == ".log" && (!found.counted || !metric.SplitOf(metric.Words(base)).HeldOut()) {
 		return found, false
 	}
 	// Eighteen digits always fit.

@@ -159,7 +159,10 @@ func (s *sieve) markAround(i int) {
 		s.pieces[i+1].needed = true
 	}
 	worded := s.pieces[i].has(holdsWord)
-	for j := i - 1; j >= max(0, i-longestSentence-1) && !(worded && s.pieces[j].has(endsPhrase|holdsMeasure)); j-- {
+	for j := i - 1; j >= max(0, i-longestSentence-1); j-- {
+		if worded && s.pieces[j].has(endsPhrase|holdsMeasure) {
+			return
+		}
 		s.pieces[j].needed, worded = true, worded || s.pieces[j].has(holdsWord)
 	}
 }

@@ -12,8 +12,15 @@ from urllib.parse import urlsplit
 
 from podium._command import Flag, StrPath, command_line, failure
 
-# A notebook drops a cell's value long before its user is done with the page.
-_running: set[subprocess.Popen[bytes]] = set()
+
+@dataclass
+class _Server:
+    process: subprocess.Popen[bytes]
+    url: str
+
+
+# By folder and command line. A cell is run many times, and its value is dropped long before its user is done.
+_servers: dict[tuple[str, ...], _Server] = {}
 
 
 @dataclass
@@ -22,13 +29,12 @@ class Page:
 
     url: str
     height: int
-    _server: subprocess.Popen[bytes] = field(repr=False)
+    _process: subprocess.Popen[bytes] = field(repr=False)
 
     def stop(self) -> None:
         """End the server, which otherwise ends with this process."""
-        if self._server in _running:
-            _running.remove(self._server)
-            self._server.communicate()
+        if self._process.poll() is None:
+            self._process.communicate()
 
     def _repr_html_(self) -> str:
         url = html.escape(self.url)
@@ -38,31 +44,35 @@ class Page:
         )
 
 
+def _start(arguments: list[str]) -> _Server:
+    # A file, unlike a pipe that nobody reads, never fills up.
+    with tempfile.TemporaryFile() as notes:
+        # Interrupting a cell signals the kernel's whole process group, hence the new session.
+        process = subprocess.Popen(
+            arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=notes, start_new_session=True
+        )
+        url = cast("IO[bytes]", process.stdout).readline().decode().strip()
+        if not url:
+            process.communicate()
+            notes.seek(0)
+            raise failure(process.returncode, notes.read())
+    return _Server(process, url)
+
+
 def show(*paths: StrPath, height: int = 800, proxy: str | None = None, **flags: Flag) -> Page:
-    """Start `podium serve`, and return its page.
+    """Start `podium serve`, unless the same call has done so, and return its page.
 
     `proxy` is the address at which the browser reaches a port of this machine, such as `/proxy/{port}/`.
     On JupyterHub it is that of jupyter-server-proxy by default.
     """
+    arguments = command_line("serve", paths, {"port": 0, **flags, "until_eof": True})
+    key = (os.getcwd(), *arguments)
+    if key not in _servers or _servers[key].process.poll() is not None:
+        _servers[key] = _start(arguments)
+    url = _servers[key].url
     if proxy is None and (hub := os.environ.get("JUPYTERHUB_SERVICE_PREFIX")):
         proxy = hub + "proxy/{port}/"
-    # A file, unlike a pipe that nobody reads, never fills up.
-    with tempfile.TemporaryFile() as notes:
-        server = subprocess.Popen(
-            command_line("serve", paths, {"port": 0, **flags, "until_eof": True}),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=notes,
-            # Interrupting a cell signals the kernel's whole process group.
-            start_new_session=True,
-        )
-        url = cast("IO[bytes]", server.stdout).readline().decode().strip()
-        if not url:
-            server.communicate()
-            notes.seek(0)
-            raise failure(server.returncode, notes.read())
-    _running.add(server)
     if proxy:
         address = urlsplit(url)
         url = proxy.format(port=address.port).rstrip("/") + address._replace(scheme="", netloc="").geturl()
-    return Page(url, height, server)
+    return Page(url, height, _servers[key].process)

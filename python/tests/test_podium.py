@@ -159,8 +159,10 @@ class Show(InEmptyFolder):
         self.assertRegex(page._repr_html_(), f'<iframe src="{page.url}" .*height="500"')
         with build_opener(ProxyHandler({})).open(page.url) as response:
             self.assertIn(b"Podium", response.read())
+        self.assertEqual(self.show().url, page.url)
         page.stop()
         self.assertFalse(listens(page.url))
+        self.assertTrue(listens(self.show().url))
 
     def test_goes_through_a_proxy(self) -> None:
         self.assertRegex(self.show(proxy="https://lab/proxy/{port}").url, r"^https://lab/proxy/\d+/#token=\w+$")
