@@ -53,7 +53,8 @@ func TestTheCommandsShownWork(t *testing.T) {
 			must(t, os.CopyFS(filepath.Join(dir, name), os.DirFS("../testdata/corpus/"+run)))
 		}
 		for _, line := range regexp.MustCompile(`(?m)^podium .*`).FindAllString(read(t, page), -1) {
-			shell(t, dir, bin, line)
+			// A server stops at once, since its input is empty.
+			shell(t, dir, bin, strings.Replace(line, "podium serve", "podium serve --until-eof", 1))
 			ran++
 		}
 	}
@@ -61,7 +62,7 @@ func TestTheCommandsShownWork(t *testing.T) {
 		t.Errorf("only %d commands were found", ran)
 	}
 
-	help := shell(t, ".", bin, "for command in rank best runs tags prune zip copy average convert scalars check; do podium $command --help; done")
+	help := shell(t, ".", bin, "for command in rank best serve runs tags prune zip copy average convert scalars check; do podium $command --help; done")
 	reference, flag := read(t, "cli.md")+" --help", regexp.MustCompile(`--[a-z][a-z0-9-]+`)
 	for _, name := range flag.FindAllString(help+reference, -1) {
 		if !strings.Contains(help, name) || !strings.Contains(reference, name) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ func (r *Result) explainEmpty() {
 	offer := r.metricsOnOffer()
 	switch {
 	case len(r.Trainings) == 0 && len(w.catalog.Trainings) > 0:
-		r.Problem = fmt.Sprintf("No run lies at or below %s. One that does exist is %s.", strings.Join(r.Query.Runs, " or "), w.catalog.Trainings[0].Name)
+		r.Problem = fmt.Sprintf("No run lies at or below %s. One that does exist is %s.", strings.Join(r.Query.Runs, " or "), w.runLike(r.Query.Runs))
 	case offer == "":
 		r.Problem, r.Unreadable = w.whyNoScalars()
 		r.Problem = cmp.Or(r.Problem, "The logs hold no curve to rank by.")
@@ -31,14 +32,31 @@ func (r *Result) explainEmpty() {
 		r.Problem = "Every checkpoint is broken. If they are still being saved or copied, try again when that is done."
 	default:
 		r.Problem = fmt.Sprintf("No checkpoint has a value of %s. Each one's reason is listed. Try another metric or the scoring rule %q, or correct how names are tied to steps.",
-			r.Metric, cmp.Or(map[selector.Rule]selector.Rule{selector.Exact: selector.Nearest}[r.Score], selector.Exact))
+			r.Metric, otherRule(r.Score))
 	}
+}
+
+// runLike returns a training that one of some folders ends with, as when PATH was put in front, or else the first.
+func (v *view) runLike(folders []string) string {
+	for _, t := range v.catalog.Trainings {
+		if slices.ContainsFunc(folders, func(folder string) bool { return strings.HasSuffix(path.Clean(folder), "/"+t.Name) }) {
+			return t.Name
+		}
+	}
+	return v.catalog.Trainings[0].Name
 }
 
 func (r *Result) metricsOnOffer() string {
 	const most = 8
 	names := convertAll(selector.Metrics(r.Trainings), func(s *selector.Source) string { return s.Name })
 	return strings.Join(names[:min(len(names), most)], ", ")
+}
+
+func otherRule(tried selector.Rule) selector.Rule {
+	if tried == selector.Exact {
+		return selector.Nearest
+	}
+	return selector.Exact
 }
 
 func (r *Result) isLogged(name string) bool {

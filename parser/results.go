@@ -10,6 +10,7 @@ import (
 
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/history"
+	"github.com/podium-ml/podium/parser/internal/rows"
 	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/parser/printed"
 	"github.com/podium-ml/podium/parser/table"
@@ -17,7 +18,9 @@ import (
 )
 
 var (
-	countedName  = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:(epoch|ep|e)|step|iter|iteration|checkpoint|ckpt)[-_= ]?(\d{1,18})(?:\D|$)`)
+	countedName = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:(epoch|ep|e)|step|iter|iteration|checkpoint|ckpt)[-_= ]?(\d{1,18})(?:\D|$)`)
+	// countedAfter has the word behind the number: 205-step-AUC.txt.
+	countedAfter = regexp.MustCompile(`(?i)^(\d{1,18})[-_](?:(epoch)|step|iter)[-_.]`)
 	numberedName = regexp.MustCompile(`()(\d{1,18})\.\w+$`)
 	// roundName holds one long number, which ends as the steps of evaluations do, and as seeds, dates and IDs seldom do.
 	roundName = regexp.MustCompile(`^(?:\D*\d{1,2})?\D*[_-]()(\d{2,16}00)[_.-]\D*$`)
@@ -41,6 +44,9 @@ func readResultName(name string) (found resultName, ok bool) {
 	}
 	match := countedName.FindStringSubmatchIndex(base)
 	found.epochs = match != nil && match[2] >= 0
+	if after := countedAfter.FindStringSubmatchIndex(base); match == nil && after != nil {
+		match, found.epochs = slices.Concat(after[:2], after[4:], after[2:4]), after[4] >= 0
+	}
 	if match == nil && strings.Contains(base, "00") && !sizeWords.AnyExact(metric.Words(base)) {
 		match = roundName.FindStringSubmatchIndex(base)
 	}
@@ -80,7 +86,35 @@ func parseResult(name string, file *io.SectionReader) ([]*series.Log, error) {
 			return one(found.atItsStep(logs[0], text.Extension(name) == ".log"), nil)
 		}
 	}
-	return nil, nil
+	return one(found.loneScore(name, file), nil)
+}
+
+var (
+	fraction = regexp.MustCompile(`-?\d+\.\d+(?:[eE][-+]?\d+)?`)
+	// nameParts are the words of a file's name, as they are written.
+	nameParts = regexp.MustCompile(`\pL[\pL\d]*`)
+)
+
+// loneScore reads a file that holds one fraction, and whose name says which score that is.
+func (n resultName) loneScore(name string, file *io.SectionReader) *series.Log {
+	words := slices.DeleteFunc(nameParts.FindAllString(text.Stem(n.pattern), -1), func(word string) bool {
+		return !rows.IsScore(word) && !metric.IsSplitWord(strings.ToLower(word))
+	})
+	tag := strings.Join(words, "_")
+	if !n.counted || text.Extension(name) != ".txt" || !rows.IsScore(tag) {
+		return nil
+	}
+	// The readers have met any error already.
+	all, _, _ := text.Head(file, text.HeadSize)
+	written := fraction.FindAllString(all, 2)
+	if len(written) != 1 {
+		return nil
+	}
+	// It matched as a number.
+	value, _ := strconv.ParseFloat(written[0], 64)
+	log := &series.Log{StepsAreEpochs: n.epochs}
+	log.Column(tag).Add(series.Point{Step: n.number, Value: value})
+	return log
 }
 
 // atItsStep returns nil for a log that is more than one result. A printed evaluation may repeat its trials, of which the mean counts.

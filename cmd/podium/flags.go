@@ -97,6 +97,11 @@ func (f *queryFlags) rank(cmd *cobra.Command, c *console, paths []string) (*engi
 	if err != nil {
 		return nil, nil, err
 	}
+	if result.Problem != "" && !result.Unreadable && len(result.Trainings) == 0 && len(f.query.Runs) == 0 && len(f.paths) == 1 {
+		if parent, log := logAbove(f.paths[0]); log != "" {
+			result.Problem += fmt.Sprintf(" %s may be its log; if so, give the folder %s.", log, parent)
+		}
+	}
 	// In a live run, what a correction is for may be still to come.
 	if f.query.Live {
 		return workspace, result, nil

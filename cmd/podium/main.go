@@ -75,6 +75,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	root.AddCommand(rankCommand(c), zipCommand(c), copyCommand(c), averageCommand(c), convertCommand(c), scalarsCommand(c), checkCommand(c),
 		bestCommand(c), runsCommand(c), tagsCommand(c), pruneCommand(c), serveCommand(c))
+	for _, cmd := range root.Commands() {
+		refuseRepeats(cmd)
+	}
 	root.SetFlagErrorFunc(explainFlag)
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -117,6 +120,9 @@ func unknownCommand(root *cobra.Command, words []string) error {
 func explainFlag(cmd *cobra.Command, err error) error {
 	if !cmd.HasParent() {
 		return cmp.Or(unknownCommand(cmd, cmd.Flags().Args()), err)
+	}
+	if repeated, ok := errors.AsType[*repeatedError](err); ok {
+		return repeated
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		flag := invalid.GetFlag()

@@ -191,3 +191,27 @@ func TestEveryCommandHasExamples(t *testing.T) {
 	out, _ := podium(t, exitDone, "__complete", "rank", "--score", "")
 	holds(t, out, "smoothed")
 }
+
+func TestARepeatedFlagIsAUnionOrAnError(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "log.csv", []byte("step,loss,acc,lr\n1,0.5,0.25,0.125\n"))
+	if out, _ := podium(t, exitDone, "scalars", dir, "--tag", "loss", "--tag", "acc"); strings.Count(out, "\n") != 3 || strings.Contains(out, "lr") {
+		t.Errorf("printed %s", out)
+	}
+	_, log := podium(t, exitUsage, "rank", dir, "--top", "1", "--top", "2")
+	holds(t, log, `--top takes one value, and was given "1" and "2"`)
+	podium(t, exitDone, "rank", dir, "--top", "1", "--top", "1")
+}
+
+func TestAMistakenPathOrRunGetsAHint(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, run := range []string{"sweep/a", "sweep/b"} {
+		write(t, run, "tb/events.out.tfevents.1", synth.NewEvents(1).Curve("val_loss", 1, 1, 1, 2).Data)
+		write(t, run, "checkpoints/step_1.pt", []byte(run))
+		write(t, run, "checkpoints/step_2.pt", []byte(run+"2"))
+	}
+	_, log := podium(t, exitNothing, "best", "sweep/b/checkpoints")
+	holds(t, log, "sweep/b/tb/events.out.tfevents.1 may be its log; if so, give the folder sweep/b.")
+	_, log = podium(t, exitNothing, "best", "sweep", "--run", "sweep/b/tb")
+	holds(t, log, "One that does exist is b/tb.")
+}

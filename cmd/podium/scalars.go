@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,7 @@ func scalarsCommand(c *console) *cobra.Command {
 	format := cmd.Flags().String("format", "csv", "the output format, `csv|json|series`; series is JSON with an array for each column of a series")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
 	runs := cmd.Flags().StringArray("run", nil, "keep only the runs at or below `DIR`, relative to PATH; may be repeated")
-	tag := cmd.Flags().String("tag", "", "keep only the tags that match this text or regular `EXPRESSION`")
+	tags := cmd.Flags().StringArray("tag", nil, "keep only the tags that match this text or regular `EXPRESSION`; may be repeated")
 	var pattern string
 	addPattern(cmd, &pattern)
 	complete(cmd, "format", "csv", "json", "series")
@@ -36,7 +37,7 @@ func scalarsCommand(c *console) *cobra.Command {
 		c.showProgress = c.showProgress && !isTerminal(c.out)
 		count, err := workspace.Export(cmd.Context(), c.data(), engine.Export{
 			JSON: *asJSON || *format == "json", BySeries: *format == "series", Raw: *raw,
-			Run: workspace.RunsBelow(*runs), Tag: engine.Filter(*tag),
+			Run: workspace.RunsBelow(*runs), Tag: matchingAny(*tags),
 		})
 		if err != nil || count > 0 {
 			return err
@@ -44,4 +45,15 @@ func scalarsCommand(c *console) *cobra.Command {
 		return &engine.NothingError{Reason: cmp.Or(workspace.WhyNoScalars(), "No scalars match. Check any --run or --tag.")}
 	}
 	return cmd
+}
+
+// matchingAny returns a test for the names that match one of some patterns, or for all if there are none.
+func matchingAny(patterns []string) func(string) bool {
+	var filters []func(string) bool
+	for _, pattern := range patterns {
+		filters = append(filters, engine.Filter(pattern))
+	}
+	return func(name string) bool {
+		return len(filters) == 0 || slices.ContainsFunc(filters, func(matches func(string) bool) bool { return matches(name) })
+	}
 }

@@ -107,7 +107,7 @@ func interpret(skeleton string) *shape {
 	s := newShape()
 	s.boxed = strings.HasPrefix(skeleton, "|")
 	s.bar, s.glued = isBar(skeleton)
-	r := reading{shape: s, tokens: tokenize(strings.Replace(skeleton, cocoSummary, "val/mAP", 1))}
+	r := reading{shape: s, tokens: tokenize(strings.Replace(skeleton, cocoSummary, "val/mAP", 1)).pairTuples()}
 	s.mention = r.mentioning()
 	done := 0
 	for i := 0; i < len(r.tokens); i++ {

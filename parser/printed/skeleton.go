@@ -166,7 +166,8 @@ func (s *scan) readSpecial(out, line []byte, i int) ([]byte, int) {
 		}
 	case c == '@':
 		return appendSuffix(append(out, c), line, i+1)
-	case !afterWord && (c == '-' || c == '.' && at(line, i-1) != '.') && classes[next] == digit:
+	case !afterWord && (c == '-' || c == '.') && at(line, i-1) != c && classes[next] == digit:
+		// A row of dashes or dots only leads to the number.
 		return s.readNumber(out, line, i)
 	}
 	return append(out, c), i + 1

@@ -70,6 +70,7 @@ func (t tokens) find(words metric.WordSet) int {
 
 var (
 	levelWords = metric.SetOf("INFO DEBUG WARNING WARN NOTICE SUCCESS CRITICAL")
+	monthWords = metric.SetOf("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
 	// unitWords may stand apart from their number.
 	unitWords = metric.SetOf("s ms us sec secs seconds min mins minutes h hr hrs hours db mb gb mib gib it/s s/it % 秒")
 
@@ -101,6 +102,9 @@ func tokenize(skeleton string) tokens {
 			all[len(all)-1].unit = next.lower
 		case levelWords[next.text] && !slices.ContainsFunc(all, func(t token) bool { return t.is == fractional && t.unit != "" }):
 			all = all[:0]
+		case next.text == string(markTime) && last.is == integer && monthWords[all.at(len(all)-2).text]:
+			// The day in "Dec 16 22:43:20" counts nothing.
+			all = append(all[:len(all)-2], next)
 		default:
 			all = append(all, next)
 		}

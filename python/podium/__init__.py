@@ -1,8 +1,8 @@
 """Rank a training's checkpoints by its logs.
 
 Each function runs the `podium` command of its name, and `show` runs `podium serve`.
-Keyword arguments are that command's flags: `top=5` is `--top 5`, `allow_guess=True` is
-`--allow-guess`, and a list repeats its flag.
+Keyword arguments are that command's flags: `top=5` is `--top 5`, `raw=True` is
+`--raw`, and a list repeats its flag.
 """
 
 from __future__ import annotations

@@ -68,7 +68,11 @@ def run(command: str, paths: Sequence[StrPath], flags: Mapping[str, Flag]) -> An
     if done.returncode != 0:
         raise failure(done.returncode, done.stderr)
     sys.stderr.write(done.stderr.decode(errors="replace"))
-    return json.loads(done.stdout)
+    try:
+        return json.loads(done.stdout)
+    except json.JSONDecodeError:
+        # A flag such as `help` makes it print text.
+        raise PodiumError(done.stdout.decode(errors="replace")) from None
 
 
 def main() -> None:

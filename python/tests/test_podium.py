@@ -117,6 +117,8 @@ class Best(InEmptyFolder):
             podium.best("nowhere")
         with self.assertRaisesRegex(podium.PodiumError, "--metrik"):
             podium.best(".", metrik="loss")
+        with self.assertRaisesRegex(podium.PodiumError, "Usage:"):
+            podium.best(help=True)
 
 
 class Rank(InEmptyFolder):
