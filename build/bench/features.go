@@ -20,12 +20,12 @@ func (s Setup) features(in input, dir, best string) error {
 var handOverColumns = []string{"Weights", "client-zip", "Zip, page", "Ratio", "With CRCs known", "cp", "Zip, CLI", "Of cp", "Copy, page", "Copy, CLI", "Average, page", "Average, CLI"}
 
 func (s Setup) handOver(in input, dir, best string) error {
-	out := dir + ".out"
+	out, mean := dir+".out", dir+".out.safetensors"
 	m, err := s.medians(s.page("handOver", dir, best),
 		process("cp", "", out, "cp", "-r", dir, out),
 		process("zipCLI", best, out, s.CLI, "zip", dir, "-o", out),
 		process("copyCLI", best, out, s.CLI, "copy", dir, "-o", out),
-		process("averageCLI", best, out, s.CLI, "average", dir, "-o", out))
+		process("averageCLI", best, mean, s.CLI, "average", dir, "-o", mean))
 	if err == nil {
 		printRow(in.title, m["clientZip"], m["zip"], ratio(m["clientZip"], m["zip"]), m["zipAgain"], m["cp"], m["zipCLI"], ratio(m["zipCLI"], m["cp"]),
 			m["copy"], m["copyCLI"], m["average"], m["averageCLI"])
