@@ -189,6 +189,7 @@ func TestTheDefaultMetricAmongUnknownWords(t *testing.T) {
 		"valid/smiles":             {loss("train/loss"), score("valid/smiles")},
 		"valid/loss":               {loss("valid/loss"), score("valid/smiles")},
 		"val/cut":                  {score("val/cut"), score("val/modularity")},
+		"mIoU":                     {logged(".", "loss", 1, 1, 100), score("mIoU"), score("FA")},
 		"chairs":                   {logged(".", "epe", 1, 1, 100), values(".", "chairs", 20, 20, 5, 3, 2, 2.5, 2.2)},
 		"test/loss_view - l1_loss": {loss("test/loss_view - l1_loss"), score("test/loss_view - psnr")},
 		"3d_valid":                 {loss("3d_eval"), loss("3d_valid")},

@@ -63,6 +63,7 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 			steps: steps{"step_3210.pt": 3210}, unscored: "step_1000.pt step_2000.pt step_3000.pt", beatable: "step_3210.pt",
 		},
 		{name: "two counters, with a letter each", curves: byStep, steps: steps{"I500_E1_gen.pth": 500, "I1000_E3_gen.pth": 1000, "I1500_E4_gen.pth": 1500}},
+		{name: "a digit within a word", curves: byStep, steps: numbered("net%d-i3d.pt", 500, 500, 5000, plus(0))},
 		{name: "thousands", curves: byStep, steps: numbered("model_%dk.pt", 1, 1, 5, func(n int64) int64 { return 1000 * n })},
 		{name: "epochs in names, steps in the log", curves: byStep, steps: numbered("epoch_%d.pt", 1, 1, 10, func(n int64) int64 { return 500 * n })},
 		{name: "epochs from 0, steps in the log", curves: byStep, steps: numbered("epoch_%d.pt", 0, 1, 9, func(n int64) int64 { return 500 * (n + 1) })},

@@ -264,6 +264,9 @@ func (n *Name) labelNumbers() {
 		switch {
 		case taken:
 			num.Kind = following
+		case num.Kind == unlabelled && num.Glued && len(num.Word) == 1 && attached && len(after) == 1 && !counts && after != "k":
+			// As in i3d and t2v.
+			num.Kind = identityKind
 		case num.Kind == unlabelled && (len(num.Word) > 1 || num.Glued || before != identityKind):
 			num.Kind = before
 		case num.Kind == ValueKind && before == settingKind:

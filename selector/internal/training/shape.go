@@ -13,7 +13,7 @@ const fewestToTell = 4
 // looksHeldOut reports whether a curve is measured far more seldom than the densest metric of its log.
 func (s *Source) looksHeldOut(densest int) bool {
 	const rarer = 4
-	return s.Mode == "" && s.Split == metric.Unstated && !s.Decoy && s.Len() >= fewestToTell && rarer*s.Len() <= densest && wavers(s.Curve().Line())
+	return !s.Loss && s.Split == metric.Unstated && !s.Decoy && s.Len() >= fewestToTell && rarer*s.Len() <= densest && wavers(s.Curve().Line())
 }
 
 // Unexplained returns a measure of unknown meaning that is logged as often as a plain loss of epochs, or nil.
