@@ -18,7 +18,7 @@ type arrangement struct {
 }
 
 func (a *arrangement) add(ctx context.Context, drop []*source) error {
-	if err := a.w.measure(ctx, slices.Concat(convertAll(drop, (*source).sample)...)); err != nil {
+	if err := a.w.measure(ctx, slices.Concat(convertAll(drop, (*source).toMeasure)...)); err != nil {
 		return err
 	}
 	switch {

@@ -132,8 +132,8 @@ func (s *source) mark() Mark {
 	return m
 }
 
-// sample returns files to measure, so that there are some to mark.
-func (s *source) sample() []*file { return spread(s.telling(), markedFiles) }
+// toMeasure returns the files whose stamps a mark will need.
+func (s *source) toMeasure() []*file { return spread(s.telling(), markedFiles) }
 
 // telling returns the files whose stamps say most about a source: its weights, if it has any.
 func (s *source) telling() []*file {

@@ -5,7 +5,7 @@ var featuresColumns = []string{"Input", "Zoom", "Smoothing", "Other metric", "Cu
 // features records a golden file first, for both to check.
 func (s Setup) features(in input, dir, best string) error {
 	golden := dir + ".golden.json"
-	if err := process("", "", "", s.CLI, "check", dir, "--golden", golden, "--update")(sample{}); err != nil {
+	if err := process("", "", "", s.CLI, "check", dir, "--golden", golden, "--update")(figures{}); err != nil {
 		return err
 	}
 	m, err := s.medians(s.page("features", dir, best),

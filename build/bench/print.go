@@ -26,14 +26,14 @@ func ratio(a, b float64) string { return fmt.Sprintf("%.2fx", a/b) }
 
 func megabytes(bytes float64) string { return fmt.Sprintf("%.0f MB", bytes/1e6) }
 
-func longestTask(m sample) any {
+func longestTask(m figures) any {
 	if m["longTask"] == 0 {
 		return "< 50 ms"
 	}
 	return m["longTask"]
 }
 
-func bytesPerPoint(in input, m sample) string {
+func bytesPerPoint(in input, m figures) string {
 	if in.points < 1e6 {
 		return megabytes(m["memory"]) + " in all"
 	}

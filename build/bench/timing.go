@@ -15,17 +15,17 @@ import (
 	"time"
 )
 
-// sample holds the named figures of one round. Times are in seconds, and sizes in bytes.
-type sample map[string]float64
+// figures are those of one round, by name. Times are in seconds, and sizes in bytes.
+type figures map[string]float64
 
-// step measures something, and adds it to a sample.
-type step func(into sample) error
+// step measures something, and adds it to the figures.
+type step func(into figures) error
 
 // medians runs the steps in turn, several times over, and returns each figure's median.
-func (s Setup) medians(steps ...step) (sample, error) {
+func (s Setup) medians(steps ...step) (figures, error) {
 	all := map[string][]float64{}
 	for range s.rounds {
-		round := sample{}
+		round := figures{}
 		for _, measure := range steps {
 			if err := measure(round); err != nil {
 				return nil, err
@@ -35,7 +35,7 @@ func (s Setup) medians(steps ...step) (sample, error) {
 			all[name] = append(all[name], value)
 		}
 	}
-	medians := sample{}
+	medians := figures{}
 	for name, values := range all {
 		slices.Sort(values)
 		medians[name] = values[len(values)/2]
@@ -47,7 +47,7 @@ var loadCycle = regexp.MustCompile(`Finished load cycle \(([^)]+)\)`)
 
 // peer takes the time that TensorBoard's loader reports for its load, which leaves out its start.
 func (s Setup) peer(name, dir string, flags ...string) step {
-	return func(into sample) error {
+	return func(into figures) error {
 		loader, err := s.Loader()
 		if err != nil {
 			return err
@@ -75,7 +75,7 @@ func process(name, want, remove string, program string, args ...string) step {
 }
 
 func runBy(run func(*exec.Cmd) error, name, want, remove string, program string, args ...string) step {
-	return func(into sample) error {
+	return func(into figures) error {
 		if err := os.RemoveAll(remove); err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func runBy(run func(*exec.Cmd) error, name, want, remove string, program string,
 
 // watched is process, and adds the process's peak memory and the bytes that it read. Only Linux tells those; elsewhere they are 0.
 func watched(name, want, remove string, program string, args ...string) step {
-	return func(into sample) error {
+	return func(into figures) error {
 		return runBy(func(cmd *exec.Cmd) error {
 			// What a child has read is added to its parent's count when it ends. Its peak is asked for while it runs,
 			// since the one reported at its end is never below the parent's own.
@@ -129,7 +129,7 @@ func procFigure(file, label string) (figure float64) {
 
 // python runs a script that prints its own time, which so leaves out importing PyTorch, and then a text that must be want.
 func (s Setup) python(name, want, script string, args ...string) step {
-	return func(into sample) error {
+	return func(into figures) error {
 		python, err := s.Python()
 		if err != nil {
 			return err
@@ -155,7 +155,7 @@ func (s Setup) page(job, dir, best string) step { return s.node("e2e/measure.js"
 
 // node runs a script that prints its figures as JSON.
 func (s Setup) node(args ...string) step {
-	return func(into sample) error {
+	return func(into figures) error {
 		cmd := exec.Command("node", args...)
 		cmd.Env, cmd.Stderr = append(os.Environ(), s.BrowserEnv...), os.Stderr
 		out, err := cmd.Output()
