@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, it } from "node:test";
-import { folderOf, membersOf, runOf } from "./files.js";
+import { folderOf, membersOf, runOf, unzip } from "./files.js";
 import { eventually } from "./harness.js";
 import { startProxy } from "./server.js";
 import { becomes, suite } from "./suite.js";
@@ -84,6 +84,17 @@ describe("podium serve", () => {
       }
     });
   }
+
+  it("gets a large zip through Jupyter's proxy, which takes no large answer", async () => {
+    const folder = run();
+    truncateSync(join(folder, "step_2.pt"), 40e6);
+    const asJupyter = ({ headers }) => Object.assign(headers, { "x-proxycontextpath": "/proxy/1" });
+    const proxy = await behind(await shared.server(folder), "/", asJupyter);
+    const zip = await (await ranked(proxy.url)).download("Download zip");
+    assert.match(unzip("-t", zip).toString(), /step_2\.pt +OK.*No errors/s);
+    const asked = proxy.seen.map(({ url }) => url).filter((url) => /piece|download/.test(url));
+    assert.equal(asked.length, 4, "three pieces and the end");
+  });
 
   it("answers to a name over plain HTTP only once that is allowed", async () => {
     const named = ({ url }) => url.replace("127.0.0.1", "hub.test");

@@ -12,24 +12,22 @@ import (
 )
 
 // ownMethods are about the line itself. They take no tab's lock, so they answer while a long call is under way.
-var ownMethods = map[string]func(s *Server, tabID, argument string) (any, error){
-	"progress": (*Server).progress,
-	"transfer": func(s *Server, tabID, ticket string) (any, error) {
-		s.tabs.find(tabID) // That keeps the tab open through a long download.
-		return s.transfers.state(ticket)
+var ownMethods = map[string]func(s *Server, tabID, ticket string) (page.Answer, error){
+	"progress": func(s *Server, tabID, _ string) (page.Answer, error) {
+		if t := s.tabs.find(tabID); t != nil {
+			return page.Answer{Value: t.progress.take()}, nil
+		}
+		return page.Answer{Value: s.logs.progress.take()}, nil
 	},
-	"leave": func(s *Server, tabID, _ string) (any, error) {
+	"transfer": func(s *Server, _, ticket string) (page.Answer, error) {
+		state, err := s.transfers.state(ticket)
+		return page.Answer{Value: state}, err
+	},
+	"piece": func(s *Server, _, ticket string) (page.Answer, error) { return s.transfers.piece(ticket) },
+	"leave": func(s *Server, tabID, _ string) (page.Answer, error) {
 		s.tabs.remove(tabID)
-		return nil, nil
+		return page.Answer{}, nil
 	},
-}
-
-// progress is the reading of the logs, until the tab is open.
-func (s *Server) progress(tabID, _ string) (any, error) {
-	if t := s.tabs.find(tabID); t != nil {
-		return t.progress.take(), nil
-	}
-	return s.logs.progress.take(), nil
 }
 
 func (s *Server) call(w http.ResponseWriter, r *http.Request, method, tabID string) error {
@@ -63,10 +61,9 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request, method, tabID stri
 
 func (s *Server) answer(ctx context.Context, tabID string, request page.Request) (answer page.Answer, err error) {
 	if own := ownMethods[request.Method]; own != nil {
-		var argument string
-		_ = json.Unmarshal(request.Params, &argument) // Anything else is as good as no argument.
-		answer.Value, err = own(s, tabID, argument)
-		return answer, err
+		var ticket string
+		_ = json.Unmarshal(request.Params, &ticket) // Anything else is as good as no ticket.
+		return own(s, tabID, ticket)
 	}
 	t := s.tabs.find(tabID)
 	switch {

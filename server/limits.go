@@ -21,6 +21,8 @@ const (
 	tabLife = 30 * time.Minute
 
 	maxTransfers = 8
+	// pieceSize is well below the 100 MiB at which Jupyter's proxy breaks off an answer.
+	pieceSize = 16 << 20
 	// ticketLife is how long a download waits for the browser, and its outcome for the view. A hidden tab wakes once a minute.
 	ticketLife = 5 * time.Minute
 )

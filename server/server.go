@@ -85,11 +85,16 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 // ownHeader tells the view that an answer is the server's, and not that of a proxy which has lost it.
+// Its value says whether the way between them can carry a download in one answer.
 const ownHeader = "X-Podium"
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	header.Set(ownHeader, "1")
+	header.Set(ownHeader, "streaming")
+	// Jupyter's proxy holds each answer whole in memory, and takes no large one.
+	if r.Header.Get("X-ProxyContextPath") != "" {
+		header.Set(ownHeader, "buffered")
+	}
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")

@@ -27,7 +27,7 @@ type Transfer struct {
 }
 
 var (
-	errNotFetched = errors.New("the browser did not start the download")
+	errNotFetched = errors.New("the browser did not come for the download")
 	errStopped    = errors.New("the download was stopped in the browser, or its connection broke")
 	errNoTicket   = refusal{http.StatusNotFound, "That download is over. Ask for it again on the page."}
 )
@@ -51,6 +51,8 @@ type transfer struct {
 	// size is 0 where it is not known ahead.
 	size    int64
 	fetched bool
+	// patience aborts a download that is ready, and that the browser does not come for.
+	patience *time.Timer
 }
 
 // start begins to write a download, and returns its ticket.
@@ -119,11 +121,7 @@ func (tr *transfer) Write(data []byte) (int, error) {
 	tr.lock.Lock()
 	if !tr.state.Ready {
 		tr.state.Ready = true
-		time.AfterFunc(ticketLife, func() {
-			if _, _, unused := tr.claim(); unused {
-				tr.Abort(errNotFetched)
-			}
-		})
+		tr.patience = time.AfterFunc(ticketLife, func() { tr.Abort(errNotFetched) })
 	}
 	tr.lock.Unlock()
 	n, err := tr.to.Write(data)
@@ -142,6 +140,23 @@ func (tr *transfer) Zip(ctx context.Context, bundle *archive.Bundle) error {
 	return bundle.StreamZip(ctx, tr)
 }
 
+// piece returns the next stretch of a download, which is empty at its end. It spends the ticket for all but calls.
+func (all *transfers) piece(ticket string) (page.Answer, error) {
+	tr, err := all.find(ticket)
+	if err != nil {
+		return page.Answer{}, err
+	}
+	tr.claim()
+	// A failure ends the pieces too, and the transfer's state tells of it.
+	data, _ := io.ReadAll(io.LimitReader(tr.from, pieceSize))
+	tr.lock.Lock()
+	defer tr.lock.Unlock()
+	if tr.patience != nil {
+		tr.patience.Reset(ticketLife)
+	}
+	return page.Answer{Media: []page.Medium{{Type: "application/octet-stream", Data: data}}}, nil
+}
+
 // claim spends the ticket.
 func (tr *transfer) claim() (download *page.Download, size int64, ok bool) {
 	tr.lock.Lock()
@@ -150,6 +165,7 @@ func (tr *transfer) claim() (download *page.Download, size int64, ok bool) {
 		return nil, 0, false
 	}
 	tr.fetched = true
+	tr.patience.Stop()
 	return tr.download, tr.size, true
 }
 

@@ -218,7 +218,7 @@ export function download<M extends DownloadMethod>(method: M, params: Methods[M]
     if (!object || (await isWhole(object))) {
       if (object) save(object, value.name);
       set({ message: { text: value.message } });
-    } else if (picker.showSaveFilePicker) {
+    } else if (!SERVED && picker.showSaveFilePicker) {
       complain(`${value.name} is more than this browser can hold for a download. It can be written straight to disk.`, {
         label: "Save as…",
         act: () => saveAs(method, params, value.name),

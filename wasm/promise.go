@@ -10,7 +10,7 @@ import (
 	"syscall/js"
 )
 
-// host is what ui/worker.ts provides: the page's files, and a way to tell the page of progress.
+// host is what ui/worker/worker.ts provides: the page's files, and a way to tell the page of progress.
 var host = js.Global().Get("podiumHost")
 
 type settled struct {

@@ -17,6 +17,8 @@ export class Dropped extends Error {}
 export class Forgotten extends Error {}
 
 export class Line {
+  /** Whether a proxy on the way takes no large answer. */
+  buffered = false;
   /** Settles when the server can be reached. */
   private up = Promise.resolve();
   private comeUp?: () => void;
@@ -53,6 +55,7 @@ export class Line {
       const response = await fetch(`?call=${method}&tab=${this.tab}`, { ...init, ...options });
       // Without this header, the answer is that of a proxy that has lost the server.
       if (response.headers.has("X-Podium")) {
+        this.buffered = response.headers.get("X-Podium") === "buffered";
         const isForm = response.headers.get("Content-Type")?.startsWith("multipart/");
         if (response.ok) return await (isForm ? response.formData() : response.json());
         if (response.status === GONE) throw new Forgotten();

@@ -3,7 +3,7 @@
 import { fetchAsFile } from "../address";
 import { type Answer, type Engine, Failure, type Listener, sleep } from "../engine";
 import { DOWNLOAD_METHODS, SCREEN_METHODS, type Transfer } from "../messages";
-import type { Delivery, Methods, Screen } from "../protocol";
+import type { Methods, Screen } from "../protocol";
 import { Dropped, Forgotten, Line } from "./line";
 
 /** A browser opens six connections to a server. The rest stay free for progress, Cancel and a download. */
@@ -32,7 +32,7 @@ export class ServerEngine implements Engine {
     const answered = this.changes.then(() => this.inTurn(() => this.send(method, params)));
     if (isOneOf(SCREEN_METHODS, method)) this.changes = answered.catch(() => {});
     const answer = await answered;
-    return unpack(isOneOf(DOWNLOAD_METHODS, method) ? await this.transfer(answer as string) : answer);
+    return isOneOf(DOWNLOAD_METHODS, method) ? ((await this.transfer(answer as string)) as Answer<M>) : unpack(answer);
   }
 
   private async inTurn(work: () => Promise<unknown>): Promise<unknown> {
@@ -65,16 +65,34 @@ export class ServerEngine implements Engine {
   }
 
   /** Has the browser fetch a download once its first bytes are ready, and waits for how it ends. */
-  private async transfer(ticket: string): Promise<Delivery> {
+  private async transfer(ticket: string): Promise<Answer<"zip">> {
     let fetching = false;
+    let object: Blob | undefined;
     for (let gap = 10; ; gap = Math.min(2 * gap, 500)) {
       const { ready, ended, delivery, failure } = (await this.send("transfer", ticket)) as Transfer;
-      if (delivery) return delivery;
+      if (delivery) return { value: delivery, object };
       if (ended) throw new Failure(failure);
-      if (ready && !fetching) fetchAsFile(`?download=${ticket}`);
+      if (ready && !fetching) {
+        if (this.line.buffered) object = await this.gather(ticket);
+        else fetchAsFile(`?download=${ticket}`);
+      }
       fetching = ready;
       await sleep(gap);
     }
+  }
+
+  /** Fetches a download in pieces. A lost one cannot be asked for again. */
+  private async gather(ticket: string): Promise<Blob> {
+    const pieces: Blob[] = [];
+    try {
+      while (pieces.at(-1)?.size !== 0) {
+        pieces.push(((await this.line.request("piece", ticket)) as FormData).get("media") as Blob);
+      }
+    } catch {
+      void this.send("cancel", null);
+      throw new Failure("The connection broke during the download. Ask for it again.");
+    }
+    return new Blob(pieces, { type: pieces[0]?.type });
   }
 }
 
