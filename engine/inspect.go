@@ -73,7 +73,7 @@ func (f *file) needsLook() bool {
 		return false
 	}
 	// A log's stamp is all there is to see, unless the same file may describe a checkpoint.
-	return f.logs == nil || slices.Contains([]series.Format{series.Snapshot, series.History, series.Results, series.Config}, f.format)
+	return f.logs == nil || slices.Contains([]series.Format{series.Embedded, series.History, series.Results, series.Config}, f.format)
 }
 
 // look leaves a file that cannot be opened without a stamp. Packing it gives the error.

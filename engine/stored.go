@@ -151,7 +151,7 @@ type storedState struct {
 
 // formatNames are what snapshots and manifests call the formats.
 var formatNames = map[series.Format]string{
-	series.Events: "events", series.WandB: "wandb", series.MLflow: "mlflow", series.Snapshot: "snapshot", series.Table: "table",
+	series.Events: "events", series.WandB: "wandb", series.MLflow: "mlflow", series.Embedded: "snapshot", series.Table: "table",
 	series.Database: "database", series.History: "history", series.Results: "results", series.Printed: "printed", series.Config: "config",
 }
 

@@ -63,8 +63,8 @@ var readers = []reader{
 		return tfevents.Parse(file, 0, file.Size())
 	})},
 	{series.WandB, runPerFile(wandb.Match), unnamed(wandb.Parse)},
-	{series.Snapshot, runPerFile(hfstate.Match), unnamed(hfstate.Parse)},
-	{series.Snapshot, runPerFile(ddc.Match), unnamed(ddc.Parse)},
+	{series.Embedded, runPerFile(hfstate.Match), unnamed(hfstate.Parse)},
+	{series.Embedded, runPerFile(ddc.Match), unnamed(ddc.Parse)},
 	{series.Database, runPerFile(sqlite.Match), func(_ string, file *io.SectionReader, options Options) ([]*series.Log, error) {
 		return sqlite.Parse(file, options.Files, options.Path)
 	}},

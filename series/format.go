@@ -8,8 +8,8 @@ const (
 	Events Format = iota
 	WandB
 	MLflow
-	// Snapshot is a history stored inside a checkpoint.
-	Snapshot
+	// Embedded is a history stored inside a checkpoint.
+	Embedded
 	Table
 	// Database is a run in a SQLite file.
 	Database
@@ -46,7 +46,7 @@ var traits = map[Format]Traits{
 	WandB:    {Precision: 8, Tracker: true, Whole: true},
 	MLflow:   {Precision: 7, Tracker: true, Whole: true},
 	Database: {Precision: 6, Whole: true},
-	Snapshot: {Precision: 5, Whole: true, OneAxis: true, InCheckpoint: true},
+	Embedded: {Precision: 5, Whole: true, OneAxis: true, InCheckpoint: true},
 	Table:    {Precision: 4, OneAxis: true},
 	History:  {Precision: 3},
 	Results:  {Precision: 2, OneAxis: true, FilePerStep: true},

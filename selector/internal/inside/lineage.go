@@ -82,7 +82,7 @@ func NewLineage(name, dir string, kin []Kin, wanted func(Kin, *Score) bool) *Lin
 			log.Column(tag).Add(point)
 		}
 	}
-	l.Training = training.OfScores(name, series.NewRun(series.Origin{Dir: dir, Format: series.Snapshot}, series.File{Logs: []*series.Log{log}}), meanings)
+	l.Training = training.OfScores(name, series.NewRun(series.Origin{Dir: dir, Format: series.Embedded}, series.File{Logs: []*series.Log{log}}), meanings)
 	return l
 }
 
