@@ -31,6 +31,7 @@ describe("handing over", () => {
     const folder = folderOf(runOf([4, 1, 3, 2]));
     let tab = await ranked(folder);
     await tab.fill("Direction", "max");
+    await becomes(tab.ticked, ["step_1.pt", "step_3.pt", "step_4.pt"]);
     await tab.click("Include step_3.pt");
     await becomes(tab.ticked, ["step_1.pt", "step_4.pt"]);
     const manifest = await tab.download("More", "Download manifest");

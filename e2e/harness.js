@@ -113,8 +113,9 @@ class Tab {
     if (this.browser.name !== "chromium") return this.pick(...paths);
     this.session ??= await this.page.createCDPSession();
     const data = { items: [], files: paths, dragOperationsMask: 1 };
+    // On the logo: a drop is lost if a redraw removes the element that was last dragged over.
     for (const type of ["dragEnter", "dragOver", "drop"]) {
-      await this.session.send("Input.dispatchDragEvent", { type, x: 300, y: 20, data });
+      await this.session.send("Input.dispatchDragEvent", { type, x: 70, y: 20, data });
     }
   }
 
