@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,10 +18,12 @@ func Run(s Setup) error {
 	if s.Dir, err = filepath.Abs(s.Dir); err != nil {
 		return err
 	}
-	if info, err := os.Stat(s.Filter); err == nil && info.IsDir() {
+	wanted, only, _ := strings.Cut(s.Filter, "/")
+	// Some tables have the name of a package's folder.
+	isTable := slices.ContainsFunc(tables, func(t table) bool { return t.name == wanted })
+	if info, err := os.Stat(s.Filter); !isTable && err == nil && info.IsDir() {
 		return s.ownRun(s.Filter)
 	}
-	wanted, only, _ := strings.Cut(s.Filter, "/")
 	found := false
 	for _, table := range tables {
 		if wanted != table.name && (wanted != "" || table.name == "scale") {
