@@ -30,7 +30,7 @@ var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
 
 // perPointPackages run for each byte or point. To inline in all others too would add 0.27 MB, which the budget lacks.
 var perPointPackages = strings.Fields(`runtime internal/... math math/bits bytes strings unicode/utf8 encoding/binary hash/crc32
-	google.golang.org/... github.com/x448/... github.com/klauspost/... ./internal/crc
+	google.golang.org/... github.com/x448/... github.com/klauspost/...
 	./parser/internal/... ./parser/mlflow ./parser/printed ./parser/table ./parser/tfevents ./parser/wandb ./parser/wire
 	./series ./chart ./average/mean`)
 

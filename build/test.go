@@ -10,7 +10,7 @@ import (
 )
 
 // corePackages are tested under WebAssembly too, tuned as the page is.
-var corePackages = []string{"./series", "./parser/...", "./average/...", "./weights/...", "./internal/pickle", "./chart", "./internal/crc", "./build/tune"}
+var corePackages = []string{"./series", "./parser/...", "./average/...", "./weights/...", "./internal/pickle", "./chart", "./build/tune"}
 
 func test() error {
 	tools, err := needTools(chromium, firefox, unzip, compiler)

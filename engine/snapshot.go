@@ -11,7 +11,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/podium-ml/podium/internal/crc"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -54,7 +53,7 @@ func (s *Snapshot) Write(ctx context.Context, out io.Writer) error {
 	var checksum uint32
 	write := func(data []byte) error {
 		_, err := out.Write(data)
-		checksum = crc.Consume(checksum, data)
+		checksum = crc32.Update(checksum, crc32.IEEETable, data)
 		return cmp.Or(err, ctx.Err())
 	}
 	if err := write(append(binary.LittleEndian.AppendUint64(append([]byte(snapshotMagic), snapshotVersion), uint64(len(header))), header...)); err != nil {

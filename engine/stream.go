@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
 	"io"
 	"sync"
-
-	"github.com/podium-ml/podium/internal/crc"
 )
 
 const chunkSize = 1 << 20
@@ -72,7 +71,7 @@ func (f File) Stream(ctx context.Context, out io.Writer, job *Job) (uint32, erro
 		if _, err := out.Write(data); err != nil || ctx.Err() != nil {
 			return 0, cmp.Or(err, ctx.Err())
 		}
-		sum = crc.Consume(sum, data)
+		sum = crc32.Update(sum, crc32.IEEETable, data)
 		job.Advance(int64(len(data)))
 	}
 	earlier, known := f.Checksum()
