@@ -139,6 +139,16 @@ func (c *Chart) notef(format string, args ...any) {
 	}
 }
 
+// nameScales says which axes are logarithmic, since that setting holds across tabs.
+func (c *Chart) nameScales() {
+	if c.X.Log {
+		c.Caption += ", log x"
+	}
+	if c.Y.Log {
+		c.Caption += ", log y"
+	}
+}
+
 // addKey explains a style, if anything on the chart has it.
 func (c *Chart) addKey(style Style, meaning string) {
 	if slices.ContainsFunc(c.Lines, func(l Line) bool { return l.Style == style }) ||

@@ -141,12 +141,12 @@ func TestAxes(t *testing.T) {
 		"by epoch [-0.5 4 0 0 0.5 2 1 1] []":                                      func(f *chart.Curves) { f.Axis = chart.Epoch },
 		"by relative time [0 4 10 0 20 2 30 1] []":                                func(f *chart.Curves) { f.Axis = chart.Relative },
 		"by wall time [1000 4 1010 0 1020 2 1030 1] []":                           func(f *chart.Curves) { f.Axis = chart.Wall },
-		"by step [1 4 2 0 3 2 4 1] [Log y has no place for values of 0 or less.]": func(f *chart.Curves) { f.LogX, f.LogY = true, true },
+		"by step, log x, log y [1 4 2 0 3 2 4 1] [Log y has no place for values of 0 or less.]": func(f *chart.Curves) { f.LogX, f.LogY = true, true },
 		"by step [1 5] [b has no epoch for this tag, so x is the step.]": func(f *chart.Curves) {
 			*f = curves("a", logged("b", tags{"a": {5}}))
 			f.Axis = chart.Epoch
 		},
-		"by step [1 -2] [Log x leaves out step 0. No value is above 0, so y is not logarithmic.]": func(f *chart.Curves) {
+		"by step, log x [1 -2] [Log x leaves out step 0. No value is above 0, so y is not logarithmic.]": func(f *chart.Curves) {
 			*f = curves("a", stepped("b", tags{"a": {0, -1, 1, -2}}))
 			f.LogX, f.LogY = true, true
 		},

@@ -33,6 +33,7 @@ func (f Curves) Draw(view View) *Chart {
 	c.addMarkers(pins, view)
 	c.sortLines()
 	c.fitY(view, p.LogY, p.KeepOutliers)
+	c.nameScales()
 	p.explainStyles(c)
 	return c
 }

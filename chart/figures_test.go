@@ -84,14 +84,14 @@ func TestTheScatterTakesRatesByFactorsAndWordsSideBySide(t *testing.T) {
 		}
 		expect(t, fmt.Sprint(got, " ", c.Notes), want)
 	}
-	expect(t, table(chart.Scatter{Sweep: sweep(), Name: "lr"}.Probe(view, 9e-4, 2.2)), "c[] loss[2] lr[0.001]")
+	expect(t, table(chart.Scatter{Sweep: sweep(), Name: "lr"}.Probe(view, 9e-4, 2.2)), "c[] best loss[2] lr[0.001]")
 }
 
 func TestParallelCoordinatesEndInTheResultWithTheBestOnTop(t *testing.T) {
 	f := chart.Parallel{Sweep: sweep(), Names: []string{"lr", "never set", "optimizer"}}
 	c := f.Draw(view)
 	expect(t, fmt.Sprintf("%s %.2f %v", c.Rails[2].Title, c.Points(c.Lines[2]), c.Lines[2].Heat), "loss [0.00 0.50 1.00 0.50 2.00 0.07] 1")
-	expect(t, table(f.Probe(view, 2, 0.9)), "a[] loss[3] lr[1e-05] optimizer[sgd]")
+	expect(t, table(f.Probe(view, 2, 0.9)), "a[] best loss[3] lr[1e-05] optimizer[sgd]")
 	expect(t, f.Draw(chart.View{Width: 200}).Notes[1], "1 of the 2 hyperparameters fit; choose columns to see others.")
 }
 

@@ -17,8 +17,10 @@ import (
 type Trial struct {
 	Label    string
 	Settings map[string]string
-	// Result is NaN where the run has none.
+	// Result is its best value, or NaN where it has none.
 	Result float64
+	// Diverged says that its last value is NaN or infinite.
+	Diverged bool
 }
 
 // Sweep is runs, and what their results measure.
@@ -113,12 +115,16 @@ func (s Sweep) finished() []Trial {
 
 // start begins a chart with the scale of the results as its y.
 func (s Sweep) start(caption string, trials []Trial, view View, log bool) *Chart {
-	c, results := newChart(caption), noExtent()
+	c, results := newChart("at its best, "+caption), noExtent()
 	for _, trial := range trials {
 		results.include(trial.Result)
 	}
 	c.Y = results.scale(marginOfY, sameValue, log && results.low > 0)
 	c.Y.tickUp(view.height(), c.Y.numbers(0))
+	c.nameScales()
+	if diverged := slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return !t.Diverged }); len(diverged) > 0 {
+		c.notef("%s ended in NaN or infinity.", human.Count(len(diverged), "run"))
+	}
 	if left := len(s.Trials) - len(trials); left > 0 {
 		c.notef("Left out: %s without %s.", human.Count(left, "run"), s.Metric)
 	}
@@ -147,7 +153,9 @@ func (s Sweep) nearest(trials []Trial, names []string, distance func(index int) 
 	}
 	tooltip := newTooltip(trials[best].Label)
 	tooltip.Lit = best + 1
-	tooltip.add(s.Metric, human.Number(trials[best].Result))
+	if tooltip.add("best "+s.Metric, human.Number(trials[best].Result)); trials[best].Diverged {
+		tooltip.add("last "+s.Metric, "not finite")
+	}
 	for _, name := range names {
 		tooltip.add(name, cmp.Or(trials[best].Settings[name], notSet))
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/podium-ml/podium/chart"
@@ -13,6 +14,9 @@ import (
 
 // mostHistograms bounds those that are kept decoded. It is what a screen full of cards draws.
 const mostHistograms = 600
+
+// mostSharing bounds the runs whose cards share an axis, since each card then needs the histograms of all.
+const mostSharing = 6
 
 // histograms is the tab with a card for each tag of each run.
 func (s *Session) histograms() *Gallery {
@@ -30,8 +34,24 @@ func (s *Session) hasHistograms(index int) bool {
 	return index >= 0 && index < len(reels) && reels[index].Kind == tfevents.Histogram
 }
 
+// histogramFigure is a card, with those of the other shown runs beside it.
 func (s *Session) histogramFigure(index int) chart.Histograms {
 	reel := s.cache().album().Reels[index]
+	others := slices.DeleteFunc(s.shownReels(), func(other shownReel) bool {
+		return other.Reel == reel || other.Tag != reel.Tag || other.Kind != reel.Kind
+	})
+	figure := s.histogramsOf(reel)
+	if len(others) >= mostSharing {
+		figure.Notes = append(figure.Notes, fmt.Sprintf("Show at most %d runs to give them one axis of values.", mostSharing))
+		return figure
+	}
+	for _, other := range others {
+		figure.Beside = append(figure.Beside, s.histogramsOf(other.Reel))
+	}
+	return figure
+}
+
+func (s *Session) histogramsOf(reel *album.Reel) chart.Histograms {
 	figure := chart.Histograms{Unit: reel.Unit()}
 	for _, box := range s.runBoxes() {
 		if box.ID == reel.Run {

@@ -3,6 +3,7 @@ package page_test
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -137,6 +138,38 @@ func TestHistogramsLeaveOutAbandonedStepsAndMarkCheckpoints(t *testing.T) {
 	c := s.Chart(page.ChartQuery{Figure: "distribution", Reel: card.Reel, View: chart.View{Width: 400}})
 	best := c.Markers[len(c.Markers)-1]
 	same(t, fmt.Sprint(c.Points(c.Lines[len(c.Lines)-1]), best.X, best.Y, best.Number, c.Notes), "[10 5 20 7 30 7 40 7] 40 7 1 [Left out: 2 steps abandoned at a restart.]")
+}
+
+func TestTheCardsOfOneTagShareTheirAxisOfValuesAcrossRuns(t *testing.T) {
+	around := func(centre float64) *synth.Events {
+		log := synth.NewEvents(1e9)
+		for _, step := range []int64{1, 2} {
+			log.Scalar("val_loss", step, 1).Summary(step, synth.Histogram("w", centre-1, centre+1, 5))
+		}
+		return log
+	}
+	s := dropped(t, map[string]*synth.Events{"a": around(0), "b": around(10)})
+	cards := after(t, s, `{"tab": "histograms"}`).Histograms.Sections[0].Cards
+	same(t, fmt.Sprint(len(cards)), "2")
+	for _, card := range cards {
+		view := chart.View{Width: 620, Height: 300}
+		ridges := s.Chart(page.ChartQuery{Figure: "ridges", Reel: card.Reel, View: view})
+		bands := s.Chart(page.ChartQuery{Figure: "distribution", Reel: card.Reel, View: view})
+		// The values run from -1 to 11. Beyond them lie a margin, and a gutter without ticks.
+		same(t, fmt.Sprintf("%.2f %v %.2f", ridges.X.Range, ridges.X.Ticks[len(ridges.X.Ticks)-1].At, bands.Y.Range), "[-1.20 12.53] 10 [-1.96 11.96]")
+	}
+}
+
+func TestTheSweepSaysWhichRunsDivergedAndThatItsAxisIsLogarithmic(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{
+		"a": synth.NewEvents(1e9).Curve("val_loss", 1, 1, 3, 2),
+		"b": synth.NewEvents(1e9).Curve("val_loss", 1, 1, 5, math.NaN()),
+	})
+	after(t, s, `{"tab": "runs", "logY": true}`)
+	query := page.ChartQuery{Figure: "scatter", View: chart.View{Width: 400, Height: 300}, Y: 5}
+	c, rows := s.Chart(query), s.Probe(query).Rows
+	same(t, fmt.Sprint(c.Notes, strings.HasSuffix(c.Caption, ", log y"), rows[0].Cells, rows[1].Cells), "[1 run ended in NaN or infinity.] true [5] [not finite]")
+	same(t, s.Chart(page.ChartQuery{Tag: "val_loss", View: query.View}).Caption, "by step, log y")
 }
 
 func TestWhatIsLoggedAndNotShownIsNamed(t *testing.T) {

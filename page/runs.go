@@ -10,6 +10,7 @@ import (
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
 )
 
 // RunTable is the tab with a row for each run.
@@ -130,7 +131,7 @@ func (s *Session) sweep() chart.Sweep {
 	for _, run := range s.listedRuns() {
 		trial := chart.Trial{Label: run.Label, Settings: s.cache().hyperparameters().of[run.Training], Result: math.NaN()}
 		if result := best(run.Training).number; result != nil {
-			trial.Result = *result
+			trial.Result, trial.Diverged = *result, !series.Finite(run.Line(run.Find(sweep.Metric)).Last().Value)
 		}
 		sweep.Trials = append(sweep.Trials, trial)
 	}

@@ -139,7 +139,7 @@ function Options({ curves, settings }: Props): JSX.Element {
       {settings.group === "pattern" && (
         <Input
           label="Group pattern"
-          placeholder="(lr[0-9.]+), or empty for seeds"
+          placeholder="(lr[0-9.]+) or empty"
           value={settings.groupPattern ?? ""}
           onInput={(groupPattern) => update({ groupPattern })}
         />
