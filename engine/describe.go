@@ -62,6 +62,4 @@ func (w *Workspace) Name() string {
 }
 
 // Connected reports whether every source can be read, which a restored one cannot.
-func (w *Workspace) Connected() bool {
-	return !slices.ContainsFunc(w.sources, func(s *source) bool { return !s.connected() })
-}
+func (w *Workspace) Connected() bool { return w.connected }

@@ -29,7 +29,7 @@ func weight(logs ...*series.Log) int64 {
 }
 
 // Weight returns the size of what was read, in the points that Config.MaxPoints counts.
-func (w *Workspace) Weight() int64 { return weightOf(w.sources) }
+func (w *Workspace) Weight() int64 { return w.weight }
 
 func weightOf(sources []*source) int64 {
 	var total int64

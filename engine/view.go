@@ -27,6 +27,9 @@ type view struct {
 	notes      []Note
 	// manifests are the paths of those among the files.
 	manifests []string
+	// points, weight and connected are asked for by every screen.
+	points, weight int64
+	connected      bool
 
 	catalog   *selector.Catalog
 	inspector inspector
@@ -68,6 +71,10 @@ func (w *Workspace) newView(all []*source) *view {
 	slices.Sort(v.paths)
 	slices.Sort(v.read)
 	v.dropOwnCopies()
+	for _, f := range v.files {
+		v.points += f.points()
+	}
+	v.weight, v.connected = weightOf(all), !slices.ContainsFunc(all, func(s *source) bool { return !s.connected() })
 	for _, name := range v.read {
 		f := v.files[name]
 		if v.notes = append(v.notes, f.notes(name)...); f.manifest != nil {

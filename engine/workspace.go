@@ -162,9 +162,4 @@ func (w *Workspace) Revision() int { return *w.revision }
 func (w *Workspace) Catalog() *selector.Catalog { return w.catalog }
 
 // Counts returns how many files were found and how many points were read.
-func (w *Workspace) Counts() (files int, points int64) {
-	for _, f := range w.files {
-		points += f.points()
-	}
-	return len(w.files), points
-}
+func (w *Workspace) Counts() (files int, points int64) { return len(w.files), w.points }

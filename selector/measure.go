@@ -177,7 +177,10 @@ func (m measure) sourceIn(t *Training, f *join.Family) *Source {
 	if t == nil {
 		return nil
 	}
-	source := cmp.Or(t.Find(m.name), t.Like(m.meaning))
+	source := t.Find(m.name)
+	if source == nil {
+		source = t.Like(m.meaning)
+	}
 	if source != nil && f != nil {
 		source = t.OfModel(source, discover.DistinctWords(f.Model))
 	}
@@ -189,7 +192,7 @@ func (m measure) sourceIn(t *Training, f *join.Family) *Source {
 }
 
 // compare puts the better row first. A tie goes to the earlier.
-func (m measure) compare(a, b *row) int {
+func (m *measure) compare(a, b *row) int {
 	switch {
 	case m.mode.Better(a.Value, b.Value):
 		return -1

@@ -24,9 +24,12 @@ func (t *table) choosePicks() {
 			r.reason = explain.LastIsBest
 		}
 	}
+	if len(picks) > 0 || !t.stepsOnly && len(t.ranked) > 0 || len(models) > 2 {
+		return
+	}
 	// A moving average comes with its model, and is no second one.
 	plain := slices.DeleteFunc(slices.Clone(models), func(r *row) bool { return r.family.IsEMA() })
-	if len(picks) > 0 || !t.stepsOnly && len(t.ranked) > 0 || len(models) > 2 || len(plain) > 1 || slices.ContainsFunc(models, func(r *row) bool { return r.reason == nil || r.reason == explain.StillWritten }) {
+	if len(plain) > 1 || slices.ContainsFunc(models, func(r *row) bool { return r.reason == nil || r.reason == explain.StillWritten }) {
 		return
 	}
 	for _, r := range models {

@@ -43,7 +43,7 @@ func (r *row) account() *inside.Account { return r.family.Accounts[r.member] }
 func (r *row) presumed() bool { return r.decision != nil && r.held == nil && r.decision.ByNameAlone() }
 
 func stepsOn(axis *training.Axis, h *tie.Hypothesis, places []tie.Place) []int64 {
-	var steps []int64
+	steps := make([]int64, 0, len(places))
 	for _, place := range places {
 		if step, _, ok := h.Axis.Carry(place.Step, axis); ok && place.Miss == tie.NoMiss {
 			steps = append(steps, step)

@@ -32,40 +32,50 @@ type savesKey struct {
 // rows scores every kept checkpoint.
 func (q *question) rows(m measure, closest bool) []*row {
 	s := &scorer{question: q, measure: m, closest: closest, saves: map[savesKey][]int64{}}
-	for _, f := range q.families {
-		if d, source := s.decisionOf(f); d != nil && f.Counts() && (f.Nickname == discover.NoNickname || len(f.Members) > 1) {
-			key := savesKey{source.Axis(), f.Group}
-			s.saves[key] = append(s.saves[key], stepsOn(source.Axis(), d.Best, d.Places)...)
+	decisions, count := make([]decided, len(q.families)), 0
+	for i, f := range q.families {
+		d := s.decisionOf(f)
+		decisions[i], count = d, count+len(f.Members)
+		if d.Decision != nil && f.Counts() && (f.Nickname == discover.NoNickname || len(f.Members) > 1) {
+			key := savesKey{d.source.Axis(), f.Group}
+			s.saves[key] = append(s.saves[key], stepsOn(key.axis, d.Best, d.Places)...)
 		}
 	}
-	var rows []*row
+	rows := make([]*row, 0, count)
 	scorers := map[savesKey]*score.Scorer{}
 	for i, f := range q.families {
 		if q.keepsFamily(f) {
-			rows = append(rows, s.rowsOf(f, i, scorers)...)
+			rows = append(rows, s.rowsOf(f, i, decisions[i], scorers)...)
 		}
 	}
 	return rows
 }
 
-// decisionOf returns the likeliest decision on a family whose log has the metric.
-func (s *scorer) decisionOf(f *join.Family) (*tie.Decision, *Source) {
-	for _, d := range f.Decisions {
-		if source := s.sourceIn(s.logOf(f, d), f); source != nil && f.Role == discover.Competing {
-			return d, source
-		}
-	}
-	return nil, nil
+// decided is a decision on a family, and the series of its log that has the metric.
+type decided struct {
+	*tie.Decision
+	source *Source
 }
 
-func (s *scorer) rowsOf(f *join.Family, index int, scorers map[savesKey]*score.Scorer) []*row {
+// decisionOf returns the likeliest decision on a family whose log has the metric.
+func (s *scorer) decisionOf(f *join.Family) decided {
+	for _, d := range f.Decisions {
+		if source := s.sourceIn(s.logOf(f, d), f); source != nil && f.Role == discover.Competing {
+			return decided{d, source}
+		}
+	}
+	return decided{}
+}
+
+func (s *scorer) rowsOf(f *join.Family, index int, by decided, scorers map[savesKey]*score.Scorer) []*row {
 	block, checkpoints, rows := make([]row, len(f.Members)), make([]Checkpoint, len(f.Members)), make([]*row, len(f.Members))
 	for i, c := range f.Members {
 		checkpoints[i] = Checkpoint{Path: c.Path, Files: c.Files, found: c, family: f, files: s.reader.Files, index: index, member: i}
 		rows[i] = &block[i]
-		block[i] = row{family: f, member: i, Entry: Entry{Checkpoint: &checkpoints[i], origin: origin{dir: f.Dir, label: f.Label}, at: training.Occurrence{Branch: -1}}}
+		r := rows[i]
+		r.family, r.member, r.Checkpoint, r.origin, r.at.Branch = f, i, &checkpoints[i], origin{dir: f.Dir, label: f.Label}, -1
 		if !s.Together {
-			block[i].Group = f.Group
+			r.Group = f.Group
 		}
 	}
 	if f.Role != discover.Competing {
@@ -74,12 +84,13 @@ func (s *scorer) rowsOf(f *join.Family, index int, scorers map[savesKey]*score.S
 		}
 		return rows
 	}
-	if d, source := s.decisionOf(f); d != nil {
+	if d, source := by.Decision, by.source; d != nil {
 		key := savesKey{source.Axis(), f.Group}
 		if scorers[key] == nil {
 			scorers[key] = score.New(key.axis, s.rule, s.Smoothing, s.saves[key])
 		}
-		rows = slices.DeleteFunc(rows, func(r *row) bool { return !s.scoreOnLog(r, d, source, scorers[key]) })
+		scorer := scorers[key]
+		rows = slices.DeleteFunc(rows, func(r *row) bool { return !s.scoreOnLog(r, d, source, scorer) })
 		s.addRivals(f, rows, d, source)
 	}
 	mayBeRecord := f.MayBeRecord(s.meaning)

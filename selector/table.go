@@ -1,7 +1,6 @@
 package selector
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
@@ -72,7 +71,12 @@ func (t *table) order() {
 	for i, r := range t.ranked {
 		r.Rank = i
 	}
-	slices.SortFunc(t.ranked, func(a, b *row) int { return cmp.Or(t.compare(a, b), a.Rank-b.Rank) })
+	slices.SortFunc(t.ranked, func(a, b *row) int {
+		if order := t.compare(a, b); order != 0 {
+			return order
+		}
+		return a.Rank - b.Rank
+	})
 	groups := map[string][]*row{}
 	var names []string
 	for _, r := range t.ranked {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/explain"
+	"github.com/podium-ml/podium/selector/internal/join"
 	"github.com/podium-ml/podium/selector/internal/tie"
 	"github.com/podium-ml/podium/selector/internal/training"
 	"github.com/podium-ml/podium/series"
@@ -21,10 +22,7 @@ type spot struct {
 
 // mergeTwins gives files with the same weights one row, which the numbered one heads.
 func mergeTwins(rows []*row) {
-	rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.aside || r.Broken })
-	if len(rows) == 0 || !slices.ContainsFunc(rows, func(r *row) bool { return r.family != rows[0].family }) {
-		return
-	}
+	rows = mayHaveTwins(rows)
 	slices.SortStableFunc(rows, compareHeads)
 	known := heads{byPath: map[string]*row{}, byWeights: map[weights.Digest]*row{}, bySpot: make(map[spot]*row, len(rows)), furthest: map[origin]*row{}}
 	for _, r := range rows {
@@ -35,6 +33,28 @@ func mergeTwins(rows []*row) {
 	for _, r := range rows {
 		known.merge(r)
 	}
+}
+
+// mayHaveTwins leaves out the rows that nothing could match: in a sweep, nearly all of them.
+func mayHaveTwins(rows []*row) []*row {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.aside || r.Broken })
+	if !slices.ContainsFunc(rows, func(r *row) bool { return r.family != rows[0].family }) {
+		return nil
+	}
+	if slices.ContainsFunc(rows, func(r *row) bool { return r.account().Target != "" }) {
+		return rows
+	}
+	first, shared := map[*Training]*join.Family{}, map[*Training]bool{nil: true}
+	for _, r := range rows {
+		if known := first[r.Training]; known == nil {
+			first[r.Training] = r.family
+		} else if known != r.family {
+			shared[r.Training] = true
+		}
+	}
+	return slices.DeleteFunc(rows, func(r *row) bool {
+		return r.account().Digest == 0 && r.origin.training == r.Training && !shared[r.Training]
+	})
 }
 
 // heads holds the rows that stand for others, by what a twin may have in common with them.

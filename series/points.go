@@ -88,6 +88,9 @@ func (p Points) Last() Point {
 }
 
 func (p Points) locate(i int) (block, offset int) {
+	if i < p.ends[0] {
+		return 0, i
+	}
 	block, _ = slices.BinarySearch(p.ends, i+1)
 	return block, i - p.ends[block] + len(p.blocks[block])
 }
@@ -227,12 +230,18 @@ func (p Points) AtStep(step int64) (Point, bool) {
 // Spacing returns the usual distance between logged steps, or 0 if there is only one step.
 func (p Points) Spacing() int64 {
 	const samples = 101
-	var gaps []int64
-	for i, stride := 0, max(1, p.Len()/samples); i < p.Len(); i += stride {
-		step := p.At(i).Step
-		if next := p.Through(step); next < p.Len() {
-			gaps = append(gaps, p.At(next).Step-step)
+	gaps := make([]int64, 0, 2*samples)
+	i, stride := 0, max(1, p.Len()/samples)
+	for _, block := range p.blocks {
+		for ; i < len(block); i += stride {
+			step := block[i].Step
+			if i+1 < len(block) && block[i+1].Step > step {
+				gaps = append(gaps, block[i+1].Step-step)
+			} else if next := p.Through(step); next < p.Len() {
+				gaps = append(gaps, p.At(next).Step-step)
+			}
 		}
+		i -= len(block)
 	}
 	if len(gaps) == 0 {
 		return 0

@@ -68,3 +68,11 @@ func makeRoom() {
 		runtime.GC()
 	}
 }
+
+// collectEarly uses a quiet moment for a collection that the user's next action might otherwise wait for.
+func collectEarly() {
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); stats.HeapAlloc > smallHeap && stats.HeapAlloc+leastGarbage > stats.NextGC {
+		runtime.GC()
+	}
+}

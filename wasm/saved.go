@@ -39,6 +39,7 @@ func (w *worker) keepSoon() {
 			s.Keep()
 			go w.flush()
 		})
+		collectEarly()
 		checksum()
 	}()
 }

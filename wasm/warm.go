@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
@@ -18,10 +19,19 @@ import (
 
 const rehearsals, rehearsedRuns, rehearsedSaves = 20, 10, 20
 
+const longestTurn = 4 * time.Millisecond
+
 // warmUp ranks a made-up sweep while the user looks for a folder, until ctx ends. Browsers compile
 // WebAssembly function by function as it is used, and optimise only what has run for a while.
 func warmUp(ctx context.Context, config engine.Config) error {
-	config.Kept, config.Progress = nil, nil
+	// A drop must not wait for a whole rehearsal.
+	lastYield := time.Now()
+	config.Kept, config.Progress = nil, func(string, int64, int64) {
+		if time.Since(lastYield) > longestTurn {
+			lastYield = time.Now()
+			yield()
+		}
+	}
 	folder := engine.Folder{Name: "rehearsal", FS: newRehearsal()}
 	for range rehearsals {
 		yield()

@@ -20,12 +20,18 @@ func WithoutHosts(text string) string {
 	return folderHost.ReplaceAllString(eventFileHost.ReplaceAllString(text, "$1.*"), "${1}_*")
 }
 
+// upTo keeps a length out of the pattern, since a counted repeat is slow to compile at every start.
+func upTo(length int, pattern string) func(string) bool {
+	form := regexp.MustCompile(pattern)
+	return func(text string) bool { return len(text) <= length && form.MatchString(text) }
+}
+
 const number = `-?(\d{1,3}|\d{0,3}\.\d+|\d(\.\d+)?[eE][-+]?\d{1,2})`
 
 var (
-	plainName  = regexp.MustCompile(`^[A-Za-z][\w./-]{0,79}$`)
-	plainTitle = regexp.MustCompile(`^\w[\w.=+-]{0,63}$`)
-	shortWord  = regexp.MustCompile(`^\w[\w+-]{0,23}$`)
+	isPlainName  = upTo(80, `^[A-Za-z][\w./-]*$`)
+	isPlainTitle = upTo(64, `^\w[\w.=+-]*$`)
+	isShortWord  = upTo(24, `^\w[\w+-]*$`)
 	// alwaysSafe matches booleans, and numbers too small to be a PIN or an ID, alone or in a list.
 	alwaysSafe = regexp.MustCompile(`^((?i:true|false)|` + number + `|[\[(]` + number + `(, ?` + number + `)*[\])])$`)
 	longNumber = regexp.MustCompile(`^\d{4,12}(\.0)?$`)
@@ -40,12 +46,12 @@ var (
 )
 
 // IsPlainTitle reports whether a run's name, which weights may be named after, has no room for a path or an address.
-func IsPlainTitle(text string) bool { return plainTitle.MatchString(text) }
+func IsPlainTitle(text string) bool { return isPlainTitle(text) }
 
 // Harmless returns the hyperparameters that may be passed on. It goes by what is known to be safe, since secrets take any form.
 func Harmless(settings map[string]string) map[string]string {
 	safe := maps.Clone(settings)
-	maps.DeleteFunc(safe, func(name, value string) bool { return !plainName.MatchString(name) || !isHarmless(name, value) })
+	maps.DeleteFunc(safe, func(name, value string) bool { return !isPlainName(name) || !isHarmless(name, value) })
 	return safe
 }
 
@@ -58,5 +64,5 @@ func isHarmless(name, value string) bool {
 		return countWords.AnyExact(words)
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return qualifiers[word] })
-	return len(words) > 0 && choiceWords[words[len(words)-1]] && shortWord.MatchString(value)
+	return len(words) > 0 && choiceWords[words[len(words)-1]] && isShortWord(value)
 }
