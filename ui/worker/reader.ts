@@ -1,4 +1,5 @@
 import { readSmall, type Share, SMALL_FILE } from "./joined";
+import { Lanes } from "./lanes";
 import { Buffers, EMPTY, partOf, Stream } from "./stream";
 
 /** A read shorter than this only asks whether the file can be read, or of what kind it is. */
@@ -10,6 +11,8 @@ const SLICE = 256 << 10;
 const LARGEST_SLICE = 4 << 20;
 /** Reading through a gap this long costs less than starting a new read beyond it. */
 const SHORT_GAP = 1 << 20;
+/** This much of a stream shows whether it keeps up with its reader. */
+const TRIAL = 16 << 20;
 
 const buffers = new Buffers(2 << 20);
 
@@ -26,7 +29,9 @@ export class BlobReader {
   private piece = NOTHING;
   /** The two ends of a file that is no log stay, since a look inside goes back and forth between them. */
   private ends: Piece[] = [];
-  private stream: Stream | undefined;
+  private stream: Stream | Lanes | undefined;
+  /** Where and when the stream began, and for how many milliseconds it has been waited for. */
+  private pace = { from: 0, since: 0, waited: 0 };
   private share: Share | undefined;
   /** Where reading last went on after a jump. */
   private landing: number;
@@ -34,7 +39,7 @@ export class BlobReader {
   /** A log is read from start to end. Of any other file, such as a checkpoint, little may be wanted. */
   constructor(
     private readonly blob: Blob,
-    isLog: boolean,
+    private readonly isLog: boolean,
   ) {
     this.landing = isLog || blob.size <= SLICE ? Number.NEGATIVE_INFINITY : 0;
   }
@@ -53,7 +58,8 @@ export class BlobReader {
     if (this.share) return;
     const gap = offset - this.end();
     const follows = gap >= 0 && gap <= SHORT_GAP;
-    if (offset === this.blob.size && !this.stream) {
+    if (offset === this.blob.size && !(this.stream instanceof Stream)) {
+      this.close();
       // Firefox gives a picked file's present bytes under its old size. Only a stream of all of it shows that it has grown.
       [this.piece, this.stream] = [NOTHING, new Stream([partOf(this.blob)], buffers)];
     } else if (!follows || !this.stream) {
@@ -67,10 +73,16 @@ export class BlobReader {
       this.piece = { start: offset, bytes: this.share?.bytes ?? EMPTY };
       if (this.share) return;
       this.stream = new Stream([partOf(this.blob, offset)], buffers);
+      this.pace = { from: offset, since: performance.now(), waited: 0 };
+    } else if (this.outrunsItsStream()) {
+      this.stream.close();
+      [this.piece, this.stream] = [{ start: offset, bytes: EMPTY }, new Lanes(this.blob, offset, buffers)];
     }
+    const asked = performance.now();
     do {
       this.piece = { start: this.end(), bytes: await this.stream.next() };
     } while (this.piece.bytes.length > 0 && this.end() <= offset);
+    this.pace.waited += performance.now() - asked;
   }
 
   close(): void {
@@ -78,6 +90,13 @@ export class BlobReader {
     this.share?.release();
     this.stream = this.share = undefined;
     this.piece = NOTHING;
+  }
+
+  /** Lanes pay only for a long log whose parser mostly waits, as that of images does. */
+  private outrunsItsStream(): boolean {
+    const { from, since, waited } = this.pace;
+    const isLong = this.end() - from > TRIAL && this.blob.size - this.end() > 4 * TRIAL;
+    return this.isLog && this.stream instanceof Stream && isLong && 2 * waited > performance.now() - since;
   }
 
   private end(): number {

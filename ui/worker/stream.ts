@@ -52,6 +52,7 @@ export class Stream {
   constructor(
     parts: Part[],
     private readonly buffers: Buffers,
+    private readonly chunksAhead = CHUNKS_AHEAD,
   ) {
     this.unordered = sizeOf(parts);
     this.ahead.push(this.order(parts));
@@ -61,7 +62,7 @@ export class Stream {
   async next(): Promise<Uint8Array> {
     this.buffers.giveBack(this.current);
     this.current = undefined;
-    while (this.unordered > 0 && this.ahead.length <= CHUNKS_AHEAD) this.ahead.push(this.order());
+    while (this.unordered > 0 && this.ahead.length <= this.chunksAhead) this.ahead.push(this.order());
     const { chunk, error } = await (this.ahead.shift() ?? this.order());
     this.current = chunk;
     return chunk ?? Promise.reject(error);
