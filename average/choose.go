@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -98,7 +98,7 @@ func (s *Selection) keepOneModel() error {
 	return nil
 }
 
-var seed = regexp.MustCompile(`(?i)seed[-_= ]?\d+`)
+var seed = lazy.Regexp(`(?i)seed[-_= ]?\d+`)
 
 // ofOneTraining also heeds seeds in the paths, since several may share a log.
 func ofOneTraining(a, b *selector.Entry) bool {
@@ -106,7 +106,7 @@ func ofOneTraining(a, b *selector.Entry) bool {
 }
 
 func sameSeed(a, b *selector.Entry) bool {
-	return slices.Equal(seed.FindAllString(a.Checkpoint.Path, -1), seed.FindAllString(b.Checkpoint.Path, -1))
+	return slices.Equal(seed().FindAllString(a.Checkpoint.Path, -1), seed().FindAllString(b.Checkpoint.Path, -1))
 }
 
 // latest returns the last checkpoints of the best one's training, or those that end at it, the latest first.
@@ -138,12 +138,12 @@ func latest(r *engine.Result, upToBest bool, count int) ([]*selector.Entry, erro
 	return saved[:max(0, min(count, len(saved)))], nil
 }
 
-var number = regexp.MustCompile(`\d+(\.\d+)?`)
+var number = lazy.Regexp(`\d+(\.\d+)?`)
 
 // patternOf returns a checkpoint's path without the numbers in its own name, but for a seed.
 func patternOf(e *selector.Entry) string {
 	dir, name := path.Split(e.Checkpoint.Path)
-	return dir + seed.FindString(name) + number.ReplaceAllString(name, "#")
+	return dir + seed().FindString(name) + number().ReplaceAllString(name, "#")
 }
 
 // sortByAge puts the latest first, by their steps or else by their names.
@@ -154,7 +154,7 @@ func sortByAge(entries []*selector.Entry) error {
 	}
 	for _, e := range entries {
 		// A name that leads with a score does not sort by age.
-		first := number.FindString(path.Base(e.Checkpoint.Path))
+		first := number().FindString(path.Base(e.Checkpoint.Path))
 		if patternOf(e) != patternOf(entries[0]) || strings.Contains(first, ".") {
 			return refusef("The order in which %s and the other checkpoints were saved is not known. Average the best ones instead.", e.Checkpoint.Path)
 		}

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/podium-ml/podium/average/mean"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/weights"
@@ -94,12 +94,12 @@ func (s *Selection) Write(ctx context.Context, out io.Writer, options mean.Optio
 	return slices.Concat(s.notes, plan.Notes), nil
 }
 
-var shardNumber = regexp.MustCompile(`-\d+-of-(\d+)(\.\w+)$`)
+var shardNumber = lazy.Regexp(`-\d+-of-(\d+)(\.\w+)$`)
 
 // ModelFiles returns the file, or the shards, of a checkpoint's model. Where it has several, the key must name one
 // by its file or folder. Otherwise the key is returned, to name a model within the files.
 func ModelFiles(checkpoint string, files []mean.File, key string) (model []mean.File, innerKey string, err error) {
-	if len(files) == 1 && !shardNumber.MatchString(files[0].Name) {
+	if len(files) == 1 && !shardNumber().MatchString(files[0].Name) {
 		return files, key, nil
 	}
 	// Models are told by what they hold: an optimizer's state may be in safetensors too.
@@ -107,7 +107,7 @@ func ModelFiles(checkpoint string, files []mean.File, key string) (model []mean.
 	var names []string
 	for _, file := range files {
 		if facts := weights.Inspect(file.Name, file.Data); facts.Content == weights.Model || facts.Flaw == weights.Cut {
-			name := shardNumber.ReplaceAllString(strings.TrimPrefix(file.Name, checkpoint+"/"), "$2")
+			name := shardNumber().ReplaceAllString(strings.TrimPrefix(file.Name, checkpoint+"/"), "$2")
 			if byName[name] = append(byName[name], file); len(byName[name]) == 1 {
 				names = append(names, name)
 			}
@@ -136,7 +136,7 @@ func keep(names []string, wanted func(string) bool) []string {
 
 // CheckShards reports a set of files that is not as large as their names say.
 func CheckShards(files []mean.File) error {
-	if match := shardNumber.FindStringSubmatch(files[0].Name); match != nil {
+	if match := shardNumber().FindStringSubmatch(files[0].Name); match != nil {
 		if total, _ := strconv.Atoi(match[1]); total != len(files) {
 			return fmt.Errorf("%s is one of shards numbered up to %d, of which %d are there", files[0].Name, total, len(files))
 		}

@@ -2,8 +2,8 @@ package engine
 
 import (
 	"path"
-	"regexp"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/unpack"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/selector"
@@ -41,7 +41,7 @@ func (t *tally) isEmpty() bool { return len(t.logs)+len(t.weights) == 0 }
 func (t *tally) hasSeries() bool {
 	seen := map[string]string{}
 	for _, name := range t.weights {
-		model := shard.ReplaceAllLiteralString(name, "")
+		model := shard().ReplaceAllLiteralString(name, "")
 		if other := seen[withoutNumbers(model)]; other != "" && other != model {
 			return true
 		}
@@ -51,9 +51,9 @@ func (t *tally) hasSeries() bool {
 }
 
 var (
-	number = regexp.MustCompile(`-?\d+(\.\d+)?`)
+	number = lazy.Regexp(`-?\d+(\.\d+)?`)
 	// shard numbers the files of one model.
-	shard = regexp.MustCompile(`\d+-of-\d+|(rank|shard|layer|part)[-_]?\d+`)
+	shard = lazy.Regexp(`\d+-of-\d+|(rank|shard|layer|part)[-_]?\d+`)
 )
 
-func withoutNumbers(name string) string { return number.ReplaceAllLiteralString(name, "#") }
+func withoutNumbers(name string) string { return number().ReplaceAllLiteralString(name, "#") }

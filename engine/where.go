@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -25,14 +25,14 @@ type constraint struct {
 }
 
 var (
-	constraintForm = regexp.MustCompile(`^\s*(.*[^\s<>=!])\s*([<>=!]+)\s*([^\s<>=!]+)\s*$`)
+	constraintForm = lazy.Regexp(`^\s*(.*[^\s<>=!])\s*([<>=!]+)\s*([^\s<>=!]+)\s*$`)
 	operators      = map[string][]int{"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "=": {0}, "==": {0}, "!=": {-1, 1}}
 )
 
 func parseConstraints(texts []string) ([]constraint, error) {
 	constraints := make([]constraint, len(texts))
 	for i, text := range texts {
-		parts := append(constraintForm.FindStringSubmatch(text), "", "", "", "")
+		parts := append(constraintForm().FindStringSubmatch(text), "", "", "", "")
 		bound, err := strconv.ParseFloat(parts[3], 64)
 		if err != nil || !series.Finite(bound) || operators[parts[2]] == nil {
 			return nil, fmt.Errorf("a constraint is a tag, one of < <= > >= = != and a number, as in val/wer<0.2, not %q", text)

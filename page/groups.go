@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -15,7 +16,7 @@ const (
 	byPattern         = "pattern"
 )
 
-var seedInName = regexp.MustCompile(`(?i)[-_/]?(seed|run|rep|trial|version)[-_=]?\d+`)
+var seedInName = lazy.Regexp(`(?i)[-_/]?(seed|run|rep|trial|version)[-_=]?\d+`)
 
 // grouper returns the function that names a run's group, which is "" for a run that stands alone.
 func (s *Session) grouper() func(*selector.Training) string {
@@ -45,7 +46,7 @@ func (s *Session) grouper() func(*selector.Training) string {
 				return ""
 			}
 			if s.Settings.GroupPattern == "" {
-				return cmp.Or(seedInName.ReplaceAllString(t.Name, ""), "all runs")
+				return cmp.Or(seedInName().ReplaceAllString(t.Name, ""), "all runs")
 			}
 			found := pattern.FindStringSubmatch(t.Name)
 			return strings.Join(found[min(1, max(len(found)-1, 0)):], " ")

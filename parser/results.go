@@ -3,11 +3,11 @@ package parser
 import (
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/history"
 	"github.com/podium-ml/podium/parser/internal/rows"
@@ -18,12 +18,12 @@ import (
 )
 
 var (
-	countedName = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:(epoch|ep|e)|step|iter|iteration|checkpoint|ckpt)[-_= ]?(\d{1,18})(?:\D|$)`)
+	countedName = lazy.Regexp(`(?i)(?:^|[^a-z])(?:(epoch|ep|e)|step|iter|iteration|checkpoint|ckpt)[-_= ]?(\d{1,18})(?:\D|$)`)
 	// countedAfter has the word behind the number: 205-step-AUC.txt.
-	countedAfter = regexp.MustCompile(`(?i)^(\d{1,18})[-_](?:(epoch)|step|iter)[-_.]`)
-	numberedName = regexp.MustCompile(`()(\d{1,18})\.\w+$`)
+	countedAfter = lazy.Regexp(`(?i)^(\d{1,18})[-_](?:(epoch)|step|iter)[-_.]`)
+	numberedName = lazy.Regexp(`()(\d{1,18})\.\w+$`)
 	// roundName holds one long number, which ends as the steps of evaluations do, and as seeds, dates and IDs seldom do.
-	roundName = regexp.MustCompile(`^(?:\D*\d{1,2})?\D*[_-]()(\d{2,16}00)[_.-]\D*$`)
+	roundName = lazy.Regexp(`^(?:\D*\d{1,2})?\D*[_-]()(\d{2,16}00)[_.-]\D*$`)
 	// sizeWords explain a round number as something else than a step.
 	sizeWords = metric.SetOf("seed n samples images imgs examples size len length dim top")
 )
@@ -42,16 +42,16 @@ func readResultName(name string) (found resultName, ok bool) {
 	if !slices.Contains([]string{".json", ".csv", ".txt", ".log"}, text.Extension(base)) || text.NamedAsOther(base) {
 		return found, false
 	}
-	match := countedName.FindStringSubmatchIndex(base)
+	match := countedName().FindStringSubmatchIndex(base)
 	found.epochs = match != nil && match[2] >= 0
-	if after := countedAfter.FindStringSubmatchIndex(base); match == nil && after != nil {
+	if after := countedAfter().FindStringSubmatchIndex(base); match == nil && after != nil {
 		match, found.epochs = slices.Concat(after[:2], after[4:], after[2:4]), after[4] >= 0
 	}
 	if match == nil && strings.Contains(base, "00") && !sizeWords.AnyExact(metric.Words(base)) {
-		match = roundName.FindStringSubmatchIndex(base)
+		match = roundName().FindStringSubmatchIndex(base)
 	}
 	if found.counted = match != nil; !found.counted {
-		match = numberedName.FindStringSubmatchIndex(base)
+		match = numberedName().FindStringSubmatchIndex(base)
 	}
 	// A console's output is a result only if it is an evaluation's.
 	if match == nil || text.Extension(base) == ".log" && (!found.counted || !metric.SplitOf(metric.Words(base)).HeldOut()) {
@@ -90,14 +90,14 @@ func parseResult(name string, file *io.SectionReader) ([]*series.Log, error) {
 }
 
 var (
-	fraction = regexp.MustCompile(`-?\d+\.\d+(?:[eE][-+]?\d+)?`)
+	fraction = lazy.Regexp(`-?\d+\.\d+(?:[eE][-+]?\d+)?`)
 	// nameParts are the words of a file's name, as they are written.
-	nameParts = regexp.MustCompile(`\pL[\pL\d]*`)
+	nameParts = lazy.Regexp(`\pL[\pL\d]*`)
 )
 
 // loneScore reads a file that holds one fraction, and whose name says which score that is.
 func (n resultName) loneScore(name string, file *io.SectionReader) *series.Log {
-	words := slices.DeleteFunc(nameParts.FindAllString(text.Stem(n.pattern), -1), func(word string) bool {
+	words := slices.DeleteFunc(nameParts().FindAllString(text.Stem(n.pattern), -1), func(word string) bool {
 		return !rows.IsScore(word) && !metric.IsSplitWord(strings.ToLower(word))
 	})
 	tag := strings.Join(words, "_")
@@ -106,7 +106,7 @@ func (n resultName) loneScore(name string, file *io.SectionReader) *series.Log {
 	}
 	// The readers have met any error already.
 	all, _, _ := text.Head(file, text.HeadSize)
-	written := fraction.FindAllString(all, 2)
+	written := fraction().FindAllString(all, 2)
 	if len(written) != 1 {
 		return nil
 	}

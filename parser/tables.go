@@ -2,9 +2,9 @@ package parser
 
 import (
 	"io"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/parser/printed"
 	"github.com/podium-ml/podium/parser/table"
@@ -12,7 +12,7 @@ import (
 )
 
 // ownStart begins the rankings and exports that Podium writes. They repeat logs and are not logs.
-var ownStart = regexp.MustCompile(`^(?:run,tag,step,value,wall_time,log|rank,group,path,run,step,value|\[\s*\{"run":.*,"tag":.*,"wall_time":.*,"log":)`)
+var ownStart = lazy.Regexp(`^(?:run,tag,step,value,wall_time,log|rank,group,path,run,step,value|\[\s*\{"run":.*,"tag":.*,"wall_time":.*,"log":)`)
 
 func isOwnOutput(name string, file *io.SectionReader) bool {
 	if !table.Match(name) {
@@ -20,7 +20,7 @@ func isOwnOutput(name string, file *io.SectionReader) bool {
 	}
 	// The readers meet any error again.
 	head, _, _ := text.Head(file, 1<<10)
-	return ownStart.MatchString(head)
+	return ownStart().MatchString(head)
 }
 
 // parseTable reads a table, and for one in a small text file also what the lines around it say of saves and records.

@@ -3,15 +3,15 @@ package prune
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector"
 )
 
 // varying matches what differs between the names that a trainer writes into each checkpoint: hashes and numbers.
-var varying = regexp.MustCompile(`[0-9a-f][0-9a-f-]{15,}|-?\d+(\.\d+)?`)
+var varying = lazy.Regexp(`[0-9a-f][0-9a-f-]{15,}|-?\d+(\.\d+)?`)
 
 // innerName returns a file's name within its checkpoint's folder, or else beside the checkpoint.
 func innerName(checkpoint, file string) string {
@@ -22,7 +22,7 @@ func innerName(checkpoint, file string) string {
 }
 
 func kindOfFile(checkpoint, file string) string {
-	return varying.ReplaceAllLiteralString(innerName(checkpoint, file), "#")
+	return varying().ReplaceAllLiteralString(innerName(checkpoint, file), "#")
 }
 
 // keepExtras keeps a checkpoint into which someone has put a file, such as a note or an exported model. The trainer's

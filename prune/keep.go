@@ -3,11 +3,11 @@ package prune
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -98,7 +98,7 @@ func (p *planner) lacksAScore(e *selector.Entry) bool {
 	})
 }
 
-var number = regexp.MustCompile(`-?\d+(\.\d+)?`)
+var number = lazy.Regexp(`-?\d+(\.\d+)?`)
 
 func (p *planner) findLines() {
 	type key struct {
@@ -110,7 +110,7 @@ func (p *planner) findLines() {
 		if e.Broken || !e.Checkpoint.Numbered() || e.Rank == 0 && e.Step == nil {
 			continue
 		}
-		k := key{e.Training, number.ReplaceAllLiteralString(e.Checkpoint.Path, "#")}
+		k := key{e.Training, number().ReplaceAllLiteralString(e.Checkpoint.Path, "#")}
 		at := slices.IndexFunc(similar[k], func(i int) bool {
 			first := p.lines[i][0]
 			return selector.SameTraining(first, e) && (first.Group == e.Group || e.Rank == 0)

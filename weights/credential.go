@@ -2,10 +2,10 @@ package weights
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/pickle"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/weights/torch"
@@ -28,7 +28,7 @@ var (
 	unset     = metric.SetOf("null none nil true false")
 
 	// assignment also takes W&B's form, which puts a setting under "value".
-	assignment = regexp.MustCompile(`(?i)([\w-]*(?:key|token|secret|passw(?:or)?d|passphrase))["']?[ \t]*[:=](?:\s+desc: \w+)?(?:\s+value:)?[ \t]*["']?([^\s"',]*)`)
+	assignment = lazy.Regexp(`(?i)([\w-]*(?:key|token|secret|passw(?:or)?d|passphrase))["']?[ \t]*[:=](?:\s+desc: \w+)?(?:\s+value:)?[ \t]*["']?([^\s"',]*)`)
 )
 
 // NamesSettings reports whether a file's name is that of settings, which Inspect searches for a credential.
@@ -56,7 +56,7 @@ func (in *inspection) holdsCredential() bool {
 		return err == nil && pickledCredential(root, &budget)
 	}
 	// Without its zeros, UTF-16 reads as ASCII does.
-	matches := assignment.FindAllStringSubmatch(strings.ReplaceAll(text, "\x00", ""), -1)
+	matches := assignment().FindAllStringSubmatch(strings.ReplaceAll(text, "\x00", ""), -1)
 	return slices.ContainsFunc(matches, func(match []string) bool { return isCredential(match[1], match[2]) })
 }
 

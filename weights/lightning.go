@@ -3,11 +3,11 @@ package weights
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 )
 
@@ -21,13 +21,13 @@ type callback struct {
 }
 
 // The key of a callback spells out its settings: ModelCheckpoint{'monitor': 'val_loss', 'mode': 'min', ...}.
-var callbackKey = regexp.MustCompile(`\{'monitor': '([^']+)', 'mode': '(\w+)'`)
+var callbackKey = lazy.Regexp(`\{'monitor': '([^']+)', 'mode': '(\w+)'`)
 
 func callbacksOf(root dict) (savers, others []callback) {
 	all := at[dict](root, "callbacks")
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		c := callback{monitor: at[string](all, key, "monitor"), kept: map[string]float64{}, state: at[dict](all, key)}
-		if match := callbackKey.FindStringSubmatch(key); match != nil {
+		if match := callbackKey().FindStringSubmatch(key); match != nil {
 			c.monitor, c.mode = match[1], modeOf(match[2])
 		}
 		for file, score := range at[dict](c.state, "best_k_models") {
@@ -88,15 +88,15 @@ func (c callback) scoreOf(name string, root dict, alone bool) (float64, bool) {
 }
 
 var (
-	stepInName  = regexp.MustCompile(`step[=_-]?(\d+)`)
-	epochInName = regexp.MustCompile(`epoch[=_-]?(\d+)`)
+	stepInName  = lazy.Regexp(`step[=_-]?(\d+)`)
+	epochInName = lazy.Regexp(`epoch[=_-]?(\d+)`)
 )
 
 // namesMoment reports whether a file's name has the step, or else the epoch, at which a checkpoint was saved.
 func namesMoment(file string, root dict) (same, told bool) {
-	match, counter := stepInName.FindStringSubmatch(file), "global_step"
+	match, counter := stepInName().FindStringSubmatch(file), "global_step"
 	if match == nil {
-		match, counter = epochInName.FindStringSubmatch(file), "epoch"
+		match, counter = epochInName().FindStringSubmatch(file), "epoch"
 	}
 	if match == nil {
 		return false, false

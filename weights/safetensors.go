@@ -2,17 +2,17 @@ package weights
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/weights/safetensors"
 )
 
 // resumeTensor matches the names of the tensors of an optimizer or a random generator.
-var resumeTensor = regexp.MustCompile(`^(optimizer|optim|state|param_groups)[./]|exp_avg|momentum_buffer|moment[12]_\d|(^|_)rng_`)
+var resumeTensor = lazy.Regexp(`^(optimizer|optim|state|param_groups)[./]|exp_avg|momentum_buffer|moment[12]_\d|(^|_)rng_`)
 
 func (in *inspection) safetensors() Facts {
 	header, err := safetensors.Read(in.file)
@@ -35,7 +35,7 @@ func (in *inspection) safetensors() Facts {
 	case len(names) == 0:
 	case namesSample(names):
 		return Facts{Content: Data}
-	case slices.ContainsFunc(names, func(name string) bool { return !resumeTensor.MatchString(name) }):
+	case slices.ContainsFunc(names, func(name string) bool { return !resumeTensor().MatchString(name) }):
 		facts.Content = Model
 	default:
 		facts.Content, facts.Layout = ResumeState, 0

@@ -7,9 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/podium-ml/podium/internal/lazy"
 )
 
 // Format is the version of the manifest that this release writes. Fields may be added within a version.
@@ -194,7 +195,7 @@ func (m *Manifest) JSON() ([]byte, error) {
 var ErrDamaged = errors.New("the manifest is damaged")
 
 // opening is how every manifest that Podium writes begins.
-var opening = regexp.MustCompile(`^\s*\{\s*"format":\s*\d+,\s*"metric"`)
+var opening = lazy.Regexp(`^\s*\{\s*"format":\s*\d+,\s*"metric"`)
 
 // Parse reads a manifest of this or an earlier release.
 func Parse(data []byte) (*Manifest, error) {
@@ -205,7 +206,7 @@ func Parse(data []byte) (*Manifest, error) {
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	switch err := json.Unmarshal(data, &head); {
-	case err != nil && opening.Match(data):
+	case err != nil && opening().Match(data):
 		return nil, fmt.Errorf("%w: it is cut short, or is no longer JSON", ErrDamaged)
 	case err != nil || head.Format < 1 || head.Metric == nil || head.Checkpoints == nil:
 		return nil, ErrNotManifest

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/nfc"
 )
 
@@ -19,13 +19,13 @@ const (
 )
 
 var (
-	ownName = regexp.MustCompile(`^(podium-)*(\d+-)?manifest\.json$`)
+	ownName = lazy.Regexp(`^(podium-)*(\d+-)?manifest\.json$`)
 	// deviceName matches what Windows takes for a device, whatever its extension.
-	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)`)
+	deviceName = lazy.Regexp(`(?i)^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)`)
 )
 
 // IsName reports whether a base name is one that Podium gives its manifest.
-func IsName(base string) bool { return strings.HasSuffix(base, Name) && ownName.MatchString(base) }
+func IsName(base string) bool { return strings.HasSuffix(base, Name) && ownName().MatchString(base) }
 
 // FreeName returns the name of one of Podium's files, with a prefix if it is taken.
 func FreeName(name string, taken func(string) bool) string {
@@ -51,7 +51,7 @@ func SafeName(name string) string {
 		segments[i] = string(raw)
 		// Windows drops dots and spaces from the end of a name.
 		kept := strings.TrimRight(segment, ". ")
-		if kept == "" || deviceName.MatchString(segment) {
+		if kept == "" || deviceName().MatchString(segment) {
 			segments[i] = "_" + segments[i]
 		}
 		if kept == "" || kept != segment {

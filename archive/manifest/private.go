@@ -2,39 +2,33 @@ package manifest
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 )
 
 var (
-	eventFileHost = regexp.MustCompile(`(tfevents\.\d+)\.[^\s/:]+`)
+	eventFileHost = lazy.Regexp(`(tfevents\.\d+)\.[^\s/:]+`)
 	// PyTorch and Hugging Face name a log folder after the time and the host.
-	folderHost = regexp.MustCompile(`([A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d)_[^\s/,:)]*[^\s/,:).]`)
+	folderHost = lazy.Regexp(`([A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d)_[^\s/,:)]*[^\s/,:).]`)
 )
 
 // WithoutHosts takes host names out of the names of event files and log folders.
 func WithoutHosts(text string) string {
-	return folderHost.ReplaceAllString(eventFileHost.ReplaceAllString(text, "$1.*"), "${1}_*")
-}
-
-// upTo keeps a length out of the pattern, since a counted repeat is slow to compile at every start.
-func upTo(length int, pattern string) func(string) bool {
-	form := regexp.MustCompile(pattern)
-	return func(text string) bool { return len(text) <= length && form.MatchString(text) }
+	return folderHost().ReplaceAllString(eventFileHost().ReplaceAllString(text, "$1.*"), "${1}_*")
 }
 
 const number = `-?(\d{1,3}|\d{0,3}\.\d+|\d(\.\d+)?[eE][-+]?\d{1,2})`
 
 var (
-	isPlainName  = upTo(80, `^[A-Za-z][\w./-]*$`)
-	isPlainTitle = upTo(64, `^\w[\w.=+-]*$`)
-	isShortWord  = upTo(24, `^\w[\w+-]*$`)
+	plainName  = lazy.Regexp(`^[A-Za-z][\w./-]{0,79}$`)
+	plainTitle = lazy.Regexp(`^\w[\w.=+-]{0,63}$`)
+	shortWord  = lazy.Regexp(`^\w[\w+-]{0,23}$`)
 	// alwaysSafe matches booleans, and numbers too small to be a PIN or an ID, alone or in a list.
-	alwaysSafe = regexp.MustCompile(`^((?i:true|false)|` + number + `|[\[(]` + number + `(, ?` + number + `)*[\])])$`)
-	longNumber = regexp.MustCompile(`^\d{4,12}(\.0)?$`)
+	alwaysSafe = lazy.Regexp(`^((?i:true|false)|` + number + `|[\[(]` + number + `(, ?` + number + `)*[\])])$`)
+	longNumber = lazy.Regexp(`^\d{4,12}(\.0)?$`)
 
 	// countWords mark a setting that may hold a long number.
 	countWords = metric.SetOf(`step steps timesteps epoch epochs iter iters iterations updates episodes samples tokens batch size length len
@@ -46,23 +40,23 @@ var (
 )
 
 // IsPlainTitle reports whether a run's name, which weights may be named after, has no room for a path or an address.
-func IsPlainTitle(text string) bool { return isPlainTitle(text) }
+func IsPlainTitle(text string) bool { return plainTitle().MatchString(text) }
 
 // Harmless returns the hyperparameters that may be passed on. It goes by what is known to be safe, since secrets take any form.
 func Harmless(settings map[string]string) map[string]string {
 	safe := maps.Clone(settings)
-	maps.DeleteFunc(safe, func(name, value string) bool { return !isPlainName(name) || !isHarmless(name, value) })
+	maps.DeleteFunc(safe, func(name, value string) bool { return !plainName().MatchString(name) || !isHarmless(name, value) })
 	return safe
 }
 
 func isHarmless(name, value string) bool {
 	words := metric.Words(name[strings.LastIndexAny(name, "./")+1:])
 	switch {
-	case alwaysSafe.MatchString(value):
+	case alwaysSafe().MatchString(value):
 		return true
-	case longNumber.MatchString(value):
+	case longNumber().MatchString(value):
 		return countWords.AnyExact(words)
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return qualifiers[word] })
-	return len(words) > 0 && choiceWords[words[len(words)-1]] && isShortWord(value)
+	return len(words) > 0 && choiceWords[words[len(words)-1]] && shortWord().MatchString(value)
 }

@@ -2,8 +2,9 @@ package human
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/podium-ml/podium/internal/lazy"
 )
 
 // Command is the words of a command line, or of a part of one.
@@ -16,13 +17,13 @@ func (c *Command) Flag(name string, value any, given bool) {
 	}
 }
 
-var plainWord = regexp.MustCompile(`^[\w./=-]+$`)
+var plainWord = lazy.Regexp(`^[\w./=-]+$`)
 
 // String quotes the words for a POSIX shell, where they need that.
 func (c Command) String() string {
 	words := make([]string, len(c))
 	for i, word := range c {
-		if words[i] = word; !plainWord.MatchString(word) {
+		if words[i] = word; !plainWord().MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

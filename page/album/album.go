@@ -5,11 +5,11 @@ package album
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/selector"
@@ -97,9 +97,9 @@ func (a *Album) addReel(tag, kind, folder string, t *selector.Training) *Reel {
 }
 
 // writersEnding is what TensorFlow 1 adds to the tag of each item of a batch, and PyTorch to that of a text.
-var writersEnding = regexp.MustCompile(`(/image|/audio)/\d+$|/text_summary$`)
+var writersEnding = lazy.Regexp(`(/image|/audio)/\d+$|/text_summary$`)
 
-func reelTag(logged string) string { return writersEnding.ReplaceAllString(logged, "$1") }
+func reelTag(logged string) string { return writersEnding().ReplaceAllString(logged, "$1") }
 
 func (a *Album) addLogged(run *series.Run, t *selector.Training) {
 	type key struct{ tag, kind string }

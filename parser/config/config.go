@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/series"
@@ -25,9 +25,9 @@ const (
 )
 
 var (
-	settingsName = regexp.MustCompile(`^(?:(?:train|training|run|exp|experiment)[-_.]?)?(?:config|configuration|cfg|args|arguments|h?params|hyper[-_]?param(?:eter)?s|hyp|opts?|options)\.(?:json|ya?ml)$`)
+	settingsName = lazy.Regexp(`^(?:(?:train|training|run|exp|experiment)[-_.]?)?(?:config|configuration|cfg|args|arguments|h?params|hyper[-_]?param(?:eter)?s|hyp|opts?|options)\.(?:json|ya?ml)$`)
 	// checkpointFolder holds a model's own description, which is the same in each and says nothing of the run.
-	checkpointFolder = regexp.MustCompile(`(?i)(?:^|/)[^/]*(?:checkpoint|ckpt|epoch|step|iter)[-_=]?\d+/|/checkpoints/\d+/`)
+	checkpointFolder = lazy.Regexp(`(?i)(?:^|/)[^/]*(?:checkpoint|ckpt|epoch|step|iter)[-_=]?\d+/|/checkpoints/\d+/`)
 )
 
 // Origin returns the folder of the run that a file of settings describes, and the file's path in it.
@@ -36,7 +36,7 @@ func Origin(name string) (dir, file string, ok bool) {
 		return "", "", false
 	}
 	dir, file = path.Dir(name), path.Base(name)
-	if !settingsName.MatchString(strings.ToLower(file)) || checkpointFolder.MatchString(name) {
+	if !settingsName().MatchString(strings.ToLower(file)) || checkpointFolder().MatchString(name) {
 		return "", "", false
 	}
 	if path.Base(dir) == ".hydra" {

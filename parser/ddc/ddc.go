@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/pickle"
 	"github.com/podium-ml/podium/series"
 )
@@ -17,11 +17,11 @@ import (
 // maxPickle bounds what an archive may expand to. A history of 100,000 epochs fits.
 const maxPickle = 16 << 20
 
-var archiveName = regexp.MustCompile(`--\d+--[^/]*$`)
+var archiveName = lazy.Regexp(`--\d+--[^/]*$`)
 
 // Match reports whether a path is named as a Deep Drug Coder checkpoint is.
 func Match(name string) bool {
-	return strings.EqualFold(path.Ext(name), ".zip") && archiveName.MatchString(name)
+	return strings.EqualFold(path.Ext(name), ".zip") && archiveName().MatchString(name)
 }
 
 // Parse returns the history, with epochs counted from 0 as Keras logs them. It is nil for an archive that has none.

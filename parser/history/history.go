@@ -6,10 +6,10 @@ import (
 	"errors"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/rows"
@@ -22,8 +22,8 @@ const maxText, maxBinary = 256 << 20, 16 << 20
 
 var (
 	// scoreKey is found near the start of a history, whatever the file is called.
-	scoreKey = regexp.MustCompile(`(?i)loss|val(?:id|idation)?[_/ ]|accuracy`)
-	listKey  = regexp.MustCompile(`(?i)(?:loss|acc|epoch|val)[\w/ ]*["']?\s*[:=]\s*\[\s*(?:[-\d]|[\w.]+\(|\{)`)
+	scoreKey = lazy.Regexp(`(?i)loss|val(?:id|idation)?[_/ ]|accuracy`)
+	listKey  = lazy.Regexp(`(?i)(?:loss|acc|epoch|val)[\w/ ]*["']?\s*[:=]\s*\[\s*(?:[-\d]|[\w.]+\(|\{)`)
 	// recordWords name a .pt file that holds a history, not weights.
 	recordWords = metric.SetOf("history hist losses log logs metrics stats results")
 )
@@ -83,7 +83,7 @@ func decode(name string, file *io.SectionReader) (top any, cut bool, err error) 
 	if _, err := io.ReadFull(file, start); err != nil {
 		return nil, false, err
 	}
-	decodeBinary, hinted := decodePickle, text.NamedAsLog(name) || rows.IsScore(text.Stem(name)) || scoreKey.Match(start)
+	decodeBinary, hinted := decodePickle, text.NamedAsLog(name) || rows.IsScore(text.Stem(name)) || scoreKey().Match(start)
 	switch signature := string(start); {
 	case strings.HasPrefix(signature, "PK\x03\x04"):
 		top, err = decodeZip(name, file)
@@ -107,7 +107,7 @@ func decode(name string, file *io.SectionReader) (top any, cut bool, err error) 
 }
 
 // assignment starts a line such as "val_loss = [0.5, 0.4]".
-var assignment = regexp.MustCompile(`^([A-Za-z][\w /@.-]*?)\s*[:=]\s*[\[{]`)
+var assignment = lazy.Regexp(`^([A-Za-z][\w /@.-]*?)\s*[:=]\s*[\[{]`)
 
 func decodeText(name string, file *io.SectionReader) (top any, cut bool, err error) {
 	all, whole, err := text.Head(file, text.HeadSize)
@@ -118,7 +118,7 @@ func decodeText(name string, file *io.SectionReader) (top any, cut bool, err err
 	if top == nil || whole {
 		return top, cut, nil
 	}
-	if _, bare := top.(numbers); !bare && !text.NamedAsLog(name) && !listKey.MatchString(all) {
+	if _, bare := top.(numbers); !bare && !text.NamedAsLog(name) && !listKey().MatchString(all) {
 		return nil, false, nil
 	}
 	if all, whole, err = text.Head(file, maxText); err == nil && !whole {
@@ -134,9 +134,9 @@ func parseText(name, all string) (top any, cut bool) {
 	switch first := l.peek(); {
 	case first == '{', first == '[':
 		top = l.value(0)
-	case assignment.MatchString(l.rest):
+	case assignment().MatchString(l.rest):
 		var d dict
-		for found := assignment.FindStringSubmatch(l.rest); found != nil && !l.failed; found = assignment.FindStringSubmatch(l.rest) {
+		for found := assignment().FindStringSubmatch(l.rest); found != nil && !l.failed; found = assignment().FindStringSubmatch(l.rest) {
 			l.rest = l.rest[len(found[0])-1:]
 			d = append(d, entry{found[1], l.value(0)})
 			l.rest = strings.TrimSpace(l.rest)

@@ -1,10 +1,10 @@
 package history
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/pyjson"
 	"github.com/podium-ml/podium/parser/internal/rows"
 )
@@ -18,7 +18,7 @@ type literal struct {
 
 var (
 	// call starts a value in a wrapper: tensor(0.5, device='cuda:0'), array([...]), defaultdict(<class 'list'>, {...}).
-	call   = regexp.MustCompile(`^[A-Za-z_][\w.]*\((?:<[^>]*>,)?`)
+	call   = lazy.Regexp(`^[A-Za-z_][\w.]*\((?:<[^>]*>,)?`)
 	escape = strings.NewReplacer(`\\`, `\`, `\'`, `'`)
 )
 
@@ -102,7 +102,7 @@ func (l *literal) word(depth int) any {
 		return nil
 	}
 	if l.rest[end] == '(' {
-		if opening := call.FindString(l.rest); opening != "" {
+		if opening := call().FindString(l.rest); opening != "" {
 			l.rest = l.rest[len(opening):]
 			inner := l.value(depth + 1)
 			_, l.rest, _ = strings.Cut(l.rest, ")")

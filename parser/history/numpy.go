@@ -6,17 +6,17 @@ import (
 	"errors"
 	"io"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/internal/pickle"
 	"github.com/podium-ml/podium/parser/internal/text"
 )
 
 var errTooLarge = errors.New("it is larger than 16 MiB, the limit for a pickled or NumPy history")
 
-var arrayHeader = regexp.MustCompile(`'descr': '[<|]([fiuO])(\d*)'.*'fortran_order': False.*'shape': \((\d*)(?:, (\d+))?,?\)`)
+var arrayHeader = lazy.Regexp(`'descr': '[<|]([fiuO])(\d*)'.*'fortran_order': False.*'shape': \((\d*)(?:, (\d+))?,?\)`)
 
 // decodeArray reads a .npy file of up to two dimensions.
 func decodeArray(data string) (any, error) {
@@ -25,7 +25,7 @@ func decodeArray(data string) (any, error) {
 		return nil, nil
 	}
 	end := min(headerAt+int(binary.LittleEndian.Uint16([]byte(data[lengthAt:headerAt]))), len(data))
-	header := arrayHeader.FindStringSubmatch(data[:end])
+	header := arrayHeader().FindStringSubmatch(data[:end])
 	switch {
 	case header == nil:
 		return nil, nil
@@ -60,7 +60,7 @@ func decodeZip(name string, file *io.SectionReader) (any, error) {
 	for _, member := range archive.File {
 		keys = append(keys, member.Name)
 	}
-	if !text.NamedAsLog(name) && !scoreKey.MatchString(strings.Join(keys, " ")) {
+	if !text.NamedAsLog(name) && !scoreKey().MatchString(strings.Join(keys, " ")) {
 		return nil, nil
 	}
 	var arrays dict

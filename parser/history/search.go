@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/rows"
 	"github.com/podium-ml/podium/parser/internal/text"
@@ -239,7 +239,7 @@ func (f *finder) addObservation(d dict, observations list, at spot) {
 	}
 }
 
-var stepKey = regexp.MustCompile(`(?i)step|iter`)
+var stepKey = lazy.Regexp(`(?i)step|iter`)
 
 // visitCounts reads a dictionary whose keys are epochs or steps.
 func (f *finder) visitCounts(d dict, at spot) {
@@ -252,7 +252,7 @@ func (f *finder) visitCounts(d dict, at spot) {
 	}
 	// No one trains for so many epochs between two records.
 	const widestEpochs = 50
-	if stepKey.MatchString(d[0].key) || len(d) > 1 && found.steps[1]-found.steps[0] > widestEpochs && !strings.Contains(d[0].key, "epoch") {
+	if stepKey().MatchString(d[0].key) || len(d) > 1 && found.steps[1]-found.steps[0] > widestEpochs && !strings.Contains(d[0].key, "epoch") {
 		found.axis = "step"
 	}
 	var b listBuilder

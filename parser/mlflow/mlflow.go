@@ -7,9 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -17,9 +17,9 @@ const maxParameter = 8 << 10
 
 // A run's folder is named by 32 hexadecimal digits, and a logged model's by m- and as many.
 var (
-	runID     = regexp.MustCompile(`^[0-9a-f]{32}$`)
-	runFile   = regexp.MustCompile(`^((?:.*/)?[0-9a-f]{32})/(metrics|params|tags)/(.+)$`)
-	modelFile = regexp.MustCompile(`(?:^|/)models/m-[0-9a-f]{32}/meta\.yaml$`)
+	runID     = lazy.Regexp(`^[0-9a-f]{32}$`)
+	runFile   = lazy.Regexp(`^((?:.*/)?[0-9a-f]{32})/(metrics|params|tags)/(.+)$`)
+	modelFile = lazy.Regexp(`(?:^|/)models/m-[0-9a-f]{32}/meta\.yaml$`)
 )
 
 // RunDir returns the folder of the run that a file belongs to. For a logged model, the log's Home says more.
@@ -34,14 +34,14 @@ func RunDir(name string) (dir string, ok bool) {
 }
 
 func isModel(name string) bool {
-	return strings.HasSuffix(name, "/meta.yaml") && modelFile.MatchString(name)
+	return strings.HasSuffix(name, "/meta.yaml") && modelFile().MatchString(name)
 }
 
 func split(name string) []string {
 	if !strings.Contains(name, "/metrics/") && !strings.Contains(name, "/params/") && !strings.HasSuffix(name, "/tags/"+NameTag) {
 		return nil
 	}
-	return runFile.FindStringSubmatch(name)
+	return runFile().FindStringSubmatch(name)
 }
 
 // Parse reads the file at a path that RunDir accepts. files, which may be nil, holds it at location, and the rest of the store.

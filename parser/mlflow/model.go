@@ -84,7 +84,7 @@ func parseModel(file *io.SectionReader, files fs.FS, name string) (*series.Log, 
 		Run     string `yaml:"source_run_id"`
 		Created int64  `yaml:"creation_timestamp"`
 	}
-	if err := readYAML(file, &meta); err != nil || !runID.MatchString(meta.Run) || files == nil {
+	if err := readYAML(file, &meta); err != nil || !runID().MatchString(meta.Run) || files == nil {
 		return nil, err
 	}
 	m, log, run := &Model{ID: meta.ID, Created: float64(meta.Created) / 1000}, &series.Log{Home: "../../" + meta.Run}, &series.Log{}

@@ -3,29 +3,30 @@ package printed
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/podium-ml/podium/internal/lazy"
 )
 
 var (
 	// barSigns are those of tqdm, Keras and home-made bars, in a skeleton.
-	barSigns = regexp.MustCompile(`\x04|\[[=>.#]{8,}\]|\[[=#]+[>. -]*\]|[\x01\x02?] ?(?:it/s|s/it)[\],]`)
+	barSigns = lazy.Regexp(`\x04|\[[=>.#]{8,}\]|\[[=#]+[>. -]*\]|[\x01\x02?] ?(?:it/s|s/it)[\],]`)
 	// tqdmEnd is how tqdm's bracket of times starts.
-	tqdmEnd = regexp.MustCompile(`\[\x03[<,][^\]]*\] ?[^ ]`)
+	tqdmEnd = lazy.Regexp(`\[\x03[<,][^\]]*\] ?[^ ]`)
 )
 
 // isBar reports whether a skeleton is a progress bar, and whether other text follows the bar's end.
 func isBar(skeleton string) (bar, glued bool) {
-	bar = strings.ContainsAny(skeleton, "[\x04") && strings.ContainsRune(skeleton, markInteger) && barSigns.MatchString(skeleton)
-	return bar, bar && tqdmEnd.MatchString(skeleton)
+	bar = strings.ContainsAny(skeleton, "[\x04") && strings.ContainsRune(skeleton, markInteger) && barSigns().MatchString(skeleton)
+	return bar, bar && tqdmEnd().MatchString(skeleton)
 }
 
-var writtenTqdmEnd = regexp.MustCompile(`\[[\d:]+[<,][^\]]*\]`)
+var writtenTqdmEnd = lazy.Regexp(`\[[\d:]+[<,][^\]]*\]`)
 
 // cutBar parts a bar from what was printed behind it.
 func cutBar(line []byte) (bar, rest []byte, ok bool) {
-	found := writtenTqdmEnd.FindIndex(line)
+	found := writtenTqdmEnd().FindIndex(line)
 	if found == nil {
 		return line, nil, false
 	}

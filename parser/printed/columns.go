@@ -2,29 +2,30 @@ package printed
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/podium-ml/podium/internal/lazy"
 )
 
 var (
-	cellBreak = regexp.MustCompile(`\s*[|│┃,;\t]\s*|\s{2,}`)
+	cellBreak = lazy.Regexp(`\s*[|│┃,;\t]\s*|\s{2,}`)
 	// tuple holds several cells in one pair of brackets.
-	tuple = regexp.MustCompile(`\(([^()]*,[^()]*)\)`)
+	tuple = lazy.Regexp(`\(([^()]*,[^()]*)\)`)
 )
 
 // cellsOf returns the cells of a line in a printed table, less the logger's words in front of them.
 func cellsOf(line []byte) []string {
-	plain := loggerPrefix.ReplaceAllString(escapeCode.ReplaceAllString(string(line), ""), "")
-	plain = tuple.ReplaceAllString(plain, ",$1,")
-	cells := slices.DeleteFunc(cellBreak.Split(strings.TrimSpace(plain), -1), func(cell string) bool { return cell == "" })
+	plain := loggerPrefix().ReplaceAllString(escapeCode().ReplaceAllString(string(line), ""), "")
+	plain = tuple().ReplaceAllString(plain, ",$1,")
+	cells := slices.DeleteFunc(cellBreak().Split(strings.TrimSpace(plain), -1), func(cell string) bool { return cell == "" })
 	if len(cells) == 1 {
 		return strings.Fields(cells[0])
 	}
 	return cells
 }
 
-var loggerPrefix = regexp.MustCompile(`^.*\b(?:INFO|DEBUG)\b[\]:| -]*|^\[?[\d/-]+[ T][\d:.,]+\]?[:| -]*`)
+var loggerPrefix = lazy.Regexp(`^.*\b(?:INFO|DEBUG)\b[\]:| -]*|^\[?[\d/-]+[ T][\d:.,]+\]?[:| -]*`)
 
 // labelCells writes a row of a printed table as a line of labelled values, or returns nil if it does not fit the header.
 func labelCells(names []string, line []byte) (labelled []byte) {

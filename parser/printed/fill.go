@@ -154,7 +154,7 @@ func (l *layout) excerpt(k *kind) series.Excerpt {
 			read = append(read, fmt.Sprint(o.tag, " = ", f.valueIn(k.numbers)))
 		}
 	}
-	line := strings.Join(strings.FieldsFunc(escapeCode.ReplaceAllString(k.sample, ""), func(r rune) bool { return r <= ' ' }), " ")
+	line := strings.Join(strings.FieldsFunc(escapeCode().ReplaceAllString(k.sample, ""), func(r rune) bool { return r <= ' ' }), " ")
 	return series.Excerpt{Line: k.line, Text: strings.ToValidUTF8(line[:min(len(line), maxExcerpt)], ""), Read: strings.Join(read, ", ")}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/series"
@@ -30,11 +31,11 @@ var (
 	bestWords     = metric.SetOf("best improved decreased increased better improvement")
 	fillerWords   = metric.SetOf("new best with model checkpoint saved saving at to current so far")
 
-	weightsFile = regexp.MustCompile(`(?i)` + text.WeightsExtension + `$`)
-	writtenFile = regexp.MustCompile(`(?i)(?:[a-z]:\\)?[^\s'"(\[,:：|>\x1b]*\w` + text.WeightsExtension + `\b`)
-	writtenDir  = regexp.MustCompile(`(?i)[^\s'"(\[,:：|>\x1b]*(?:checkpoint|ckpt|epoch|step|iter|model)[-_=]?\d+\b/?(?:$|[\s'",)]|\.$)`)
-	escapeCode  = regexp.MustCompile(`\x1b\[[0-9;?]*[@-~]`)
-	settingName = regexp.MustCompile(`(?i)^\w*(?:path|file|dir|name|checkpoint|ckpt|model|to)=`)
+	weightsFile = lazy.Regexp(`(?i)` + text.WeightsExtension + `$`)
+	writtenFile = lazy.Regexp(`(?i)(?:[a-z]:\\)?[^\s'"(\[,:：|>\x1b]*\w` + text.WeightsExtension + `\b`)
+	writtenDir  = lazy.Regexp(`(?i)[^\s'"(\[,:：|>\x1b]*(?:checkpoint|ckpt|epoch|step|iter|model)[-_=]?\d+\b/?(?:$|[\s'",)]|\.$)`)
+	escapeCode  = lazy.Regexp(`\x1b\[[0-9;?]*[@-~]`)
+	settingName = lazy.Regexp(`(?i)^\w*(?:path|file|dir|name|checkpoint|ckpt|model|to)=`)
 )
 
 func hasAny(t token, parts ...string) bool {
@@ -54,7 +55,7 @@ func (t tokens) mentioning() mentioning {
 		m.record = record
 	}
 	m.names = slices.ContainsFunc(t, func(found token) bool {
-		return found.is == opaque && weightsFile.MatchString(found.text) || found.is == word && strings.ContainsAny(found.text, "/-") && text.IsCheckpoint(found.text)
+		return found.is == opaque && weightsFile().MatchString(found.text) || found.is == word && strings.ContainsAny(found.text, "/-") && text.IsCheckpoint(found.text)
 	})
 	otherFile := !m.names && slices.ContainsFunc(t[max(verb, 0):], func(found token) bool { return found.is == opaque && len(found.text) > 1 })
 	object := m.names || t.find(modelWords) >= 0 || slices.ContainsFunc(t, func(found token) bool { return hasAny(found, "模型", "权重", "检查点", "모델") })
@@ -109,11 +110,11 @@ func (r *reading) separateMention() {
 
 // checkpointIn returns the last path of a checkpoint in a line, which in a copy is the new one, or "".
 func checkpointIn(line []byte) string {
-	plain := escapeCode.ReplaceAllString(string(line), "")
-	for _, pattern := range []*regexp.Regexp{writtenFile, writtenDir} {
+	plain := escapeCode().ReplaceAllString(string(line), "")
+	for _, pattern := range []*regexp.Regexp{writtenFile(), writtenDir()} {
 		if found := pattern.FindAllString(plain, -1); found != nil {
 			name := strings.TrimRight(found[len(found)-1], ` '",).`+"\t")
-			return text.Slashed(settingName.ReplaceAllString(name, ""))
+			return text.Slashed(settingName().ReplaceAllString(name, ""))
 		}
 	}
 	return ""

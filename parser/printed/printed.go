@@ -11,10 +11,10 @@ import (
 	"io"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/parser/internal/rows"
 	"github.com/podium-ml/podium/parser/internal/text"
 	"github.com/podium-ml/podium/series"
@@ -34,9 +34,9 @@ const (
 var (
 	// consoleName is how consoles are saved: train.log, nohup.out, train.log.1, log.rank0, stdout and train_output,
 	// and by schedulers job.o4711, job.o4711.2 and out.job.4711.
-	consoleName = regexp.MustCompile(`(?i)(?:\.|^|[_-])(?:log|out|err|output|stdout|stderr)(?:[._-](?:rank)?\d+)*$|\.[oe]\d{3,}(?:[.-]\d+)?$|^(?:log|out|err|output|stdout|stderr)[._-].*[._-]\d{3,}$`)
+	consoleName = lazy.Regexp(`(?i)(?:\.|^|[_-])(?:log|out|err|output|stdout|stderr)(?:[._-](?:rank)?\d+)*$|\.[oe]\d{3,}(?:[.-]\d+)?$|^(?:log|out|err|output|stdout|stderr)[._-].*[._-]\d{3,}$`)
 	// toolLog is what trackers log about themselves.
-	toolLog = regexp.MustCompile(`wandb/(?:.*/)?debug(?:-internal|-core|-cli[^/]*)?\.log$`)
+	toolLog = lazy.Regexp(`wandb/(?:.*/)?debug(?:-internal|-core|-cli[^/]*)?\.log$`)
 )
 
 // Match reports whether a file is worth a look.
@@ -48,12 +48,12 @@ func Match(name string) bool {
 		// Most of a large folder is passed over here, which is quicker than the expression.
 		return false
 	}
-	return consoleName.MatchString(path.Base(name)) && !toolLog.MatchString(name)
+	return consoleName().MatchString(path.Base(name)) && !toolLog().MatchString(name)
 }
 
 // namedAsPrinted reports whether a file's name promises a log.
 func namedAsPrinted(name string) bool {
-	return consoleName.MatchString(path.Base(name)) || text.NamedAsLog(name) && text.Extension(name) == ".txt"
+	return consoleName().MatchString(path.Base(name)) || text.NamedAsLog(name) && text.Extension(name) == ".txt"
 }
 
 // Parse reads a printed log. It returns several logs where the lines count folds.

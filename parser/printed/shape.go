@@ -1,10 +1,10 @@
 package printed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/rows"
 )
@@ -334,11 +334,11 @@ func (r *reading) readValue(i int, l label) int {
 	return i
 }
 
-var splitNames = regexp.MustCompile(`\(?(\pL+)/(\pL+)\)?`)
+var splitNames = lazy.Regexp(`\(?(\pL+)/(\pL+)\)?`)
 
 // splitPair returns the two labels in "loss (train/val)".
 func splitPair(name string) (first, second []string, ok bool) {
-	found := splitNames.FindStringSubmatch(name)
+	found := splitNames().FindStringSubmatch(name)
 	if found == nil || !metric.IsSplitWord(strings.ToLower(found[1])) || !metric.IsSplitWord(strings.ToLower(found[2])) {
 		return nil, nil, false
 	}
@@ -353,7 +353,7 @@ func (r *reading) finish(skeleton string) {
 		slices.ContainsFunc(r.tokens, func(t token) bool {
 			return t.is == word && (metric.Describe(t.text).Loss || rows.Describe(t.text).Role.Counts())
 		})
-	if slices.ContainsFunc(r.tokens, isSample) || referenceMark.MatchString(skeleton) {
+	if slices.ContainsFunc(r.tokens, isSample) || referenceMark().MatchString(skeleton) {
 		r.fields = nil
 	}
 	// "Train loss: 0.3, accuracy: 0.9" often gives the validation's accuracy, unless that is named as well.
@@ -384,7 +384,7 @@ func (r *reading) nameBareCounts() {
 }
 
 // referenceMark heads the score that the real data gets, which is not the model's.
-var referenceMark = regexp.MustCompile(`\[(?i:ground[ _]truth|gt|real)\]`)
+var referenceMark = lazy.Regexp(`\[(?i:ground[ _]truth|gt|real)\]`)
 
 // isSample tells the name of an image or a sound, whose score is not the model's.
 func isSample(t token) bool {

@@ -123,8 +123,8 @@ func traitsOf(text string) traits {
 	add(endsPhrase, strings.ContainsAny(text[max(len(text)-1, 0):], ",;|"))
 	add(needsWhole, strings.ContainsRune(text, markBar) || speaksOfSaving(text))
 	bare := strings.TrimRight(text, `'",;:)]`)
-	add(namesFile, fileExtension.MatchString(path.Ext(bare)))
-	add(needsWhole, weightsFile.MatchString(path.Ext(bare)))
+	add(namesFile, fileExtension().MatchString(path.Ext(bare)))
+	add(needsWhole, weightsFile().MatchString(path.Ext(bare)))
 	for _, word := range metric.Words(text) {
 		meaning, counts := metric.Describe(word), rows.Describe(word).Role.Counts()
 		add(holdsWord, true)

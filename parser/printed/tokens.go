@@ -1,12 +1,12 @@
 package printed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/text"
 )
@@ -74,9 +74,9 @@ var (
 	// unitWords may stand apart from their number.
 	unitWords = metric.SetOf("s ms us sec secs seconds min mins minutes h hr hrs hours db mb gb mib gib it/s s/it % 秒")
 
-	fileName = regexp.MustCompile(`(?i)[^\s'"(\[,:|]*[^\s'"(\[,:|=](?:` + text.WeightsExtension + `|` + otherExtension + `)\b(?::\x01|\[?(?: |line:)\x01[\])])?`)
+	fileName = lazy.Regexp(`(?i)[^\s'"(\[,:|]*[^\s'"(\[,:|=](?:` + text.WeightsExtension + `|` + otherExtension + `)\b(?::\x01|\[?(?: |line:)\x01[\])])?`)
 	// fileExtension is much quicker than fileName, and finds all that it does.
-	fileExtension = regexp.MustCompile(`(?i)(?:` + text.WeightsExtension + `|` + otherExtension + `)\b`)
+	fileExtension = lazy.Regexp(`(?i)(?:` + text.WeightsExtension + `|` + otherExtension + `)\b`)
 )
 
 const otherExtension = `\.(?:py|png|jpe?g|bmp|tiff?|wav|gz|csv|json|txt|log|ya?ml|np[yz])`
@@ -84,8 +84,8 @@ const otherExtension = `\.(?:py|png|jpe?g|bmp|tiff?|wav|gz|csv|json|txt|log|ya?m
 // tokenize cuts a skeleton into tokens. It leaves out what a logger put in front, but not what stands between.
 func tokenize(skeleton string) tokens {
 	var files [][]int
-	if fileExtension.MatchString(skeleton) {
-		files = fileName.FindAllStringIndex(skeleton, -1)
+	if fileExtension().MatchString(skeleton) {
+		files = fileName().FindAllStringIndex(skeleton, -1)
 	}
 	var all tokens
 	for i, slot := 0, 0; i < len(skeleton); {

@@ -4,11 +4,11 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/rows"
 	"github.com/podium-ml/podium/parser/internal/text"
@@ -23,7 +23,7 @@ const (
 
 // yoloRow is a row of the results.txt that YOLOv5 and YOLOv7 write without a header.
 var (
-	yoloRow   = regexp.MustCompile(`^\s*\d+/\d+\s+[\d.]+G(\s+\S+){13}\s*$`)
+	yoloRow   = lazy.Regexp(`^\s*\d+/\d+\s+[\d.]+G(\s+\S+){13}\s*$`)
 	yoloNames = strings.Fields(`epoch gpu_mem train/box_loss train/obj_loss train/cls_loss train/total_loss labels img_size
 		metrics/precision metrics/recall metrics/mAP_0.5 metrics/mAP_0.5:0.95 val/box_loss val/obj_loss val/cls_loss`)
 )
@@ -112,7 +112,7 @@ func describe(names []string) []*rows.Column {
 
 // sniff finds the header and the dialect in a file's first lines.
 func sniff(name string, head []string) (dialect, error) {
-	if len(head) > 0 && yoloRow.MatchString(head[0]) {
+	if len(head) > 0 && yoloRow().MatchString(head[0]) {
 		return dialect{separator: ' ', decimals: rows.PointDecimals, names: yoloNames}, nil
 	}
 	// A header with a step or an epoch is the surer one, so a title that names a loss cannot hide it.
@@ -187,21 +187,21 @@ func isHeldOut(column *rows.Column) bool {
 
 // These are what a printed line has and a column's name has not.
 var (
-	timeOfDay      = regexp.MustCompile(`\d:\d\d:\d\d`)
-	halfTuple      = regexp.MustCompile(`^\(\w+,$|\w \(\w+$`)
-	labelledNumber = regexp.MustCompile(`[:= ]-?\d+\.\d|[:=] *\d|(?i:epoch|step|iter)\W+\d`)
+	timeOfDay      = lazy.Regexp(`\d:\d\d:\d\d`)
+	halfTuple      = lazy.Regexp(`^\(\w+,$|\w \(\w+$`)
+	labelledNumber = lazy.Regexp(`[:= ]-?\d+\.\d|[:=] *\d|(?i:epoch|step|iter)\W+\d`)
 )
 
 // areNames tells names from a line such as "epoch 1 loss 0.5".
 func areNames(fields []string) bool {
-	if slices.ContainsFunc(fields, timeOfDay.MatchString) || slices.ContainsFunc(fields, halfTuple.MatchString) {
+	if slices.ContainsFunc(fields, timeOfDay().MatchString) || slices.ContainsFunc(fields, halfTuple().MatchString) {
 		return false
 	}
 	numbers, labelled := 0, 0
 	for _, field := range fields {
 		if isPosition(field) {
 			numbers++
-		} else if labelledNumber.MatchString(field) && !strings.Contains(field, ".95") {
+		} else if labelledNumber().MatchString(field) && !strings.Contains(field, ".95") {
 			labelled++
 		}
 	}

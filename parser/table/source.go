@@ -3,9 +3,9 @@ package table
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/parser/internal/text"
 )
 
@@ -20,7 +20,7 @@ type source struct {
 
 func (s source) lines() []string { return text.HeadLines(s.head, s.whole) }
 
-var counterName = regexp.MustCompile(`(?i)\b(epoch|step|iter)`)
+var counterName = lazy.Regexp(`(?i)\b(epoch|step|iter)`)
 
 // open reads a file's head: more than usual where a log's first lines are too wide for that.
 func open(name string, file *io.SectionReader) (s source, err error) {
@@ -29,7 +29,7 @@ func open(name string, file *io.SectionReader) (s source, err error) {
 	for size := int64(text.HeadSize); ; size *= 16 {
 		s.head, s.whole, err = text.Head(file, size)
 		if err != nil || s.whole || size >= text.MaxLine || len(s.lines()) >= enoughLines ||
-			strings.HasPrefix(s.head, "[") || !counterName.MatchString(s.head[:min(len(s.head), nameWithin)]) {
+			strings.HasPrefix(s.head, "[") || !counterName().MatchString(s.head[:min(len(s.head), nameWithin)]) {
 			return s, err
 		}
 	}

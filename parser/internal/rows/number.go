@@ -3,11 +3,11 @@ package rows
 import (
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/parser/internal/text"
 )
 
@@ -26,14 +26,14 @@ var (
 	errAmbiguous = errors.New("could be a fraction or a number of thousands; save the file with decimal points and without thousands separators")
 
 	// grouped matches digits in threes, as in 1,234 or 12.345.678, with an optional fraction.
-	groupedByComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
-	groupedByPoint = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
-	pointFraction  = regexp.MustCompile(`^[-+]?[\d,]*\.\d+([eE][-+]?\d+)?$`)
-	commaFraction  = regexp.MustCompile(`^[-+]?[\d.]*,\d+([eE][-+]?\d+)?$`)
+	groupedByComma = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+	groupedByPoint = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
+	pointFraction  = lazy.Regexp(`^[-+]?[\d,]*\.\d+([eE][-+]?\d+)?$`)
+	commaFraction  = lazy.Regexp(`^[-+]?[\d.]*,\d+([eE][-+]?\d+)?$`)
 	// wrapped matches what Python prints for a value that was not unpacked: tensor(0.5), [0.5], np.float32(0.5).
-	wrapped = regexp.MustCompile(`^(?:[\w.]+\(|\[)\[?([-+\w.]+)\]?(?:\)|\]|, [a-z].*\))$`)
+	wrapped = lazy.Regexp(`^(?:[\w.]+\(|\[)\[?([-+\w.]+)\]?(?:\)|\]|, [a-z].*\))$`)
 	// counted matches a step or an epoch with words around it: [1/100], Epoch 1, epoch_3, 2 of 10.
-	counted = regexp.MustCompile(`^[\[(]?\s*(?i:(?:epoch|ep|e|step|iter|iteration)[ _:#-]*)?[\[(]?\s*(\d[\d.,]*)\s*(?:(?:/|of)\s*\d+)?[\])]?:?$`)
+	counted = lazy.Regexp(`^[\[(]?\s*(?i:(?:epoch|ep|e|step|iter|iteration)[ _:#-]*)?[\[(]?\s*(\d[\d.,]*)\s*(?:(?:/|of)\s*\d+)?[\])]?:?$`)
 
 	ornaments = strings.NewReplacer(" ", "", "'", "", "\u2019", "", "%", "")
 )
@@ -44,9 +44,9 @@ func plainSpelling(written string) string { return ornaments.Replace(text.Untype
 // Evidence returns the decimal mark that a cell proves, if any.
 func Evidence(cell string) Decimals {
 	switch cell = plainSpelling(cell); {
-	case commaFraction.MatchString(cell) && !groupedByComma.MatchString(cell):
+	case commaFraction().MatchString(cell) && !groupedByComma().MatchString(cell):
 		return CommaDecimals
-	case pointFraction.MatchString(cell) && !groupedByPoint.MatchString(cell):
+	case pointFraction().MatchString(cell) && !groupedByPoint().MatchString(cell):
 		return PointDecimals
 	}
 	return UnknownDecimals
@@ -62,15 +62,15 @@ func (d Decimals) Parse(cell string) (float64, error) {
 	if !strings.ContainsFunc(cell, unicode.IsDigit) && len(cell) > len("-infinity") {
 		return 0, errNotNumber
 	}
-	if inner := wrapped.FindStringSubmatch(cell); inner != nil {
+	if inner := wrapped().FindStringSubmatch(cell); inner != nil {
 		return PointDecimals.Parse(inner[1])
 	}
 	cell = plainSpelling(cell)
 	hasPoint, hasComma := strings.Contains(cell, "."), strings.Contains(cell, ",")
 	switch {
-	case hasPoint && (hasComma || d == CommaDecimals) && groupedByPoint.MatchString(cell):
+	case hasPoint && (hasComma || d == CommaDecimals) && groupedByPoint().MatchString(cell):
 		cell = strings.ReplaceAll(cell, ".", "")
-	case hasComma && d != CommaDecimals && groupedByComma.MatchString(cell):
+	case hasComma && d != CommaDecimals && groupedByComma().MatchString(cell):
 		if d == UnknownDecimals && !hasPoint && strings.Count(cell, ",") == 1 {
 			return 0, errAmbiguous
 		}
@@ -98,7 +98,7 @@ func (d Decimals) Position(cell string) (float64, error) {
 		d = PointDecimals
 	}
 	if strings.ContainsAny(cell, "/:[(eEiIsSf") {
-		if inner := counted.FindStringSubmatch(cell); inner != nil {
+		if inner := counted().FindStringSubmatch(cell); inner != nil {
 			cell = inner[1]
 		}
 	}

@@ -3,9 +3,9 @@ package text
 import (
 	"errors"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 )
 
@@ -60,10 +60,10 @@ func NamedAsOther(name string) bool {
 // WeightsExtension is the regular expression for how the names of checkpoint files end.
 const WeightsExtension = `\.(?:pth\.tar|pth|pt|ckpt|safetensors|h5|hdf5|keras|bin|onnx|pkl|tar|zip|pdparams|th|model|weights|msgpack|nemo|caffemodel)`
 
-var checkpointName = regexp.MustCompile(`(?i)\w` + WeightsExtension + `$|(?:^|[/\\_-])(?:checkpoint|ckpt|epoch|step|iter)[-_=]?\d+[/\\]?$`)
+var checkpointName = lazy.Regexp(`(?i)\w` + WeightsExtension + `$|(?:^|[/\\_-])(?:checkpoint|ckpt|epoch|step|iter)[-_=]?\d+[/\\]?$`)
 
 // IsCheckpoint reports whether text is the path of a checkpoint.
-func IsCheckpoint(text string) bool { return checkpointName.MatchString(text) }
+func IsCheckpoint(text string) bool { return checkpointName().MatchString(text) }
 
 // Slashed returns a path as mentions hold it.
 func Slashed(name string) string {

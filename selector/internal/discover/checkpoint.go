@@ -3,10 +3,10 @@ package discover
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 )
 
@@ -96,7 +96,7 @@ func (f *folder) isCheckpoint(n *Name, hasSiblings, namesRun bool) bool {
 var packagedWeights = []string{"model*.safetensors", "pytorch_model*.bin", "adapter_model.*", "diffusion_pytorch_model*", "tf_model.h5", "flax_model.msgpack"}
 
 // part matches names whose numbers count shards, processes or layers.
-var part = regexp.MustCompile(`(?i)-of-|rank|shard|(^|[^a-z])layer|process|expert|consolidated|distcp$|states?[_.]|^(pytorch_)?model_\d\.(bin|safetensors)$|^(optimizer|scheduler|sampler|custom_checkpoint|text_encoder|tokenizer)|^\d_[A-Z]|_fsdp_`)
+var part = lazy.Regexp(`(?i)-of-|rank|shard|(^|[^a-z])layer|process|expert|consolidated|distcp$|states?[_.]|^(pytorch_)?model_\d\.(bin|safetensors)$|^(optimizer|scheduler|sampler|custom_checkpoint|text_encoder|tokenizer)|^\d_[A-Z]|_fsdp_`)
 
 // IsPart reports whether a file is one process's share of a model or an optimizer.
 func IsPart(file string) bool { return strings.Contains(path.Base(file), "rank") }
@@ -118,7 +118,7 @@ func (f *folder) holdsCounted(outer *Name) bool {
 		if nicknames[nicknameOf(Words(stem))] = true; nicknames[Best] && nicknames[Last] {
 			return true
 		}
-		if !strings.ContainsAny(stem, "0123456789") || part.MatchString(base) {
+		if !strings.ContainsAny(stem, "0123456789") || part().MatchString(base) {
 			return false
 		}
 		n := ParseName(stem, extension)
@@ -141,7 +141,7 @@ func (f *folder) holdsCounted(outer *Name) bool {
 }
 
 // shardSuffix ends the stem of one of the files that a model is spread over.
-var shardSuffix = regexp.MustCompile(`-\d{5}-of-\d+$|-rank\d+$`)
+var shardSuffix = lazy.Regexp(`-\d{5}-of-\d+$|-rank\d+$`)
 
 // fileCheckpoints groups the files directly in f by stem.
 func (w finder) fileCheckpoints(f *folder) []*Checkpoint {
@@ -196,14 +196,14 @@ func (f *folder) stemOf(base string) (stem, extension string, preference int) {
 		} else if strings.HasSuffix(base, ".onnx_data") {
 			stem = strings.TrimSuffix(base, ".onnx_data")
 		}
-	case tensorFlowPart.MatchString(base):
-		shard := tensorFlowPart.FindStringSubmatch(base)
+	case tensorFlowPart().MatchString(base):
+		shard := tensorFlowPart().FindStringSubmatch(base)
 		stem, extension = shard[1], shard[2]
 	case !strings.ContainsAny(path.Ext(base), "0123456789"):
 		stem, extension = strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)
 	}
 	if strings.Contains(stem, "-of-") || strings.Contains(stem, "-rank") {
-		stem = shardSuffix.ReplaceAllString(stem, "")
+		stem = shardSuffix().ReplaceAllString(stem, "")
 	}
 	return stem, extension, preference
 }

@@ -2,9 +2,9 @@ package discover
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 )
@@ -28,10 +28,10 @@ var (
 )
 
 // tensorFlowPart matches the files of a TensorFlow checkpoint, old and new, and gives their prefix.
-var tensorFlowPart = regexp.MustCompile(`^(.+?)(\.data-\d{5}-of-\d{5}|-\d{5}-of-\d{5})$`)
+var tensorFlowPart = lazy.Regexp(`^(.+?)(\.data-\d{5}-of-\d{5}|-\d{5}-of-\d{5})$`)
 
 // bareCheckpoint matches the names that people give to checkpoints without an extension.
-var bareCheckpoint = regexp.MustCompile(`(?i)^(checkpoint|ckpt|model|params|weights|epoch|step|iter)[a-z_.-]*\d[\d_-]*$`)
+var bareCheckpoint = lazy.Regexp(`(?i)^(checkpoint|ckpt|model|params|weights|epoch|step|iter)[a-z_.-]*\d[\d_-]*$`)
 
 // splitExtension parts a weights file's name. The extension is "" for any other file.
 func splitExtension(base string) (stem, extension string, preference int) {
@@ -50,7 +50,7 @@ func splitExtension(base string) (stem, extension string, preference int) {
 func HoldsWeights(base string) bool {
 	stem, extension, _ := splitExtension(base)
 	if extension == "" {
-		return strings.Contains(base, "-of-") && tensorFlowPart.MatchString(base) || path.Ext(base) == "" && bareCheckpoint.MatchString(base)
+		return strings.Contains(base, "-of-") && tensorFlowPart().MatchString(base) || path.Ext(base) == "" && bareCheckpoint().MatchString(base)
 	}
 	if dataExtensions[strings.ToLower(extension)] {
 		words := Words(stem)

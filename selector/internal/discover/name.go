@@ -1,13 +1,13 @@
 package discover
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 )
 
@@ -53,11 +53,11 @@ type Number struct {
 }
 
 var (
-	clashSuffix = regexp.MustCompile(`.(-v(\d+))$`)
+	clashSuffix = lazy.Regexp(`.(-v(\d+))$`)
 	// hashSuffix ends the names of published weights.
-	hashSuffix = regexp.MustCompile(`-[0-9a-f]{8}$`)
+	hashSuffix = lazy.Regexp(`-[0-9a-f]{8}$`)
 	// timestamp also matches a long id, which tells as little about the step.
-	timestamp = regexp.MustCompile(`[0-9a-f]{24,}|20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T +]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?`)
+	timestamp = lazy.Regexp(`[0-9a-f]{24,}|20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T +]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?`)
 )
 
 // mostNames bounds the whole names that are remembered. It is more than one run of a sweep has.
@@ -79,7 +79,7 @@ func (known nameParser) parse(stem, extension string) Name {
 	}
 	n := Name{Stem: stem}
 	if strings.EqualFold(extension, ".ckpt") {
-		if clash := clashSuffix.FindStringSubmatch(stem); clash != nil {
+		if clash := clashSuffix().FindStringSubmatch(stem); clash != nil {
 			n.Version, _ = strconv.Atoi(clash[2])
 			n.Stem = strings.TrimSuffix(stem, clash[1])
 		}
@@ -119,12 +119,12 @@ func (known nameParser) parse(stem, extension string) Name {
 func (n *Name) findNumbers() {
 	var times [][]int
 	if countDigits(n.Stem) >= len("20240101") {
-		times = slices.DeleteFunc(timestamp.FindAllStringIndex(n.Stem, -1), func(at []int) bool {
+		times = slices.DeleteFunc(timestamp().FindAllStringIndex(n.Stem, -1), func(at []int) bool {
 			return digitAt(n.Stem, at[0]-1) || digitAt(n.Stem, at[1]) || at[0] > 1 && n.Stem[at[0]-1] == '.' && digitAt(n.Stem, at[0]-2) ||
 				stepWords[wordBefore(n.Stem, at[0])] || strings.HasPrefix(n.Stem[at[1]:], "_steps")
 		})
 	}
-	if at := strings.LastIndex(n.Stem, "-"); times == nil && len(n.Stem)-at == len("-0676ba61") && hashSuffix.MatchString(n.Stem) && strings.ContainsAny(n.Stem[at:], "abcdf") {
+	if at := strings.LastIndex(n.Stem, "-"); times == nil && len(n.Stem)-at == len("-0676ba61") && hashSuffix().MatchString(n.Stem) && strings.ContainsAny(n.Stem[at:], "abcdf") {
 		times = [][]int{{at + 1, len(n.Stem)}}
 	}
 	done := 0

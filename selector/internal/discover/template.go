@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 )
 
@@ -20,13 +21,13 @@ type Template struct {
 	loose bool
 }
 
-var placeholder = regexp.MustCompile(`\{(model|name|run|step|epoch|value)(?::0?(\d{1,2})d?)?\}|\{[^{}]*\}|\*`)
+var placeholder = lazy.Regexp(`\{(model|name|run|step|epoch|value)(?::0?(\d{1,2})d?)?\}|\{[^{}]*\}|\*`)
 
 // Compile reads a name pattern such as {model}_s{step}.pth.
 func Compile(text string) *Template {
 	var pattern strings.Builder
 	done := 0
-	for _, at := range placeholder.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(text, -1) {
 		pattern.WriteString(regexp.QuoteMeta(text[done:at[0]]))
 		done = at[1]
 		switch field, width := submatch(text, at, 1), submatch(text, at, 2); field {
@@ -49,7 +50,7 @@ func Compile(text string) *Template {
 	if err != nil {
 		return nil
 	}
-	return &Template{pattern: compiled, literals: placeholder.Split(strings.ToLower(text), -1), loose: strings.HasPrefix(text, "*{")}
+	return &Template{pattern: compiled, literals: placeholder().Split(strings.ToLower(text), -1), loose: strings.HasPrefix(text, "*{")}
 }
 
 func submatch(text string, at []int, group int) string {
@@ -113,8 +114,8 @@ func (t *Template) Match(n *Name) (Pins, bool) {
 
 // Fill writes fields into a template. Those that are not known become *.
 func Fill(text, model string, numbers map[string]int64) string {
-	filled := placeholder.ReplaceAllStringFunc(text, func(field string) string {
-		parts := placeholder.FindStringSubmatch(field)
+	filled := placeholder().ReplaceAllStringFunc(text, func(field string) string {
+		parts := placeholder().FindStringSubmatch(field)
 		if number, ok := numbers[parts[1]]; ok {
 			width, _ := strconv.Atoi(parts[2])
 			return fmt.Sprintf("%0*d", width, number)

@@ -2,11 +2,11 @@ package discover
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 )
 
@@ -24,8 +24,8 @@ const (
 )
 
 var (
-	unfinishedName = regexp.MustCompile(`(?i)checkpoint-tmp|^tmp-checkpoint|[-_.](tmp|temp|part|partial|incomplete|unfinished)$`)
-	shardOf        = regexp.MustCompile(`^(.*?)\d+-of-(\d+)|^(.*world_size_(\d+))_rank_\d+`)
+	unfinishedName = lazy.Regexp(`(?i)checkpoint-tmp|^tmp-checkpoint|[-_.](tmp|temp|part|partial|incomplete|unfinished)$`)
+	shardOf        = lazy.Regexp(`^(.*?)\d+-of-(\d+)|^(.*world_size_(\d+))_rank_\d+`)
 	resumeState    = trainer.Gather(func(t *trainer.Trainer) []trainer.Resume { return t.Resume })
 )
 
@@ -41,7 +41,7 @@ func (c *Checkpoint) finished(parent *folder) *Checkpoint {
 	if lacksShard(c.without(c.Weights, nil)) {
 		c.Defect = MissingShard
 	}
-	if _, marked := slices.BinarySearch(parent.files, c.Name.Stem+"-unfinished"); marked || c.Folder && unfinishedName.MatchString(c.Name.Stem) {
+	if _, marked := slices.BinarySearch(parent.files, c.Name.Stem+"-unfinished"); marked || c.Folder && unfinishedName().MatchString(c.Name.Stem) {
 		c.Defect = Unfinished
 	}
 	return c
@@ -58,7 +58,7 @@ func lacksShard(files []string) bool {
 		if !strings.Contains(file, "-of-") && !strings.Contains(file, "world_size_") {
 			continue
 		}
-		if found := shardOf.FindStringSubmatch(path.Base(file)); found != nil {
+		if found := shardOf().FindStringSubmatch(path.Base(file)); found != nil {
 			of, _ := strconv.Atoi(found[2] + found[4])
 			counts[set{path.Dir(file) + found[1] + found[3] + path.Ext(strings.TrimRight(file, "0123456789-of")), of}]++
 		}

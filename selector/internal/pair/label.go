@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector/internal/discover"
 )
 
@@ -39,12 +40,12 @@ const (
 )
 
 var (
-	times = []*regexp.Regexp{
-		regexp.MustCompile(`(?:20\d\d|\b\d\d)[-_.]?(?P<month>[01]\d)[-_.]?(?P<day>[0-3]\d)` + clock),
-		regexp.MustCompile(`(?P<day>[0-3]\d)[-_ ]?` + monthName + `[-_ ]?20\d\d` + clock),
-		regexp.MustCompile(monthName + `[-_ ]?(?P<day>[0-3]\d)(?:[-_ ]20\d\d)?` + clock),
+	times = []func() *regexp.Regexp{
+		lazy.Regexp(`(?:20\d\d|\b\d\d)[-_.]?(?P<month>[01]\d)[-_.]?(?P<day>[0-3]\d)` + clock),
+		lazy.Regexp(`(?P<day>[0-3]\d)[-_ ]?` + monthName + `[-_ ]?20\d\d` + clock),
+		lazy.Regexp(monthName + `[-_ ]?(?P<day>[0-3]\d)(?:[-_ ]20\d\d)?` + clock),
 	}
-	id = regexp.MustCompile(`[0-9a-f]{24,}`)
+	id = lazy.Regexp(`[0-9a-f]{24,}`)
 )
 
 func labelOfSegment(segment string) label {
@@ -53,11 +54,11 @@ func labelOfSegment(segment string) label {
 		l.tokens = []string{"=" + key}
 	}
 	for _, pattern := range times {
-		if found := pattern.FindStringSubmatch(segment); found != nil && l.when == 0 && !id.MatchString(segment) {
-			l.when, segment = secondsIntoYear(pattern, found), strings.Replace(segment, found[0], "_", 1)
+		if found := pattern().FindStringSubmatch(segment); found != nil && l.when == 0 && !id().MatchString(segment) {
+			l.when, segment = secondsIntoYear(pattern(), found), strings.Replace(segment, found[0], "_", 1)
 		}
 	}
-	for _, found := range id.FindAllString(segment, -1) {
+	for _, found := range id().FindAllString(segment, -1) {
 		l.tokens, segment = append(l.tokens, "="+found), strings.Replace(segment, found, "_", 1)
 	}
 	words := discover.Words(segment)

@@ -157,7 +157,7 @@ func (p *pairer) newShelf(folder string, logs []*training.Training) *shelf {
 		}
 		for _, mention := range t.Runs[0].Mentions {
 			// A tracker keeps a model in a folder that is named by an id.
-			segments = append(segments, id.FindAllString(mention.Name, -1)...)
+			segments = append(segments, id().FindAllString(mention.Name, -1)...)
 		}
 		l := p.labeller.of(append(segments, t.Runs[0].Title)...)
 		for _, token := range append(slices.Clip(l.tokens), "!"+strings.ToLower(t.FolderName(p.root))) {

@@ -3,11 +3,11 @@ package training
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -27,8 +27,8 @@ type seat struct {
 }
 
 var (
-	hparamsFolder = regexp.MustCompile(`^\d{10}\.\d+$`)
-	processNumber = regexp.MustCompile(`(?i)[-_.]?(?:rank|gpu|worker|proc|process)[-_]?(\d{1,4})`)
+	hparamsFolder = lazy.Regexp(`^\d{10}\.\d+$`)
+	processNumber = lazy.Regexp(`(?i)[-_.]?(?:rank|gpu|worker|proc|process)[-_]?(\d{1,4})`)
 )
 
 // Group joins runs into trainings. These are sorted by name, and none is empty.
@@ -89,7 +89,7 @@ func seatOf(run *series.Run, splitDirs map[string]bool) seat {
 	case traits.Whole:
 		return seat{home: run.Name(), split: metric.Unstated}
 	case !traits.SplitFolders:
-	case hparamsFolder.MatchString(base):
+	case hparamsFolder().MatchString(base):
 		return seat{home: path.Dir(dir), split: metric.Unstated}
 	case len(run.Series) == 1:
 		// add_scalars gives each line a folder named after the tag.
@@ -127,8 +127,8 @@ func seatOf(run *series.Run, splitDirs map[string]bool) seat {
 func seatProcesses(seats map[*series.Run]seat) {
 	numbers := map[string]map[int]bool{}
 	for _, s := range seats {
-		if found := processNumber.FindStringSubmatch(s.home); found != nil {
-			home := processNumber.ReplaceAllString(s.home, "")
+		if found := processNumber().FindStringSubmatch(s.home); found != nil {
+			home := processNumber().ReplaceAllString(s.home, "")
 			if numbers[home] == nil {
 				numbers[home] = map[int]bool{}
 			}
@@ -140,7 +140,7 @@ func seatProcesses(seats map[*series.Run]seat) {
 		if len(numbers) == 0 {
 			return
 		}
-		home := processNumber.ReplaceAllString(s.home, "")
+		home := processNumber().ReplaceAllString(s.home, "")
 		if seen := numbers[home]; home != s.home && len(seen) > 1 && seen[0] && seen[len(seen)-1] && !seen[len(seen)] {
 			s.home, s.process = home, true
 			seats[run] = s
