@@ -66,7 +66,7 @@ func testUnderWasm() error {
 		return err
 	}
 	runner := fmt.Sprintf("'%s' '%s'", tuner, filepath.Join(root, "lib", "wasm", "go_js_wasm_exec"))
-	return run(wasmEnv, "go", append([]string{"test", "-exec", runner}, corePackages...)...)
+	return run(wasmEnv, "go", append([]string{"test", "-exec", runner, "./wasm"}, corePackages...)...)
 }
 
 var servedTest = regexp.MustCompile(`^(main|handover|viewer.*)\.test\.js$`)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 	"syscall/js"
 )
 
@@ -18,24 +19,33 @@ type settled struct {
 	ok    bool
 }
 
-var (
-	waiting  = map[int]chan settled{}
-	lastWait int
-	// settle serves every promise, since making a function for JavaScript is dear.
-	settle = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		for outcome := range slices.Chunk(args, 3) {
-			waiting[outcome[0].Int()] <- settled{outcome[2], outcome[1].Bool()}
-		}
-		return nil
-	})
-)
+// waits holds a channel for each promise, by its number. There is one thread, but a collection may switch goroutines anywhere.
+var waits = struct {
+	sync.Mutex
+	last    int
+	waiting map[int]chan settled
+}{waiting: map[int]chan settled{}}
+
+// settle serves every promise, since making a function for JavaScript is dear.
+var settle = js.FuncOf(func(_ js.Value, args []js.Value) any {
+	waits.Lock()
+	defer waits.Unlock()
+	for outcome := range slices.Chunk(args, 3) {
+		id := outcome[0].Int()
+		waits.waiting[id] <- settled{outcome[2], outcome[1].Bool()}
+		delete(waits.waiting, id)
+	}
+	return nil
+})
 
 // await blocks the goroutine until a promise settles.
 func await(promise js.Value) (js.Value, error) {
-	lastWait++
-	id, done := lastWait, make(chan settled, 1)
-	waiting[id] = done
-	defer delete(waiting, id)
+	done := make(chan settled, 1)
+	waits.Lock()
+	waits.last++
+	id := waits.last
+	waits.waiting[id] = done
+	waits.Unlock()
 	host.Call("watch", promise, id, settle)
 	result := <-done
 	if !result.ok {
