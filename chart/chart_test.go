@@ -138,9 +138,9 @@ func TestSmoothingIsOffForSparseCurvesUnlessAskedFor(t *testing.T) {
 func TestAxes(t *testing.T) {
 	run := logged(".", tags{"loss": {4, 0, 2, 1}, "epoch": {0, 0, 1, 1}})
 	for want, change := range map[string]func(*chart.Curves){
-		"by epoch [-0.5 4 0 0 0.5 2 1 1] []":                                      func(f *chart.Curves) { f.Axis = chart.Epoch },
-		"by relative time [0 4 10 0 20 2 30 1] []":                                func(f *chart.Curves) { f.Axis = chart.Relative },
-		"by wall time [1000 4 1010 0 1020 2 1030 1] []":                           func(f *chart.Curves) { f.Axis = chart.Wall },
+		"by epoch [-0.5 4 0 0 0.5 2 1 1] []":                                                    func(f *chart.Curves) { f.Axis = chart.Epoch },
+		"by relative time [0 4 10 0 20 2 30 1] []":                                              func(f *chart.Curves) { f.Axis = chart.Relative },
+		"by wall time [1000 4 1010 0 1020 2 1030 1] []":                                         func(f *chart.Curves) { f.Axis = chart.Wall },
 		"by step, log x, log y [1 4 2 0 3 2 4 1] [Log y has no place for values of 0 or less.]": func(f *chart.Curves) { f.LogX, f.LogY = true, true },
 		"by step [1 5] [b has no epoch for this tag, so x is the step.]": func(f *chart.Curves) {
 			*f = curves("a", logged("b", tags{"a": {5}}))

@@ -51,6 +51,31 @@ for (const browser of ["chromium", "firefox"]) {
       await assertReadAsByTheCLI(await shared.ranked(folder), folder);
     });
 
+    it("gets every point of a long log from several streams, when one is too slow", async () => {
+      const slowDown = `const { stream } = Blob.prototype, { read } = ReadableStreamBYOBReader.prototype;
+        Blob.prototype.stream = function () {
+          new BroadcastChannel("test").postMessage("opened");
+          return stream.call(this);
+        };
+        let reads = 0;
+        ReadableStreamBYOBReader.prototype.read = async function (view) {
+          if (++reads < 20) await new Promise((later) => setTimeout(later, 100));
+          return read.call(this, view);
+        };`;
+      const note = prose(0, "notes", "x".repeat(200_001));
+      const records = range(900).flatMap((i) => [note, ...range(70).map((j) => scalar(70 * i + j, "loss", j))]);
+      const folder = folderOf({ [LOG]: Buffer.concat(records) });
+      const tab = await shared.tab(inWorker(slowDown));
+      await tab.page.evaluate(() => {
+        Object.assign(window, { opened: 0, channel: new BroadcastChannel("test") });
+        window.channel.onmessage = () => window.opened++;
+      });
+      await tab.drop(folder);
+      await assertReadAsByTheCLI(tab, folder);
+      // The first stream, and two rounds of four.
+      assert.equal(await tab.page.evaluate(() => window.opened), 9);
+    });
+
     it("keeps small logs apart when one has grown since it was picked", async () => {
       const folder = folderOf(sweepOf(12));
       const tab = await shared.tab();
