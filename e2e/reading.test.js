@@ -54,7 +54,7 @@ for (const browser of ["chromium", "firefox"]) {
     it("gets every point of a long log from several streams, when one is too slow", async () => {
       const slowDown = `const { stream } = Blob.prototype, { read } = ReadableStreamBYOBReader.prototype;
         Blob.prototype.stream = function () {
-          new BroadcastChannel("test").postMessage("opened");
+          if (this.size > 1e6) new BroadcastChannel("test").postMessage("opened");
           return stream.call(this);
         };
         let reads = 0;
