@@ -5,6 +5,8 @@ import type { Rows, Table } from "../protocol";
 
 /** Rows kept above the view, and the step in which the window moves. */
 const MARGIN = 6;
+/** Rows stand for this many milliseconds before the rest is asked for, which would hold up the chart or the next change. */
+const REST = 80;
 
 /** A table of which Go sends only the rows around those in view. They all have one height. */
 export function ScrollTable<T>(props: {
@@ -33,7 +35,9 @@ export function ScrollTable<T>(props: {
     else askForRows();
   }, [rows.first]);
   useEffect(() => {
-    if (props.unfinished) void scroll(props.table, rows.first);
+    if (!props.unfinished) return;
+    const timer = setTimeout(() => scroll(props.table, rows.first), REST);
+    return () => clearTimeout(timer);
   }, [rows]);
   const height = (count: number): { height: string } => ({ height: `${count * rowHeight}px` });
   return (
