@@ -5,17 +5,10 @@ import (
 	"path"
 
 	"github.com/podium-ml/podium/parser"
-	"github.com/podium-ml/podium/series"
 )
 
 // mostAlike is how many files of one kind a folder may hold before it is taken for a data set, unless they are named as logs.
 const mostAlike = 200
-
-// isHomeMade reports whether a format is a text or a table of the user's own, which only reading tells from data.
-func isHomeMade(format series.Format) bool {
-	traits := format.Traits()
-	return !traits.Tracker && !traits.Whole && format != series.Config
-}
 
 // crowd is more than mostAlike files. Only its sample is read to begin with.
 type crowd []*file

@@ -171,3 +171,9 @@ func (f *file) companionStamp() stamp {
 	}
 	return stamp{}
 }
+
+// isHomeMade reports whether a format is a text or a table of the user's own, which only reading tells from data.
+func isHomeMade(format series.Format) bool {
+	traits := format.Traits()
+	return !traits.Tracker && !traits.Whole && format != series.Config
+}

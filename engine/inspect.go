@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 	"github.com/podium-ml/podium/weights"
 )
@@ -18,27 +17,6 @@ type inspector struct {
 	ctx context.Context //nolint:containedctx // It is that of the call into the selector that is under way.
 	// interrupted says that the catalog was given empty answers, and must be made again.
 	interrupted bool
-}
-
-// join makes the catalog.
-func (v *view) join(ctx context.Context) error {
-	v.inspector.interrupted = false
-	return v.selecting(ctx, func() {
-		v.catalog = selector.Folder{Name: v.folder, Paths: v.withoutOwnTwins(), Runs: v.runs, Inspect: v.inspect}.Catalog()
-	})
-}
-
-// selecting runs calls into the selector, whose looks at files end with the context.
-func (v *view) selecting(ctx context.Context, calls func()) error {
-	if v.inspector.interrupted {
-		if err := v.join(ctx); err != nil {
-			return err
-		}
-	}
-	v.inspector.ctx = ctx
-	calls()
-	v.inspector.ctx = nil
-	return ctx.Err()
 }
 
 // inspect returns what each file shows. A file is looked into once, until it changes.

@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/podium-ml/podium/series"
 )
@@ -141,17 +140,6 @@ func (s *source) telling() []*file {
 		return weights
 	}
 	return s.sorted(func(f *file) bool { return !f.hasLog() })
-}
-
-func (s *source) sorted(keep func(*file) bool) []*file {
-	var files []*file
-	for _, f := range s.files {
-		if keep(f) {
-			files = append(files, f)
-		}
-	}
-	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.name, b.name) })
-	return files
 }
 
 // column returns a tag's points from all stretches of a file.

@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"context"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"time"
 )
 
 // source is an added folder, or one entry of a list of loose files. Once a workspace uses it, only what is known of its files changes.
@@ -92,20 +90,13 @@ func (s *source) settle(id int, mount string) {
 	}
 }
 
-// list finds the files of a source's folders, with a note for each part that could not be read.
-// What is known of them is copied.
-func (w *Workspace) list(ctx context.Context, s *source, known map[string]*file) error {
-	surveys := s.surveys
-	s.files, s.notes, s.surveys = map[string]*file{}, nil, map[string]*survey{}
-	for _, folder := range s.folders {
-		l := &lister{w: w, source: s, folder: folder, known: known, started: time.Now()}
-		if err := l.walk(ctx, subfolder{name: "."}); err != nil {
-			return err
-		}
-		if err := (opener{lister: l, earlier: surveys}).openArchives(ctx); err != nil {
-			return err
+func (s *source) sorted(keep func(*file) bool) []*file {
+	var files []*file
+	for _, f := range s.files {
+		if keep(f) {
+			files = append(files, f)
 		}
 	}
-	slices.SortStableFunc(s.notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
-	return nil
+	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.name, b.name) })
+	return files
 }
