@@ -37,3 +37,5 @@ func (s *Session) clearedText() string {
 	}
 	return ""
 }
+
+func (s *Session) chosenByHand() bool { return len(s.Settings.Picks) > 0 || s.Settings.Manifest != nil }

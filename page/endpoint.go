@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/engine"
 )
 
 // Endpoint answers the calls of one browser tab from its session. It is safe for concurrent use.
@@ -134,4 +136,28 @@ func (s *scope) cancel() {
 	if s.stop != nil {
 		s.stop()
 	}
+}
+
+// Explain words the failure of a call or a download, with the way out that this kind of session has. A Cancel gives "".
+func (e *Endpoint) Explain(err error) string {
+	if errors.Is(err, context.Canceled) {
+		return ""
+	}
+	text := Explain(err)
+	if _, changed := errors.AsType[*engine.ChangedError](err); changed {
+		e.Use(func(s *Session) {
+			text = strings.TrimSuffix(text, ".") + ", so nothing was handed over. " + s.howToReadAgain()
+		})
+	}
+	return text
+}
+
+func (s *Session) howToReadAgain() string {
+	switch {
+	case s.Settings.Live:
+		return "The ranking follows the folder: look at it again, and then try once more."
+	case s.served():
+		return "Switch Follow on to rank what is new."
+	}
+	return "Choose or drop the folder again."
 }

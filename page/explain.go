@@ -1,7 +1,6 @@
 package page
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -9,30 +8,6 @@ import (
 	"github.com/podium-ml/podium/average/mean"
 	"github.com/podium-ml/podium/engine"
 )
-
-// Explain words the failure of a call or a download, with the way out that this kind of session has. A Cancel gives "".
-func (e *Endpoint) Explain(err error) string {
-	if errors.Is(err, context.Canceled) {
-		return ""
-	}
-	text := Explain(err)
-	if _, changed := errors.AsType[*engine.ChangedError](err); changed {
-		e.Use(func(s *Session) {
-			text = strings.TrimSuffix(text, ".") + ", so nothing was handed over. " + s.howToReadAgain()
-		})
-	}
-	return text
-}
-
-func (s *Session) howToReadAgain() string {
-	switch {
-	case s.Settings.Live:
-		return "The ranking follows the folder: look at it again, and then try once more."
-	case s.served():
-		return "Switch Follow on to rank what is new."
-	}
-	return "Choose or drop the folder again."
-}
 
 // Explain puts an error into a sentence for the screen.
 func Explain(err error) string {

@@ -2,13 +2,10 @@ package page
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
-	"github.com/podium-ml/podium/selector"
 )
 
 // Gallery is a tab of cards.
@@ -52,10 +49,4 @@ func (s *Session) gallery(title string, cards []Card) Gallery {
 		g.Sections = append(g.Sections, Section{cmp.Or(prefix, title), byPrefix[prefix]})
 	}
 	return g
-}
-
-func naturalKeys[V any](m map[string]V) []string {
-	keys := slices.Sorted(maps.Keys(m))
-	slices.SortStableFunc(keys, selector.NaturalCompare)
-	return keys
 }

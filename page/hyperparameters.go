@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/podium-ml/podium/engine"
@@ -104,4 +105,10 @@ func (h *hyperparameters) meets(t *selector.Training, conditions []Condition) bo
 			return order != 0
 		}
 	})
+}
+
+func naturalKeys[V any](m map[string]V) []string {
+	keys := slices.Sorted(maps.Keys(m))
+	slices.SortStableFunc(keys, selector.NaturalCompare)
+	return keys
 }

@@ -1,8 +1,6 @@
 package page
 
 import (
-	"context"
-
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -43,15 +41,4 @@ func (s *Session) reading() LogReading {
 	}
 	view.Offered = len(view.Excerpts) > 0 || view.Pattern != "" || !s.hasCurve()
 	return view
-}
-
-// SetPattern reads the printed logs again, by a regular expression with named groups or, for "", by their shapes.
-func (s *Session) SetPattern(ctx context.Context, pattern string) error {
-	if err := s.Workspace.SetPattern(ctx, pattern); err != nil {
-		return err
-	}
-	s.kept.current = false
-	s.dataChanged()
-	s.forgetWhatIsGone()
-	return nil
 }

@@ -52,8 +52,6 @@ func (s *Session) whereToPrune() string {
 	return "Run it in the folder above what you dropped."
 }
 
-func (s *Session) chosenByHand() bool { return len(s.Settings.Picks) > 0 || s.Settings.Manifest != nil }
-
 // pruneCommand asks the command-line tool the question that the page has answered.
 func (s *Session) pruneCommand() string {
 	words := append(human.Command{"podium", "prune"}, s.servedPaths...)

@@ -20,8 +20,6 @@ func NewServedSession(workspace *engine.Workspace, paths []string) *Session {
 	return s
 }
 
-func (s *Session) served() bool { return len(s.servedPaths) > 0 }
-
 // waiting says that a followed folder has nothing to rank yet, which is no fault at the start of a training. Otherwise it is "".
 func (s *Session) waiting() string {
 	if !s.served() || !s.Settings.Live || len(s.metrics) > 0 || s.Result.Problem == "" || s.Result.Unreadable {

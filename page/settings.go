@@ -140,3 +140,10 @@ func (s Settings) withFragment(fragment map[string]string) Settings {
 	}
 	return s
 }
+
+// clamp brings values into their ranges.
+func (v *ViewSettings) clamp() {
+	for tag, weight := range v.Weights {
+		v.Weights[tag] = min(max(weight, 0), engine.MaxSmoothing)
+	}
+}

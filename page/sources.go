@@ -160,3 +160,14 @@ func (s *Session) forgetWhatIsGone() {
 func (s *Session) hasMetric(name string) bool {
 	return slices.ContainsFunc(s.Workspace.Catalog().Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
 }
+
+// SetPattern reads the printed logs again, by a regular expression with named groups or, for "", by their shapes.
+func (s *Session) SetPattern(ctx context.Context, pattern string) error {
+	if err := s.Workspace.SetPattern(ctx, pattern); err != nil {
+		return err
+	}
+	s.kept.current = false
+	s.dataChanged()
+	s.forgetWhatIsGone()
+	return nil
+}

@@ -1,10 +1,7 @@
 package page
 
 import (
-	"slices"
-
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
 )
 
 // ViewSettings is the part of Settings that shapes charts and the tabs beside the ranking.
@@ -45,13 +42,6 @@ type ViewSettings struct {
 	SampleSteps map[string]int64 `json:"sampleSteps,omitempty"`
 }
 
-// clamp brings values into their ranges.
-func (v *ViewSettings) clamp() {
-	for tag, weight := range v.Weights {
-		v.Weights[tag] = min(max(weight, 0), engine.MaxSmoothing)
-	}
-}
-
 // Views is the part of Screen for the tabs beside the ranking. At most one is set.
 type Views struct {
 	Curves     *Curves     `json:"curves"`
@@ -82,32 +72,4 @@ func (s *Session) views() Views {
 		return Views{Compare: s.compare()}
 	}
 	return Views{}
-}
-
-// toggleView flips one "pin" or "run", or all "runs", shows "only" one, or sorts by a "column".
-func (s *Session) toggleView(kind, id string) {
-	settings := &s.Settings
-	switch kind {
-	case "pin":
-		settings.Pins = toggled(settings.Pins, id)
-	case "run":
-		settings.Hidden = toggled(settings.Hidden, id)
-	case "only":
-		settings.Hidden = s.runsOtherThan(id)
-	case "runs":
-		if len(settings.Hidden) == 0 {
-			settings.Hidden = s.runsOtherThan("")
-		} else {
-			settings.Hidden = nil
-		}
-	case "column":
-		settings.SortBy, settings.Descending = id, settings.SortBy == id && !settings.Descending
-	}
-}
-
-func toggled(list []string, item string) []string {
-	if i := slices.Index(list, item); i >= 0 {
-		return slices.Delete(slices.Clone(list), i, i+1)
-	}
-	return append(slices.Clone(list), item)
 }
