@@ -2,6 +2,7 @@ package pickle
 
 import (
 	"math/bits"
+	"strconv"
 	"strings"
 )
 
@@ -53,8 +54,12 @@ func (v Value) Storage() (Storage, bool) {
 	if tag, _ := id.Index(0).Text(); v.Kind() != Persistent || tag != "storage" {
 		return Storage{}, false
 	}
+	key, _ := id.Index(2).Text()
+	if number, isInt := id.Index(2).Int(); isInt {
+		key = strconv.FormatInt(number, 10)
+	}
 	count, ok := id.Index(4).Int()
-	return Storage{Key: id.Index(2).key(), Dtype: torchType(id.Index(1)), Count: count}, ok && count >= 0 && count <= maxElements
+	return Storage{Key: key, Dtype: torchType(id.Index(1)), Count: count}, ok && count >= 0 && count <= maxElements
 }
 
 // IsTensor reports whether v is a PyTorch tensor of any kind, be it sparse or quantized.
