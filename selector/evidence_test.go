@@ -165,13 +165,15 @@ func TestNotesClaimNoMoreThanIsSo(t *testing.T) {
 }
 
 func TestFoldsMayBeSavedFromZeroAndLoggedFromOne(t *testing.T) {
-	curves := []curve{values("logs/fold1", "val_loss", 0, 1, 0.5, 0.1, 0.3), values("logs/fold2", "val_loss", 0, 1, 0.6, 0.4, 0.2)}
-	files := folder{}
-	for name := range strings.FieldsSeq(inEach("fold0 fold1", "epoch0.pt epoch1.pt epoch2.pt")) {
-		files["saved/"+name] = weights.File{}
-	}
-	if e := files.rank(curves, selector.Options{}).Entries; e[0].Checkpoint.Path != "saved/fold0/epoch1.pt" || e[3].Checkpoint.Path != "saved/fold1/epoch2.pt" {
-		t.Errorf("got %s and %s", e[0].Checkpoint.Path, e[3].Checkpoint.Path)
+	for _, fold := range []string{"fold", "cv", "split_"} {
+		curves := []curve{values("logs/"+fold+"1", "val_loss", 0, 1, 0.5, 0.1, 0.3), values("logs/"+fold+"2", "val_loss", 0, 1, 0.6, 0.4, 0.2)}
+		files := folder{}
+		for name := range strings.FieldsSeq(inEach(fold+"0 "+fold+"1", "epoch0.pt epoch1.pt epoch2.pt")) {
+			files["saved/"+name] = weights.File{}
+		}
+		if e := files.rank(curves, selector.Options{}).Entries; e[0].Checkpoint.Path != "saved/"+fold+"0/epoch1.pt" || e[3].Checkpoint.Path != "saved/"+fold+"1/epoch2.pt" {
+			t.Errorf("got %s and %s", e[0].Checkpoint.Path, e[3].Checkpoint.Path)
+		}
 	}
 }
 

@@ -1,6 +1,6 @@
 // What the view and Go say to each other: the generated types, and the view's own names for parts of them.
 
-import type { FileSample, Key, ChartQuery as Query, Scale, Settings, Window } from "./messages";
+import type { Key, ChartQuery as Query, Scale, Settings, Window } from "./messages";
 
 export type * from "./messages";
 
@@ -8,11 +8,9 @@ export type * from "./messages";
 export type Patch = { [K in keyof Settings]?: (Settings[K] extends string | undefined ? string : Settings[K]) | null };
 
 export type Rows<T> = Window<T>;
-export type Sample = FileSample;
 export type Range = Scale["range"];
 export type Look = Omit<Key, "name">;
 export type Tab = NonNullable<Settings["tab"]>;
-export type Table = string;
 
 /** Which chart it is. */
 export type Subject = Pick<Query, "tag"> & Partial<Pick<Query, "figure" | "marked" | "reel">>;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Sample, Still } from "../protocol";
+import type { FileSample, Still } from "../protocol";
 import { engine, state } from "../store";
 import { useLatest, useNear } from "./hooks";
 import { Modal } from "./modal";
@@ -28,7 +28,7 @@ export function Batch({ still, ...props }: { still: Still } & Props): JSX.Elemen
 }
 
 /** Holds its items only while it is in view, and the earlier ones until the next have been read. */
-function Record({ sample, ...props }: { sample: Sample } & Props): JSX.Element {
+function Record({ sample, ...props }: { sample: FileSample } & Props): JSX.Element {
   const [element, near] = useNear<HTMLDivElement>();
   const [items, setItems] = useState<Blob[] | Error>([]);
   /** The size that it keeps while its items are let go, so that nothing around it moves. */

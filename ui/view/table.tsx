@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { scroll } from "../actions";
-import type { Rows, Table } from "../protocol";
+import type { Rows } from "../protocol";
 
 /** Rows kept above the view, and the step in which the window moves. */
 const MARGIN = 6;
@@ -11,7 +11,7 @@ const REST = 80;
 /** A table of which Go sends only the rows around those in view. They all have one height. */
 export function ScrollTable<T>(props: {
   label: string;
-  table: Table;
+  table: string;
   rows: Rows<T>;
   rowHeight: number;
   /** Says that Go has more to tell of these rows, when it is asked for them. */

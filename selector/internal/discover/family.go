@@ -141,14 +141,3 @@ func withoutMetric(name string) string {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("_-. ", r) })
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return metric.Describe(part).Mode != "" || Key(part) == "" }), "_")
 }
-
-// FoldIn returns the fold that a path names, such as "fold 2", or "".
-func FoldIn(text string) string {
-	words := Words(text)
-	for i := len(words) - 1; i >= 0; i-- {
-		if foldWords[words[i]] && i+1 < len(words) && isDigits(words[i+1]) {
-			return "fold " + words[i+1]
-		}
-	}
-	return ""
-}

@@ -10,7 +10,7 @@ import (
 func settingsByFolder(checkpoints []*Checkpoint) map[string]map[string]bool {
 	inFolder := map[string][]*Name{}
 	for _, c := range checkpoints {
-		dir := c.Path[:len(c.Path)-len(path.Base(c.Path))]
+		dir := path.Dir(c.Path)
 		inFolder[dir] = append(inFolder[dir], &c.Name)
 	}
 	settings := map[string]map[string]bool{}
@@ -28,7 +28,7 @@ func settingsByFolder(checkpoints []*Checkpoint) map[string]map[string]bool {
 		for text, count := range holders {
 			shared[text] = count >= len(names)
 		}
-		settings[path.Clean(dir)] = shared
+		settings[dir] = shared
 	}
 	return settings
 }

@@ -3,21 +3,16 @@ package pair
 import (
 	"maps"
 	"slices"
-	"strconv"
 
-	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/training"
 )
-
-var foldNumber = lazy.Regexp(`(?i)(fold[_ =-]?)(\d{1,3})`)
 
 // foldShift returns what to add to a file's fold to get its log's. People print "Fold 1" and save fold0.pt.
 func foldShift(families []*discover.Family, trainings []*training.Training) int {
 	saved, logged := map[int]bool{}, map[int]bool{}
 	note := func(folds map[int]bool, name string) {
-		if found := foldNumber().FindStringSubmatch(name); found != nil {
-			number, _ := strconv.Atoi(found[2])
+		if number, found := discover.FoldNumberIn(name); found {
 			folds[number] = true
 		}
 	}
@@ -37,16 +32,4 @@ func foldShift(families []*discover.Family, trainings []*training.Training) int 
 		}
 	}
 	return 0
-}
-
-// asLogged renumbers the fold in a name.
-func asLogged(name string, shift int) string {
-	if shift == 0 {
-		return name
-	}
-	return foldNumber().ReplaceAllStringFunc(name, func(fold string) string {
-		found := foldNumber().FindStringSubmatch(fold)
-		number, _ := strconv.Atoi(found[2])
-		return found[1] + strconv.Itoa(number+shift)
-	})
 }

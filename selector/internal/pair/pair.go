@@ -137,8 +137,8 @@ func (p *pairer) search(f *discover.Family, k kind) search {
 		p.shelves[k][folder] = p.newShelf(folder, p.below[k][folder])
 	}
 	s := search{shelf: p.shelves[k][folder], family: f}
-	segments := segmentsBelow(asLogged(f.Dir, p.foldShift), s.depth)
-	s.folder, s.own = p.labeller.of(segments...), p.labeller.of(append(segments, asLogged(f.Label, p.foldShift))...)
+	segments := segmentsBelow(discover.ShiftFold(f.Dir, p.foldShift), s.depth)
+	s.folder, s.own = p.labeller.of(segments...), p.labeller.of(append(segments, discover.ShiftFold(f.Label, p.foldShift))...)
 	if row, model := f.NamedRun(); row != nil && s.trainers[row] {
 		s.named = s.byToken["!"+strings.ToLower(model)]
 	} else if s.named = s.sharingAName(); s.named == nil {

@@ -82,9 +82,11 @@ func (s *Source) isFlat() bool {
 // trend takes a first point that lies beyond all others for the worst, and otherwise compares the first quarter of a
 // curve with the last.
 func trend(points series.Points) metric.Mode {
-	for _, mode := range []metric.Mode{metric.Min, metric.Max} {
-		if extreme := BestPoints(points, mode, 0, 1); points.Len() > fewestToTell && len(extreme) > 0 && extreme[0].Step == points.First().Step {
-			return mode.Opposite()
+	if points.Len() > fewestToTell {
+		for _, mode := range []metric.Mode{metric.Min, metric.Max} {
+			if extreme := BestPoints(points, mode, 0, 1); len(extreme) > 0 && extreme[0].Step == points.First().Step {
+				return mode.Opposite()
+			}
 		}
 	}
 	quarter := max(1, points.Len()/4)
