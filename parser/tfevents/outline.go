@@ -154,3 +154,14 @@ func afterLength(data []byte, at, end int) int {
 	}
 	return at
 }
+
+// sampledTag is a tag that has had samples. Its track is that of the kind which it stated last.
+type sampledTag struct {
+	column *series.Column
+	track  *series.Track
+}
+
+// goesOn reports whether the tag's samples go to a track, and none of its records can be a damaged scalar.
+func (t *sampledTag) goesOn(track *series.Track) bool {
+	return t.track == track && t.column.Kind == series.Other && t.column.Len() == 0
+}

@@ -149,17 +149,6 @@ func (d *decoder) keep(offset int64) {
 	}
 }
 
-// sampledTag is a tag that has had samples. Its track is that of the kind which it stated last.
-type sampledTag struct {
-	column *series.Column
-	track  *series.Track
-}
-
-// goesOn reports whether the tag's samples go to a track, and none of its records can be a damaged scalar.
-func (t *sampledTag) goesOn(track *series.Track) bool {
-	return t.track == track && t.column.Kind == series.Other && t.column.Len() == 0
-}
-
 // keepSample takes a value of a stated kind, or else of "", since a tag may state it only once.
 func (d *decoder) keepSample(v *value, stated string, offset int64) {
 	tag := d.sampled[v.column]

@@ -21,8 +21,9 @@ type Source struct {
 	line string
 	// stored says that the points are the checkpoints' own scores.
 	stored bool
-	// terms are set for a weighted sum of other sources.
-	terms    []term
+	// terms are set for a weighted sum of other sources, and sum works that out.
+	terms    []*Source
+	sum      func() *series.Curve
 	demerits demerits
 	// These are worked out on first use.
 	curve *series.Curve
@@ -34,7 +35,7 @@ func (s *Source) Curve() *series.Curve {
 	switch {
 	case s.curve != nil:
 	case s.terms != nil:
-		s.curve = sum(s.terms)
+		s.curve = s.sum()
 	default:
 		s.curve = series.Chain(s.Series...)
 	}

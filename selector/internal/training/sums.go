@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -18,16 +17,17 @@ func (s *Source) Terms() []*Source {
 	if s.terms == nil {
 		return []*Source{s}
 	}
-	sources := make([]*Source, len(s.terms))
-	for i, t := range s.terms {
-		sources[i] = t.Source
-	}
-	return sources
+	return slices.Clone(s.terms)
 }
 
 func (t *Training) derive(name string, terms []term) *Source {
 	first := terms[0]
-	return &Source{Name: name, Tag: name, Run: first.Run, Meaning: first.Meaning, Series: first.Series, training: t, logs: first.logs, stored: first.stored, terms: terms}
+	s := &Source{Name: name, Tag: name, Run: first.Run, Meaning: first.Meaning, Series: first.Series, training: t, logs: first.logs, stored: first.stored}
+	for _, part := range terms {
+		s.terms = append(s.terms, part.Source)
+	}
+	s.sum = func() *series.Curve { return sum(terms) }
+	return s
 }
 
 // sum adds up sources at the steps of the first. Where one has no point, the sum is not a number.
@@ -49,26 +49,6 @@ func sum(terms []term) *series.Curve {
 		}
 		return series.PointsOf(points)
 	})
-}
-
-// addBlend adds the measure that the trainer works out from its tags.
-func (t *Training) addBlend() {
-	if t.Trainer == nil {
-		return
-	}
-	for _, blend := range t.Trainer.Blends {
-		if t.byName[blend.Name] != nil || slices.ContainsFunc(blend.Terms, func(part trainer.Term) bool { return t.byName[part.Tag] == nil }) {
-			continue
-		}
-		var terms []term
-		for _, part := range blend.Terms {
-			terms = append(terms, term{t.byName[part.Tag], part.Weight})
-		}
-		source := t.derive(blend.Name, terms)
-		source.Quantity = blend.Name
-		t.add(source)
-		slices.SortStableFunc(t.Sources, compareKeys)
-	}
 }
 
 // meanOf returns the mean of the sources that fit a pattern, or nil if none does.
