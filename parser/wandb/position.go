@@ -18,15 +18,46 @@ var knownAxes = []declaredAxis{
 	{"*", "step"}, {"*", "iteration"}, {"*", "iter"},
 }
 
-func (a declaredAxis) covers(tag string) bool {
-	prefix, glob := strings.CutSuffix(a.pattern, "*")
-	return tag == a.pattern || glob && strings.HasPrefix(tag, prefix)
+// specificity puts a name before any glob, and a longer glob before a shorter one.
+func (a declaredAxis) specificity() int {
+	if strings.HasSuffix(a.pattern, "*") {
+		return len(a.pattern)
+	}
+	return math.MaxInt
+}
+
+// firstCovering returns a function that gives the index of the first axis for a tag, or len(axes).
+// W&B declares an axis for each tag that a glob matches, so trying them all in turn would take quadratic time.
+func firstCovering(axes []declaredAxis) func(tag string) int {
+	byPattern, prefixLengths := map[string]int{}, map[int]bool{}
+	for i := len(axes) - 1; i >= 0; i-- {
+		byPattern[axes[i].pattern] = i
+		if prefix, glob := strings.CutSuffix(axes[i].pattern, "*"); glob {
+			prefixLengths[len(prefix)] = true
+		}
+	}
+	return func(tag string) int {
+		first, named := byPattern[tag]
+		if !named {
+			first = len(axes)
+		}
+		for length := range prefixLengths {
+			if length > len(tag) {
+				continue
+			}
+			if i, found := byPattern[tag[:length]+"*"]; found {
+				first = min(first, i)
+			}
+		}
+		return first
+	}
 }
 
 // moveToTrainingPosition replaces each column's row numbers, which count calls to log(), with the position logged beside them.
 func moveToTrainingPosition(log *series.Log, declared []declaredAxis, rows int) {
-	// A longer pattern is the more specific one.
-	slices.SortStableFunc(declared, func(a, b declaredAxis) int { return len(b.pattern) - len(a.pattern) })
+	// As in W&B, a later declaration replaces an earlier one.
+	slices.Reverse(declared)
+	slices.SortStableFunc(declared, func(a, b declaredAxis) int { return b.specificity() - a.specificity() })
 	axes := slices.Concat(declared, knownAxes)
 	for _, column := range log.Columns {
 		if prefix, synced := strings.CutSuffix(column.Tag, "/global_step"); synced {
@@ -44,8 +75,9 @@ func moveToTrainingPosition(log *series.Log, declared []declaredAxis, rows int) 
 		}
 		return positions[axis.tag].Len() == 0
 	})
+	axisOf := firstCovering(axes)
 	for _, column := range log.Columns {
-		if i := slices.IndexFunc(axes, func(axis declaredAxis) bool { return axis.covers(column.Tag) }); i >= 0 {
+		if i := axisOf(column.Tag); i < len(axes) {
 			column.Builder = reposition(column.Points(), positions[axes[i].tag])
 		}
 	}
@@ -78,12 +110,9 @@ func wholeNumbers(column *series.Column) series.Points {
 // reposition gives each point the position in its row, or the last one before it. Earlier points are at 0.
 func reposition(points, positions series.Points) series.Builder {
 	var moved series.Builder
-	next, position := 0, int64(0)
 	for point := range points.All() {
-		for ; next < positions.Len() && positions.At(next).Step <= point.Step; next++ {
-			position = int64(positions.At(next).Value)
-		}
-		point.Step = position
+		position, _ := positions.AtOrBefore(point.Step)
+		point.Step = int64(position.Value)
 		moved.Add(point)
 	}
 	return moved

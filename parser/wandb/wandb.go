@@ -3,6 +3,7 @@
 package wandb
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"path"
@@ -41,8 +42,12 @@ const (
 	summaryMax    = 2
 )
 
-// maxConfigDepth stops the flattening of nested settings; deeper ones stay JSON.
-const maxConfigDepth = 8
+// Dictionaries are flattened down to maxDepth, and under names of up to maxPrefix bytes, since each member repeats the name.
+// Settings beyond that stay JSON.
+const maxDepth, maxPrefix = 8, 256
+
+// mediaMark is the member that tells an image, a table or a histogram from a dictionary of scores.
+const mediaMark = "_type"
 
 // Match reports whether a path names a W&B run file.
 func Match(name string) bool { return strings.EqualFold(path.Ext(name), ".wandb") }
@@ -69,8 +74,10 @@ type decoder struct {
 	cells []cell
 }
 
+// cell is a number in a row. Its column is nil for a new tag, which may yet turn out to be part of a medium.
 type cell struct {
 	column *series.Column
+	tag    string
 	value  float64
 }
 
@@ -116,6 +123,7 @@ func (d *decoder) history(message []byte) {
 	point := series.Point{Step: int64(d.rows)}
 	d.rows++
 	d.cells = d.cells[:0]
+	var media map[string]bool
 	for r := wire.Read(message); r.Next(); {
 		if r.Is(historyStep) {
 			point.Step = int64(wire.Uint(r.Bytes, stepNumber))
@@ -134,35 +142,64 @@ func (d *decoder) history(message []byte) {
 		// ParseFloat also reads the bare NaN and Infinity that Python writes.
 		number, err := strconv.ParseFloat(string(value), 64)
 		switch {
+		case bytes.HasSuffix(key, []byte("."+mediaMark)):
+			// Newer clients store each member of a medium as an item of its own, in any order.
+			if media == nil {
+				media = map[string]bool{}
+			}
+			media[string(key[:len(key)-len(mediaMark)])] = true
 		case err != nil:
 		case string(key) == "_step":
 			point.Step = int64(number)
 		case string(key) == "_timestamp":
 			point.Time = number
 		case key[0] != '_':
-			column := d.log.Lookup(key)
-			if column == nil {
-				column = d.log.Column(string(key))
+			if column := d.log.Lookup(key); column != nil {
+				d.cells = append(d.cells, cell{column, column.Tag, number})
+			} else {
+				d.cells = append(d.cells, cell{nil, string(key), number})
 			}
-			d.cells = append(d.cells, cell{column, number})
 		}
 	}
 	for _, c := range d.cells {
+		if media != nil && liesBelow(c.tag, media) {
+			continue
+		}
+		if c.column == nil {
+			c.column = d.log.Column(c.tag)
+		}
 		point.Value = c.value
 		c.column.Add(point)
 	}
 }
 
-// nested reads a logged dictionary, which older clients store as one item. Media objects have a _type.
+// liesBelow reports whether a tag starts with one of some prefixes, which end in a dot.
+func liesBelow(tag string, prefixes map[string]bool) bool {
+	for i := range min(len(tag), maxPrefix+1) {
+		if tag[i] == '.' && prefixes[tag[:i+1]] {
+			return true
+		}
+	}
+	return false
+}
+
+// nested reads a logged dictionary, which older clients store as one item.
 func (d *decoder) nested(prefix string, object pyjson.Value, depth int) {
-	if object.Field("_type") != "" || prefix[0] == '_' || depth > maxConfigDepth {
+	if object.Field(mediaMark) != "" || prefix[0] == '_' || depth > maxDepth {
+		return
+	}
+	if len(prefix) > maxPrefix {
+		d.log.Damagef("the dictionary %.40q has a name of more than %d bytes, and was left out", prefix, maxPrefix)
 		return
 	}
 	for key, value := range object.Members() {
+		if len(d.cells) > series.MaxTags {
+			return
+		}
 		if name := prefix + "." + key; value.IsObject() {
 			d.nested(name, value, depth+1)
 		} else if number, ok := value.Number(); ok {
-			d.cells = append(d.cells, cell{d.log.Column(name), number})
+			d.cells = append(d.cells, cell{nil, name, number})
 		}
 	}
 }
@@ -179,7 +216,7 @@ func (d *decoder) config(message []byte) {
 
 func (d *decoder) setting(name string, value pyjson.Value, depth int) {
 	switch text, isText := value.Text(); {
-	case value.IsObject() && depth < maxConfigDepth:
+	case value.IsObject() && depth < maxDepth && len(name) <= maxPrefix:
 		for key, inner := range value.Members() {
 			d.setting(name+"."+key, inner, depth+1)
 		}
