@@ -1,6 +1,6 @@
 // Package rows carries the result of a query as bytes, since in the page SQLite runs in a module of its own.
 //
-// A row is its number of cells, then each cell: a float64, which is NaN unless the cell is a number,
+// A row is its number of cells as a varint, then each cell: a float64, which is NaN unless the cell is a number,
 // and a length followed by that much text.
 package rows
 
@@ -30,7 +30,7 @@ func (c Cell) String() string { return string(c.Text) }
 
 // Append encodes a row.
 func Append(to []byte, row []Cell) []byte {
-	to = append(to, byte(len(row)))
+	to = binary.AppendUvarint(to, uint64(len(row)))
 	for _, cell := range row {
 		to = binary.LittleEndian.AppendUint64(to, math.Float64bits(cell.Number))
 		to = append(binary.LittleEndian.AppendUint32(to, uint32(len(cell.Text))), cell.Text...)
@@ -41,14 +41,17 @@ func Append(to []byte, row []Cell) []byte {
 // Each calls visit with each row, which is valid until it returns.
 func Each(from io.Reader, visit func(row []Cell)) error {
 	in := bufio.NewReader(from)
-	var cells [math.MaxUint8]Cell
+	var cells []Cell
 	var head [8 + 4]byte
 	for {
-		count, err := in.ReadByte()
+		count, err := binary.ReadUvarint(in)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		for i := 0; i < int(count) && err == nil; i++ {
+			if i == len(cells) {
+				cells = append(cells, Cell{})
+			}
 			if _, err = io.ReadFull(in, head[:]); err == nil {
 				cell := &cells[i]
 				cell.Number = math.Float64frombits(binary.LittleEndian.Uint64(head[:]))
