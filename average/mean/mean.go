@@ -109,7 +109,7 @@ func (p *Plan) stack(checkpoints []*checkpoint, key string) ([]stack, error) {
 // lineUp returns the tensors of other in the order of first's.
 func lineUp(first, other model) ([]tensor, error) {
 	ours, theirs := first.byName(), other.byName()
-	for name, i := range theirs {
+	for i, name := range other.names() {
 		if _, found := ours[name]; !found && len(theirs) > len(ours) {
 			return nil, fmt.Errorf("only one has the tensor %s", other.tensors[i].name)
 		}

@@ -138,10 +138,17 @@ func (c *checkpoint) counterpart(m model, first *checkpoint) (model, error) {
 	if c == first {
 		return m, nil
 	}
-	if ours, theirs := first.main(), c.main(); len(ours) == 1 && len(theirs) == 1 && ours[0].path == m.path && !m.joined {
-		return theirs[0], nil
+	if m.joined {
+		return c.under(m.path)
 	}
-	if same := c.filter(func(other model) bool { return other.path == m.path }); len(same) == 1 && !m.joined {
+	same := c.filter(func(other model) bool { return other.path == m.path })
+	ours, theirs := first.main(), c.main()
+	switch {
+	case len(same) == 1 && !same[0].stray:
+		return same[0], nil
+	case len(ours) == 1 && len(theirs) == 1 && ours[0].path == m.path:
+		return theirs[0], nil
+	case len(same) == 1:
 		return same[0], nil
 	}
 	return c.under(m.path)

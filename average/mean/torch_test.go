@@ -168,3 +168,16 @@ func FuzzTorch(f *testing.F) {
 		}
 	})
 }
+
+func TestAModelMeetsItsNamesakeBeforeTheMainOne(t *testing.T) {
+	of := func(value float32) synth.Dict {
+		return synth.Dict{"a.weight", synth.Floats([]float32{value, value}, 2)}
+	}
+	got, _, err := write(t, Options{Safetensors: true, Model: "ema"}, saved(synth.Dict{"ema", of(1)}, synth.Dict{"model", of(100), "ema", of(3)})...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if mean := contents(t, got)["a.weight"]; !strings.HasSuffix(mean, string(synth.Floats([]float32{2, 2}).Storage.Data)) {
+		t.Errorf("the mean of 1 and 3 is %q", mean)
+	}
+}
