@@ -25,8 +25,9 @@ type lister struct {
 	links map[string]string
 	// stopped is the error with which Options.Read ended the listing.
 	stopped error
-	// strays are the entries whose paths cannot be used.
-	strays []string
+	// strays counts the entries whose paths cannot be used.
+	strays     int
+	firstStray string
 }
 
 // ReadAt reads the archive, and reports it.
@@ -45,11 +46,21 @@ func (l *lister) count(size int64) error {
 	if l.entries++; l.entries > MaxEntries {
 		return ErrTooManyEntries
 	}
+	return l.takeRoom(size)
+}
+
+func (l *lister) takeRoom(size int64) error {
 	if size < 0 || size > l.Room-l.Size {
 		return ErrExpansion
 	}
 	l.Size += size
 	return nil
+}
+
+func (l *lister) noteStray(stored string) {
+	if l.strays++; l.strays == 1 {
+		l.firstStray = stored
+	}
 }
 
 // clean returns an entry's path inside the archive, as tools unpack it: with / between folders, and never absolute.
@@ -62,11 +73,11 @@ func clean(stored string) (name string, ok bool) {
 func (l *lister) add(stored string, m *member) (string, error) {
 	name, ok := clean(stored)
 	if !ok {
-		l.strays = append(l.strays, stored)
+		l.noteStray(stored)
 		return "", nil
 	}
 	whole := l.name + "/" + name
-	m.info.name, l.members[whole] = path.Base(name), m
+	m.info.name, l.members[whole] = path.Base(whole), m
 	delete(l.links, whole)
 	if l.Found == nil {
 		return whole, nil
@@ -86,12 +97,15 @@ func (l *lister) link(stored, target string, symbolic bool) {
 }
 
 // finish resolves the links to files, and makes the folders. A linked folder's files are listed under its real name.
-func (l *lister) finish() {
+func (l *lister) finish() error {
 	for name, target := range l.links {
 		for hop := 0; hop < maxHops && l.links[target] != ""; hop++ {
 			target = l.links[target]
 		}
 		if m := l.members[target]; m != nil {
+			if err := l.takeRoom(m.info.size); err != nil {
+				return err
+			}
 			linked := *m
 			linked.info.name = path.Base(name)
 			l.members[name] = &linked
@@ -101,19 +115,23 @@ func (l *lister) finish() {
 	// Going backwards, a folder is met before a file that claims its name.
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(l.members))) {
 		if _, isFolder := l.folders[name]; isFolder {
-			l.strays = append(l.strays, strings.TrimPrefix(name, l.name+"/"))
+			l.noteStray(strings.TrimPrefix(name, l.name+"/"))
 			delete(l.members, name)
 		} else {
 			l.enter(name, l.members[name].info)
+		}
+		if len(l.folders) > MaxEntries {
+			return ErrTooManyEntries
 		}
 	}
 	for _, entries := range l.folders {
 		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	}
-	if len(l.strays) > 0 {
+	if l.strays > 0 {
 		l.Problems = append(l.Problems, fmt.Sprintf("%s with a path that leads outside it or cannot be unpacked, such as %.200q, had to be left out",
-			human.Count(len(l.strays), "file"), l.strays[0]))
+			human.Count(l.strays, "file"), l.firstStray))
 	}
+	return nil
 }
 
 // enter puts a file into its folder, and each new folder into the one above.

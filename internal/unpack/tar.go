@@ -17,6 +17,23 @@ func isTar(head []byte) bool {
 	return len(head) == tarBlock && string(head[magicAt:magicAt+len(magic)]) == magic
 }
 
+// listPlainTar looks for the block of zeros that ends a tar, since archive/tar takes a cut between two files for the end.
+func (l *lister) listPlainTar() error {
+	file := io.NewSectionReader(l, 0, l.packed.Size())
+	if err := l.listTar(file, nil); err != nil || len(l.Problems) > 0 {
+		return err
+	}
+	end, _ := file.Seek(0, io.SeekCurrent) // A section always knows where it is.
+	var last [tarBlock]byte
+	if n, err := file.ReadAt(last[:], end-tarBlock); n < tarBlock {
+		return err
+	}
+	if last != [tarBlock]byte{} {
+		l.Problems = append(l.Problems, "it has no end mark, so it may be cut off; the files in it were kept")
+	}
+	return nil
+}
+
 // listGzip reads all of a .tar.gz, since it has no directory. That leaves the marks for later reading.
 func (l *lister) listGzip() error {
 	s := &stream{memory: &l.memory, end: l.packed.Size(), gzip: true, marks: []mark{{}}}

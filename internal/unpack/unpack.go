@@ -87,7 +87,7 @@ func Open(outer fs.FS, name string, options Options) (*Archive, error) {
 	switch head = head[:n]; {
 	case err != nil && !errors.Is(err, io.EOF):
 	case isTar(head):
-		err = l.listTar(io.NewSectionReader(l, 0, info.Size()), nil)
+		err = l.listPlainTar()
 	case bytes.HasPrefix(head, []byte("PK")):
 		err = l.listZip()
 	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
@@ -100,7 +100,9 @@ func Open(outer fs.FS, name string, options Options) (*Archive, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	l.finish()
+	if err := l.finish(); err != nil {
+		return nil, err
+	}
 	return a, nil
 }
 

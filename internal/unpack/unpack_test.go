@@ -284,3 +284,33 @@ func FuzzOpen(f *testing.F) {
 		}))
 	})
 }
+
+func TestATarThatIsCutBetweenFilesSaysSo(t *testing.T) {
+	data := tarOf(entry{name: "1.pt", data: noise(100)}, entry{name: "2.pt", data: noise(100)})
+	for size, problems := range map[int]int{700: 1, 1024: 1, len(data): 0} {
+		if a, _ := mustOpen(t, data[:size]); len(a.Problems) != problems || !strings.HasPrefix(names(a), "1.pt") {
+			t.Errorf("of %d bytes: got %s and %q", size, names(a), a.Problems)
+		}
+	}
+}
+
+func TestLinksTakeRoomAsCopiesDo(t *testing.T) {
+	entries := []entry{{name: "log.csv", data: make([]byte, 1<<20)}}
+	for i := range 64 {
+		entries = append(entries, entry{name: fmt.Sprint(i, ".csv"), link: "log.csv"})
+	}
+	if _, _, err := open(tarOf(entries...)); !errors.Is(err, unpack.ErrExpansion) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFoldersThatPathsImplyAreLimitedToo(t *testing.T) {
+	const depth = 50
+	var entries []entry
+	for i := range unpack.MaxEntries/depth + 1 {
+		entries = append(entries, entry{name: fmt.Sprint(i, strings.Repeat("/a", depth))})
+	}
+	if _, _, err := open(zipOf(zip.Store, entries...)); !errors.Is(err, unpack.ErrTooManyEntries) {
+		t.Errorf("got %v", err)
+	}
+}
