@@ -191,3 +191,17 @@ func TestAChangedOrVanishedFileIsNamedAndNothingIsPacked(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAccuracyLoggedWithTheTrainersLossIsNoEvaluation(t *testing.T) {
+	state := func(step int) []byte {
+		var rows []string
+		for at := 20; at <= step; at += 20 {
+			rows = append(rows, fmt.Sprintf(`{"step": %d, "loss": %g, "mean_token_accuracy": %g}`, at, 60/float64(at), float64(at)/200))
+		}
+		return fmt.Appendf(nil, `{"global_step": %d, "log_history": [%s]}`, step, strings.Join(rows, ","))
+	}
+	run := files{"checkpoint-60/trainer_state.json": state(60), "checkpoint-130/trainer_state.json": state(130)}.with("checkpoint-60/model.bin checkpoint-130/model.bin")
+	if r := rank(t, run.load(t)); r.Metric != "loss" || r.Entries[0].Checkpoint.Path != "checkpoint-130" {
+		t.Errorf("%s leads by %s, want checkpoint-130 by loss", r.Entries[0].Checkpoint.Path, r.Metric)
+	}
+}

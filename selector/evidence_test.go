@@ -71,6 +71,10 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 		{"the best file shows which accuracy", []curve{values("logs", "val_acc", 0, 1, 0.1, 0.9, 0.5, 0.6), values("logs", "val_full_acc", 0, 1, 0.1, 0.4, 0.7, 0.6)}, folder{
 			"best_acc.pt": model(weights.Facts{Weights: 2}), "m_0.pt": model(weights.Facts{Weights: 1}), "m_2.pt": model(weights.Facts{Weights: 2}), "m_3.pt": model(weights.Facts{Weights: 3}),
 		}, "m_2.pt", 0.7, 3},
+		{"a copy with a bare name shows the metric", []curve{values("logs", "val_loss", 0, 1, 0.9, 0.3, 0.5, 0.6), values("logs", "val_acc", 0, 1, 0.1, 0.4, 0.7, 0.6)}, folder{
+			"m.pt": model(weights.Facts{Weights: 3}), "m_0.pt": model(weights.Facts{Weights: 1}), "m_1.pt": model(weights.Facts{Weights: 2}),
+			"m_2.pt": model(weights.Facts{Weights: 3}), "m_3.pt": model(weights.Facts{Weights: 4}),
+		}, "m_2.pt", 0.7, 4},
 		{"no log at all", nil, folder{"m_1.pt": scoring(0.4), "m_2.pt": scoring(0.2)}, "m_2.pt", 0.2, 2},
 		{"a cut file takes no rank", fiveEpochs, folder{"m_1.pt": scoring(0.7), "m_2.pt": cut, "m_3.pt": scoring(0.5)}, "m_3.pt", 0.5, 2},
 		{"an unnumbered file has a score of its own", fiveEpochs, folder{"best.pt": scoring(0.3), "m_3.pt": scoring(0.5), "m_4.pt": scoring(0.6)}, "best.pt", 0.3, 3},
@@ -99,6 +103,20 @@ func TestALastFileWithWeightsOfItsOwnLeavesOpenWhenTheLoopSaves(t *testing.T) {
 		r := files.rank(fiveEpochs, selector.Options{})
 		if e := r.Entries[0]; e.Checkpoint.Path != "m_2.pt" || e.Guess != guess || guess && r.Ties[0].Rival.Winner != "m_3.pt" {
 			t.Errorf("got %s, want m_2.pt (guess: %v): %+v", e.Checkpoint.Path, guess, r.Ties)
+		}
+	}
+}
+
+func TestALeaderIsAGuessWhereTheRunKeptAnotherAsItsBest(t *testing.T) {
+	files := folder{"best.pt": model(weights.Facts{Weights: 5})}
+	for epoch := range 6 {
+		files[fmt.Sprintf("m_%d.pt", epoch)] = model(weights.Facts{Weights: weights.Digest(epoch + 1)})
+	}
+	curves := []curve{values("logs", "val_loss", 0, 1, 0.9, 0.3, 0.4, 0.5, 0.6, 0.7)}
+	for tag, guess := range map[string]bool{"": true, "val_loss": false} {
+		r := files.rank(curves, selector.Options{Metric: tag})
+		if e := r.Entries[0]; e.Checkpoint.Path != "m_1.pt" || e.Guess != guess || guess != strings.Contains(r.Ties[0].Sentence, "kept m_4.pt as its best") {
+			t.Errorf("got %s, want m_1.pt (guess: %v): %+v", e.Checkpoint.Path, guess, r.Ties)
 		}
 	}
 }

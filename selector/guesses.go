@@ -49,7 +49,8 @@ func (m measure) markGuesses(ranked, unscored []*row) {
 	}
 }
 
-// doubtLeader makes a guess of the first of a group's ranked rows where files without a score may well beat it.
+// doubtLeader makes a guess of the first of a group's ranked rows where files without a score may well beat it,
+// or where the run itself kept another as its best.
 func (m measure) doubtLeader(ranked, unscored []*row) {
 	var beyond, promising []*row
 	for _, r := range unscored {
@@ -62,7 +63,12 @@ func (m measure) doubtLeader(ranked, unscored []*row) {
 			}
 		}
 	}
+	kept := slices.IndexFunc(ranked, func(r *row) bool {
+		return m.inferred && r.family != nil && r.isCalledBest() && !r.presumed() && r.Training == ranked[0].Training
+	})
 	switch {
+	case kept > 0 && ranked[kept].Value != ranked[0].Value && !ranked[0].Guess:
+		ranked[0].Guess, ranked[0].open = true, explain.KeptAnother{File: ranked[kept].Checkpoint.Path}
 	case len(beyond) > 1:
 		// The newest file of a live run is often ahead of the log, but two are not.
 		ranked[0].mayBeBeatenBy(beyond[len(beyond)-1])

@@ -20,6 +20,8 @@ type measure struct {
 	mode    metric.Mode
 	guessed bool
 	rule    Rule
+	// inferred says that only the words of the tags chose it.
+	inferred bool
 	// rival is another metric that may be the one to go by, or nil.
 	rival *Source
 }
@@ -37,7 +39,7 @@ func (q *question) measure() measure {
 	m := measure{name: q.Metric, rule: Exact}
 	if m.name == "" && len(proposals) > 0 {
 		if m.name = proposals[0].Source.Name; proposals[0].Ground == training.Inferred {
-			m.rival = proposals[0].Source.Unexplained()
+			m.inferred, m.rival = true, proposals[0].Source.Unexplained()
 		}
 	}
 	m.meaning = metric.Describe(m.name)

@@ -336,6 +336,10 @@ var trainerScenarios = []scenario{
 	},
 	{
 		// Its curves count steps and never say where an epoch ends, so iter_epoch_N.pdparams could only be a guess.
+		name: "MXNet", want: "HR max", curves: []curve{logged("logs", "HR", 0, 1, 2)},
+		steps: numbered("neumf-%04d.params", 0, 1, 2, plus(0)), files: "neumf-symbol.json",
+	},
+	{
 		name: "PaddleOCR", want: "EVAL/acc max",
 		curves: append(loggedAll("output/rec", 1, 1, 6000, "TRAIN/loss", "TRAIN/acc"), values("output/rec", "EVAL/acc", 2000, 2000, 0.6, 0.8, 0.7), logged("output/rec", "EVAL/norm_edit_dis", 2000, 2000, 6000)),
 		steps:  steps{"output/rec/best_accuracy.pdparams": 4000, "output/rec/latest.pdparams": 6000}, guess: true,

@@ -37,6 +37,8 @@ type Traits struct {
 	OneAxis bool
 	// InCheckpoint says that each checkpoint holds a copy of the log so far.
 	InCheckpoint bool
+	// PlainIsTraining says that what is logged with the plain loss, and names no split, is of the training data.
+	PlainIsTraining bool
 	// FilePerStep says that a run's files are ordered by their steps, not by their names.
 	FilePerStep bool
 }
@@ -46,7 +48,7 @@ var traits = map[Format]Traits{
 	WandB:    {Precision: 8, Tracker: true, Whole: true},
 	MLflow:   {Precision: 7, Tracker: true, Whole: true},
 	Database: {Precision: 6, Whole: true},
-	Embedded: {Precision: 5, Whole: true, OneAxis: true, InCheckpoint: true},
+	Embedded: {Precision: 5, Whole: true, OneAxis: true, InCheckpoint: true, PlainIsTraining: true},
 	Table:    {Precision: 4, OneAxis: true},
 	History:  {Precision: 3},
 	Results:  {Precision: 2, OneAxis: true, FilePerStep: true},

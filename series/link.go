@@ -151,7 +151,26 @@ func (r *indexedRun) agreement(other *indexedRun) int {
 			total += equal
 		}
 	}
+	if total == 0 {
+		return r.agreementUnderOtherNames(other)
+	}
 	return total
+}
+
+// agreementUnderOtherNames finds a curve that both runs logged, as "Validation loss" and Net/Loss/valid.
+func (r *indexedRun) agreementUnderOtherNames(other *indexedRun) int {
+	// With no name to go by, it takes more equal values. Only so many tags are tried, since each pair is.
+	const fewest, mostTags = 5, 12
+	for _, own := range r.judges[:min(len(r.judges), mostTags)] {
+		for _, key := range other.judges[:min(len(other.judges), mostTags)] {
+			if mine, theirs := r.all[own], other.all[key]; mine.Raw.Len() == theirs.Raw.Len() && RoundsTo(theirs.Raw.Last().Value, mine.Raw.Last().Value) {
+				if equal, _ := compare(mine, theirs); equal >= fewest {
+					return equal
+				}
+			}
+		}
+	}
+	return 0
 }
 
 func compare(lesser, precise *Series) (equal int, differs bool) {

@@ -158,6 +158,11 @@ func TestACopyIsLinkedToTheMorePreciseSeries(t *testing.T) {
 	if longer.Original != events || other.Original != nil {
 		t.Errorf("originals are %v and %v", longer.Original, other.Original)
 	}
+	tracked := of(series.Origin{Dir: "tb"}, "Net/Loss/valid", 0.91234, 0.71234, 0.61234, 0.51234, 0.41234)
+	printed := of(series.Origin{File: "out.log", Format: series.Printed}, "Validation loss", 0.912, 0.712, 0.612, 0.512, 0.412)
+	if series.Link([]*series.Run{printed, tracked}); printed.Original != tracked {
+		t.Errorf("the same curve under another name has the original %v", printed.Original)
+	}
 	if got := describe(longer.Find("val_loss").Curve().Line()); got != "0=0.512345 1=0.412345 2=0.312345 3=0.25" {
 		t.Errorf("got %s", got)
 	}

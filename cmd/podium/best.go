@@ -42,7 +42,7 @@ func bestCommand(c *console) *cobra.Command {
 		case len(best) == 0:
 			return cmp.Or[error](problemOf(result), &engine.NothingError{Reason: "There is no checkpoint to name. Add the folder with the weights."})
 		case guess && !*allowGuess:
-			c.notef("podium: %s is only a guess. Correct it with the flags that \"podium rank\" suggests, or add --allow-guess.", best[0].Checkpoint.Path)
+			c.notef("podium: %s is only a guess. Settle what is open above, or add --allow-guess.", best[0].Checkpoint.Path)
 			return errGuess
 		}
 		found, err := pathsOnDisk(workspace, best)

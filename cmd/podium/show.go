@@ -87,7 +87,7 @@ func (c *console) table(result *engine.Result, m *manifest.Manifest) string {
 			fmt.Fprintf(&out, "      and %d more (--top 0 lists all)\n", more)
 		}
 	}
-	c.listUnranked(&out, "Also chosen", m.Extras())
+	c.listUnranked(&out, "Chosen without a rank", m.Extras())
 	c.listUnranked(&out, "Not ranked", slices.DeleteFunc(slices.Clone(m.Unscored), func(u manifest.Unranked) bool { return u.Packed }))
 	if names := passedOver(result); len(names) > 0 {
 		const most = 3

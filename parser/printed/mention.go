@@ -91,10 +91,14 @@ func (r *reading) separateMention() {
 	for _, f := range r.fields[first:] {
 		isRecord := slices.Contains(strings.Fields(strings.ToLower(f.name)), "best")
 		words := slices.DeleteFunc(strings.Fields(f.name), func(written string) bool { return fillerWords[strings.ToLower(written)] })
-		if f.name = strings.Join(words, " "); metric.Describe(f.name).Mode != "" {
-			if m.fields = append(m.fields, f); isRecord {
-				records = append(records, f)
-			}
+		f.name = strings.Join(words, " ")
+		meaning := metric.Describe(f.name)
+		if meaning.Mode != "" {
+			m.fields = append(m.fields, f)
+		}
+		// To be called the best shows that even an unknown word is a measure.
+		if isRecord && (meaning.Mode != "" || len(r.fields) == first+1 && meaning.Quantity != "" && !meaning.Decoy) {
+			records = append(records, f)
 		}
 	}
 	if len(records) == 1 {

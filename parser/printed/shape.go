@@ -61,7 +61,7 @@ type field struct {
 	split string
 	// named says that the name has its own split, quality that it measures the model, and decoy that it is bookkeeping.
 	named, quality, decoy bool
-	// slot is its number. It is divided by over in "9897/10000", and followed by mean in "0.5 (0.6)".
+	// slot is its number. It is divided by over in "9897/10000", and followed by mean in "0.5 (0.6)" or "0.5 (avg 0.6)".
 	slot, over, mean int
 	// more counts the numbers after it in a list, such as one score a class, of which it stands for the mean.
 	more    int
@@ -319,6 +319,8 @@ func (r *reading) readValue(i int, l label) int {
 		f.over, f.percent = r.tokens[i].slot, r.at(i+1).text == "(" && r.at(i+2).unit == "%"
 	case r.spell(i+1, "(2)") && r.at(i+2).unit == number.unit:
 		f.mean, i = r.tokens[i+2].slot, i+3
+	case r.at(i+1).text == "(" && averageWords[r.at(i+2).lower] && r.spell(i+3, "2)"):
+		f.mean, i = r.tokens[i+3].slot, i+4
 	case f.quality:
 		f.more, i = r.listAround(i)
 	}

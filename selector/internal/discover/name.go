@@ -252,6 +252,12 @@ func (n *Name) labelNumbers() {
 		} else {
 			num.Word, num.Glued = lastWord(num.Label)
 		}
+		// Lightning writes a field's name in front of its value, so that epoch{epoch} becomes epochepoch=3.
+		for _, field := range []string{"epoch", "step"} {
+			if strings.HasSuffix(num.Label, field+"=") {
+				num.Word = field
+			}
+		}
 		end := len(n.Stem)
 		if i+1 < len(n.Numbers) {
 			end = n.Numbers[i+1].Start

@@ -81,8 +81,12 @@ func settleRoles(families []*Family, tree Tree, runs map[string]bool) {
 	hinted := map[*Family]Role{}
 	competingIn, anyCompeting := map[string]bool{}, false
 	adapts := slices.ContainsFunc(families, func(f *Family) bool { return strings.Contains(strings.ToLower(f.Members[0].Path), sourceWord) })
+	opposed := discriminators(families)
 	for _, f := range families {
 		role, certain := f.roleByName(tree, runs)
+		if opposed[f] {
+			role, certain = State, true
+		}
 		if role == Competing && !adapts && f.Nickname != Best && slices.Contains(Words(f.Model), laggingWord) {
 			role, certain = State, false
 		}
@@ -100,6 +104,28 @@ func settleRoles(families []*Family, tree Tree, runs map[string]bool) {
 			f.Role = role
 		}
 	}
+}
+
+// discriminators returns the families that are named as another in their folder is, with a d for its g.
+func discriminators(families []*Family) map[*Family]bool {
+	generators, wanted := map[string]bool{}, map[*Family]string{}
+	for _, f := range families {
+		words := metric.Words(f.First().Skeleton)
+		for i, word := range words {
+			if side := strings.TrimPrefix(word, "net"); side == "g" || side == "d" {
+				if key := f.Dir + "/" + strings.Join(slices.Concat(words[:i], words[i+1:]), " "); side == "g" {
+					generators[key] = true
+				} else {
+					wanted[f] = key
+				}
+			}
+		}
+	}
+	found := map[*Family]bool{}
+	for f, key := range wanted {
+		found[f] = generators[key]
+	}
+	return found
 }
 
 func (f *Family) roleByName(tree Tree, runs map[string]bool) (role Role, certain bool) {

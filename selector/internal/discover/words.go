@@ -29,7 +29,7 @@ var (
 	// folderWords name a kind of folder, not an experiment.
 	folderWords = metric.SetOf(`log logs logdir tb tensorboard tensorboards tfevents events runs output outputs out result results
 		summary summaries lightning logger wandb offline mlruns artifacts assets experiments work dir dirs vis data
-		metrics history statistics stats csv tsv json jsonl txt progress tf trained trainer files inner hist zip`)
+		metrics history statistics stats csv tsv json jsonl txt progress tf trained trainer files inner hist zip nohup stdout console`)
 )
 
 // Words splits text into words and numbers, so that fold1 and Fold_01 read the same, but 0.1 and 0.01 do not.

@@ -70,7 +70,7 @@ func Unsaved(step int64, in, name string, value float64) string {
 
 // Picked is the note on a file that is packed without a score.
 func Picked(file string, reason Reason) string {
-	return fmt.Sprintf("%s is packed too: %s.", file, reason.Words())
+	return fmt.Sprintf("%s is chosen without a rank: %s.", file, reason.Words())
 }
 
 // BrokenLeader is the note on a checkpoint that would have been chosen.

@@ -141,6 +141,14 @@ type MayBeBeaten struct{ By string }
 // Words implements Reason.
 func (m MayBeBeaten) Words() string { return m.By + " has no score of its own here, and may be better" }
 
+// KeptAnother is a leader beside the file that its run calls the best.
+type KeptAnother struct{ File string }
+
+// Words implements Reason.
+func (k KeptAnother) Words() string {
+	return "the run itself kept " + k.File + " as its best, perhaps by a measure that is not logged"
+}
+
 // OtherMetric is a ranking by a training loss, beside a tag that may be an evaluation.
 type OtherMetric struct{ Tag string }
 

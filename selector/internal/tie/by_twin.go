@@ -28,7 +28,7 @@ var _ = register(Twin, func(c *Case, h *Hypothesis) Finding {
 		// A twin with a bare name is one or the other.
 		if best := c.bestBy(h.Axis, step); best != nil && nickname != discover.Last {
 			finding.Bits, finding.Reason, finding.Confirms = finding.Bits+decisive, SameWeights{discover.Best}, true
-			if nickname == discover.Best {
+			if nickname == discover.Best || !isEnd(h.Axis, step) {
 				finding.KeptBy = best
 			}
 		} else if nickname != discover.Best && isPointwise(h.Axis) && isEnd(h.Axis, step) {

@@ -20,7 +20,7 @@ var (
 	rvcMetrics = []Default{{"loss_avg_50/g/total", metric.Min, Mean}, {"loss/g/total", metric.Min, Mean}}
 	tokenizer  = []string{
 		"tokenizer*.json", "tokenizer.model", "special_tokens_map.json", "added_tokens.json", "vocab.json", "vocab.txt",
-		"merges.txt", "spiece.model", "sentencepiece.bpe.model", "chat_template.jinja", "*processor_config.json",
+		"merges.txt", "spiece.model", "sentencepiece.bpe.model", "chat_template.jinja", "*processor_config.json", "normalizer.json",
 	}
 )
 
@@ -337,6 +337,10 @@ var table = []Trainer{
 	{
 		Name:  "PaddleOCR",
 		Names: []Convention{{Template: "iter_epoch_{epoch}.pdparams", Distinct: true}}, Resume: resume("*.pdopt", "*.states"),
+	},
+	{
+		Name:  "MXNet",
+		Names: []Convention{{Template: "{model}-{epoch:04d}.params", Distinct: true}}, Companions: []string{"{model}-symbol.json"},
 	},
 	{
 		Name:  "spaCy",

@@ -164,11 +164,14 @@ func ofRuns(runs []*series.Run, seats map[*series.Run]seat, meanings metric.Mean
 		if run.Original == nil && run != runs[0] {
 			name = commonFolder(name, run.Name())
 		}
-		s := seats[run]
+		s, batches := seats[run], trainingPoints(run)
 		for _, logged := range run.Series {
 			source := &Source{Tag: logged.Tag, Run: run, Meaning: s.meaning(logged.Tag, meanings), Series: []*series.Series{logged}, line: s.line}
 			if source.Split == metric.Unstated && (s.certain || splitsDiffer) && run.Original == nil {
 				source.Split = s.split
+			}
+			if source.Split == metric.Unstated && logged.Raw.Len() == batches {
+				source.Split = metric.Training
 			}
 			if key := logged.Tag + strconv.Itoa(int(source.Split)); s.process {
 				byTag[key] = cmp.Or(byTag[key], source)
@@ -181,6 +184,14 @@ func ofRuns(runs []*series.Run, seats map[*series.Run]seat, meanings metric.Mean
 		source.Series = []*series.Series{series.Pool(all...)}
 	}
 	return build(name, runs, sources, false)
+}
+
+// trainingPoints returns the length by which a run's format shows a series to be of the training data, or -1.
+func trainingPoints(run *series.Run) int {
+	if i := slices.IndexFunc(run.Series, func(s *series.Series) bool { return s.Tag == "loss" }); i >= 0 && run.Format.Traits().PlainIsTraining {
+		return run.Series[i].Raw.Len()
+	}
+	return -1
 }
 
 // meaning reads a tag together with its line, which says what a chart called "Metrics" shows.
