@@ -24,6 +24,21 @@ type planner struct {
 	extras map[*selector.Entry]string
 	// lines are the checkpoints that a training saved under one pattern of names, the oldest first.
 	lines [][]*selector.Entry
+
+	options Options
+	// resolved saves asking the disk again for each trial.
+	resolved map[string]string
+}
+
+// resolve returns one path for all the names that a file has.
+func (p *planner) resolve(name string) string {
+	if p.options.Resolve == nil {
+		return name
+	}
+	if p.resolved[name] == "" {
+		p.resolved[name] = p.options.Resolve(name)
+	}
+	return p.resolved[name]
 }
 
 // findFiles returns the files of all checkpoints. Resume state that belongs to a ranked one shares its fate.
@@ -165,11 +180,11 @@ func (p *planner) keepNewest() {
 }
 
 // keepTargets keeps what a link leads to: a checkpoint, a part of one, or a folder with no other in it.
-func (p *planner) keepTargets(resolve func(string) string) {
+func (p *planner) keepTargets() {
 	// inside holds the checkpoints that have files at or below each target.
 	inside := map[string]map[*selector.Entry]bool{}
 	for _, link := range p.Workspace().Links() {
-		inside[resolve(link)] = map[*selector.Entry]bool{}
+		inside[p.resolve(link)] = map[*selector.Entry]bool{}
 	}
 	if len(inside) == 0 {
 		return
@@ -179,8 +194,8 @@ func (p *planner) keepTargets(resolve func(string) string) {
 			if p.standings[name].Linked {
 				continue
 			}
-			file := resolve(name)
-			if inside[file] != nil || inside[resolve(e.Checkpoint.Path)] != nil {
+			file := p.resolve(name)
+			if inside[file] != nil || inside[p.resolve(e.Checkpoint.Path)] != nil {
 				p.keep(e, Target)
 			}
 			for dir := file; dir != path.Dir(dir); dir = path.Dir(dir) {
@@ -199,7 +214,7 @@ func (p *planner) keepTargets(resolve func(string) string) {
 	}
 }
 
-// keepNeeded keeps the checkpoints that hold a file of a kept one, or one of its companions.
+// keepNeeded keeps the checkpoints that hold a file of a kept one, or one of its companions, under any name.
 func (p *planner) keepNeeded() {
 	holders := map[string][]*selector.Entry{}
 	var kept []*selector.Entry
@@ -209,12 +224,13 @@ func (p *planner) keepNeeded() {
 			continue
 		}
 		for _, name := range p.files[e] {
-			holders[name] = append(holders[name], e)
+			file := p.resolve(name)
+			holders[file] = append(holders[file], e)
 		}
 	}
 	for ; len(kept) > 0; kept = kept[1:] {
 		for _, name := range slices.Concat(p.files[kept[0]], p.Workspace().Catalog().Companions(kept[0].Checkpoint)) {
-			for _, e := range holders[name] {
+			for _, e := range holders[p.resolve(name)] {
 				if p.reasons[e] == "" {
 					p.reasons[e], kept = Needed, append(kept, e)
 				}

@@ -117,20 +117,17 @@ func New(ctx context.Context, result *engine.Result, options Options) (*Plan, er
 	if refusal := refuse(result); refusal != nil {
 		return nil, refusal
 	}
-	p := &planner{Result: result, reasons: map[*selector.Entry]Reason{}, extras: map[*selector.Entry]string{}}
+	p := &planner{Result: result, reasons: map[*selector.Entry]Reason{}, extras: map[*selector.Entry]string{}, options: options, resolved: map[string]string{}}
 	names := p.findFiles()
 	var err error
 	if p.standings, err = result.Workspace().Standings(ctx, names); err != nil {
 		return nil, err
 	}
-	if options.Resolve == nil {
-		options.Resolve = func(name string) string { return name }
-	}
 	p.keepForTheirOwnSake()
 	p.findLines()
 	p.keepNewest()
 	p.keepExtras()
-	p.keepTargets(options.Resolve)
+	p.keepTargets()
 	p.keepNeeded()
 	if err := p.keepWitnesses(ctx); err != nil {
 		return nil, err

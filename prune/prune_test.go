@@ -74,6 +74,23 @@ func TestOnlyWhatIsScoredAndOutsideTheTopGoes(t *testing.T) {
 	}
 }
 
+func TestAKeptCheckpointDoesNotGoUnderAnotherName(t *testing.T) {
+	run := runOf("val_loss", 0.9, 0.2, 0.5, 0.6, 0.7, 0.8)
+	w := engine.New(engine.Config{})
+	err := w.Add(t.Context(), engine.Folder{Name: "exp1", FS: run}, engine.Folder{Name: "latest", FS: run})
+	result, rankErr := w.Rank(t.Context(), top(1))
+	if err := errors.Join(err, rankErr); err != nil {
+		t.Fatal(err)
+	}
+	plan, err := prune.New(t.Context(), result, prune.Options{Resolve: strings.NewReplacer("latest/", "exp1/").Replace})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := deleted(plan); strings.Contains(got, "step_200.pt") || !strings.Contains(got, "step_300.pt") {
+		t.Errorf("deletes %s, and keeps %v", got, plan.Keep)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	unclear := fstest.MapFS{"log.csv": {Data: []byte("epoch,val_loss\n0,5\n1,4\n2,1\n3,3\n4,2\n5,6\n6,7\n7,8\n")}}
 	for epoch := 2; epoch <= 5; epoch++ {
