@@ -2,6 +2,7 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -15,14 +16,11 @@ import (
 )
 
 // Folders turns command-line paths into folders. Files given one by one are grouped by the folder they lie in.
+// No folder comes twice, under whatever names it was given, so that no checkpoint competes with itself.
 func Folders(paths []string) ([]engine.Folder, error) {
 	var trees []*tree
 	for _, given := range paths {
 		info, err := os.Stat(given)
-		if err != nil {
-			return nil, err
-		}
-		dir, err := filepath.Abs(given)
 		if err != nil {
 			return nil, err
 		}
@@ -31,21 +29,30 @@ func Folders(paths []string) ([]engine.Folder, error) {
 			if !info.Mode().IsRegular() {
 				return nil, &fs.PathError{Op: "open", Path: given, Err: errors.New("not a regular file or a folder")}
 			}
-			dir, only, given = filepath.Dir(dir), filepath.Base(dir), filepath.Dir(given)
+			given, only = filepath.Split(given)
 		}
-		i := slices.IndexFunc(trees, func(t *tree) bool { return t.dir == dir })
-		if i < 0 {
-			i, trees = len(trees), append(trees, &tree{dir: dir, given: given, only: map[string]bool{}, followed: map[string]string{}})
+		t, err := newTree(cmp.Or(given, "."))
+		if err != nil {
+			return nil, err
 		}
-		if trees[i].only[only] = true; only == "" {
-			trees[i].whole = true
+		if i := slices.IndexFunc(trees, func(other *tree) bool { return os.SameFile(other.lineage[0], t.lineage[0]) }); i < 0 {
+			trees = append(trees, t)
+		} else {
+			// A folder's own name says more than that of a link such as latest.
+			if trees[i].isLink && !t.isLink {
+				t.only, t.whole, trees[i] = trees[i].only, trees[i].whole, t
+			}
+			t = trees[i]
+		}
+		if t.only[only] = true; only == "" {
+			t.whole = true
 		}
 	}
-	// A folder inside another given folder would count its files twice.
-	all := slices.Clone(trees)
-	trees = slices.DeleteFunc(trees, func(t *tree) bool {
-		return slices.ContainsFunc(all, func(outer *tree) bool { return outer != t && outer.whole && inside(t.dir, outer.dir) })
+	trees = outermost(trees, func(t, outer *tree) bool {
+		return slices.ContainsFunc(t.lineage, func(above fs.FileInfo) bool { return os.SameFile(above, outer.lineage[0]) })
 	})
+	// What is left may be listed through a link in another.
+	trees = outermost(trees, func(t, outer *tree) bool { return inside(t.dir, outer.dir) })
 	folders := make([]engine.Folder, len(trees))
 	for i, name := range namesOf(trees) {
 		if folders[i].FS = trees[i]; trees[i].whole || len(trees) > 1 {
@@ -53,6 +60,12 @@ func Folders(paths []string) ([]engine.Folder, error) {
 		}
 	}
 	return folders, nil
+}
+
+func outermost(trees []*tree, liesIn func(t, outer *tree) bool) []*tree {
+	return slices.DeleteFunc(slices.Clone(trees), func(t *tree) bool {
+		return slices.ContainsFunc(trees, func(outer *tree) bool { return outer != t && outer.whole && liesIn(t, outer) })
+	})
 }
 
 // namesOf leaves out the folders above, since names go into what is handed over. Where several pairs such as
@@ -104,12 +117,62 @@ func inside(name, dir string) bool {
 type tree struct {
 	// dir is absolute; given is the same folder as the user typed it.
 	dir, given string
+	// lineage is the folder and those above it, with all links followed. isLink says that dir ends in one.
+	lineage []fs.FileInfo
+	isLink  bool
 	// only holds the files that were asked for, unless whole is set.
 	only  map[string]bool
 	whole bool
 	// followed maps each linked folder outside the tree to the name of the link through which it is listed.
 	followed map[string]string
 	lock     sync.Mutex
+}
+
+func newTree(given string) (*tree, error) {
+	info, err := os.Stat(given)
+	if err != nil {
+		return nil, err
+	}
+	t := &tree{lineage: []fs.FileInfo{info}, only: map[string]bool{}, followed: map[string]string{}}
+	if t.dir, err = filepath.Abs(given); err != nil {
+		return nil, err
+	}
+	// Some drives cannot resolve links, and have none.
+	target := cmp.Or(physical(given), t.dir)
+	// Abs and Join take .. by the letter, but after a link it leads elsewhere.
+	leadsThere := func(name string) bool {
+		there, err := os.Stat(name)
+		return err == nil && os.SameFile(there, info)
+	}
+	if !leadsThere(t.dir) {
+		t.dir = target
+	}
+	if t.given = filepath.Clean(given); !leadsThere(t.given) {
+		t.given = target
+	}
+	t.isLink = filepath.Base(t.dir) != filepath.Base(target)
+	for dir := target; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if above, err := os.Stat(filepath.Dir(dir)); err == nil {
+			t.lineage = append(t.lineage, above)
+		}
+	}
+	return t, nil
+}
+
+// physical returns an absolute path with no link in it, or "" if there is none.
+func physical(name string) string {
+	name, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return ""
+	}
+	// The working folder may have been entered through a link, so a leading .. must not be cleaned away.
+	if here, err := os.Getwd(); err == nil && strings.HasPrefix(name, "..") {
+		name = here + string(filepath.Separator) + name
+	} else {
+		name, _ = filepath.Abs(name)
+	}
+	name, _ = filepath.EvalSymlinks(name)
+	return name
 }
 
 func (t *tree) path(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }

@@ -80,11 +80,6 @@ func IsHandover(name string) bool {
 
 // IsAmong reports whether a file is one of some paths, or lies inside one.
 func IsAmong(paths []string, name string) bool {
-	resolve := func(name string) string {
-		// A path that cannot be resolved is "", which is inside nothing.
-		absolute, _ := filepath.Abs(name)
-		resolved, _ := filepath.EvalSymlinks(absolute)
-		return resolved
-	}
-	return slices.ContainsFunc(paths, func(given string) bool { return inside(resolve(name), resolve(given)) })
+	// A path that cannot be resolved is "", which is inside nothing.
+	return slices.ContainsFunc(paths, func(given string) bool { return inside(physical(name), physical(given)) })
 }
