@@ -24,13 +24,21 @@ func (db *database) has(columns string) bool {
 	return !slices.ContainsFunc(strings.Fields(columns), func(column string) bool { return !db.columns[column] })
 }
 
-// scan visits the rows of a table in the order in which they were written. A table that lacks one of the columns has no rows.
+// scan visits the rows of a table in the order in which they were written. Releases differ in what they store,
+// so a column that the table lacks is NULL, and a table that lacks the first has no rows.
 func (db *database) scan(table, columns string, visit func(row []rows.Cell)) error {
 	names := strings.Fields(columns)
-	if !db.has(table + "." + strings.Join(names, " "+table+".")) {
-		return nil
+	for i, name := range names {
+		switch {
+		case db.columns[table+"."+name]:
+			names[i] = `"` + name + `"`
+		case i == 0:
+			return nil
+		default:
+			names[i] = "NULL"
+		}
 	}
-	return db.each(fmt.Sprintf(`SELECT "%s" FROM %s NOT INDEXED`, strings.Join(names, `", "`), table), visit)
+	return db.each(fmt.Sprintf("SELECT %s FROM %s NOT INDEXED", strings.Join(names, ", "), table), visit)
 }
 
 func (db *database) each(query string, visit func(row []rows.Cell)) error {

@@ -16,7 +16,7 @@ type schema struct {
 }
 
 var schemas = []schema{
-	{"runs.run_uuid runs.artifact_uri metrics.run_uuid metrics.key metrics.step metrics.is_nan", readMLflow},
+	{"runs.run_uuid runs.artifact_uri metrics.run_uuid metrics.key metrics.step metrics.value metrics.is_nan", readMLflow},
 	{"steps.step steps.wall_time metrics.step metrics.key metrics.value_real", readToolkit},
 }
 

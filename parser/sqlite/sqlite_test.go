@@ -133,6 +133,14 @@ func TestToolkitRowsAreOrderedAndNullIsNaN(t *testing.T) {
 	}
 }
 
+func TestAColumnThatATableLacksIsEmpty(t *testing.T) {
+	tr := newTrainer(t, `CREATE TABLE steps (step, wall_time); CREATE TABLE metrics (step, key, value_real);
+		INSERT INTO steps VALUES (2, 7); INSERT INTO metrics VALUES (2, 'loss', 0.5);`)
+	if got, want := describe(t, tr.files()), `"" "" "" map[] loss:2=0.5@7`+"\n"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func pointCount(t *testing.T, files fs.FS) int {
 	t.Helper()
 	logs, err := parse(files)
