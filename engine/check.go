@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/podium-ml/podium/series"
@@ -28,7 +27,7 @@ type scalarFile struct {
 // Their age is their first wall time, which survives copying.
 func (w *Workspace) scalarFiles() []scalarFile {
 	var found []scalarFile
-	for _, name := range slices.Sorted(maps.Keys(w.files)) {
+	for _, name := range w.read {
 		f := w.files[name]
 		if run := series.NewRun(series.Origin{Format: f.format}, series.File{Logs: f.logs}); len(run.Series) > 0 {
 			start, _ := run.Span()

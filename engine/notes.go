@@ -35,6 +35,8 @@ const (
 	gone troubleKind = "gone"
 	// busy is a followed log that could not be read again, and keeps its earlier points.
 	busy troubleKind = "busy"
+	// deleted is a run that its user has deleted in MLflow.
+	deleted troubleKind = "deleted"
 )
 
 // summaries quote nothing.
@@ -46,6 +48,7 @@ var summaries = map[troubleKind]string{
 	crowded:    "it was not read, being one of too many such files",
 	gone:       "it could not be found",
 	busy:       "its newest points could not be read",
+	deleted:    "it was deleted in MLflow, and is left out with its files",
 }
 
 func (n Note) String() string { return fmt.Sprintf("%s: %s.", n.Path, n.Cause) }

@@ -92,6 +92,8 @@ func (w *Workspace) whyNoScalars() (why string, isFault bool) {
 	switch {
 	case len(selector.Metrics(w.catalog.Trainings)) > 0:
 		return "", false
+	case slices.ContainsFunc(w.notes, func(note Note) bool { return note.Kind == deleted }):
+		return "There are no scalars but those of runs that were deleted in MLflow. Restore one there, or add the folder with the other logs.", false
 	case len(logs) > 0:
 		return "Log files were found, such as " + slices.Min(logs) + ", but they hold no scalars. Check that the training logged some and flushed its writer, or add the folder with the other logs.", false
 	case failed > 0:

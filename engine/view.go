@@ -7,6 +7,7 @@ import (
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/parser/mlflow"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -72,6 +73,7 @@ func (w *Workspace) newView(all []*source) *view {
 	slices.Sort(v.paths)
 	slices.Sort(v.read)
 	v.dropOwnCopies()
+	leftOut := v.dropDeletedRuns()
 	for _, f := range v.files {
 		v.points += f.points()
 	}
@@ -82,6 +84,8 @@ func (w *Workspace) newView(all []*source) *view {
 			v.manifests = append(v.manifests, name)
 		}
 	}
+	// They come last, since only the first notes are shown.
+	v.notes = append(v.notes, leftOut...)
 	if v.gatherRuns(); len(v.runs) > 0 {
 		v.notes = slices.DeleteFunc(v.notes, func(note Note) bool { return note.Kind == gone })
 	}
@@ -95,6 +99,9 @@ func (v *view) gatherRuns() {
 	for _, name := range v.read {
 		f := v.files[name]
 		for _, log := range f.logs {
+			if mlflow.IsDeleted(log) {
+				continue
+			}
 			origin := originOf(name, f.format, log)
 			files := grouped[origin]
 			if files == nil {

@@ -24,7 +24,7 @@ var (
 
 // RunDir returns the folder of the run that a file belongs to. For a logged model, the log's Home says more.
 func RunDir(name string) (dir string, ok bool) {
-	if isModel(name) {
+	if isModel(name) || isRunMeta(name) {
 		return path.Dir(name), true
 	}
 	if parts := split(name); parts != nil {
@@ -48,6 +48,9 @@ func split(name string) []string {
 func Parse(name string, file *io.SectionReader, files fs.FS, location string) (*series.Log, error) {
 	if isModel(name) {
 		return parseModel(file, files, location)
+	}
+	if isRunMeta(name) {
+		return parseRunMeta(file)
 	}
 	parts := split(name)
 	if parts == nil {

@@ -17,19 +17,22 @@ import (
 func readMLflow(db *database) ([]*series.Log, error) {
 	var logs []*series.Log
 	runs, homes := map[string]*series.Log{}, homes{files: db.files, top: path.Dir(db.name), listed: map[string]map[string]bool{}}
-	// A row of a run that is not listed goes nowhere.
+	// A row of a run that is not listed, or is deleted, goes nowhere.
 	ofRun := func(visit func(log *series.Log, row []rows.Cell)) func([]rows.Cell) {
 		return func(row []rows.Cell) {
-			if log := runs[string(row[0].Text)]; log != nil {
+			if log := runs[string(row[0].Text)]; log != nil && !mlflow.IsDeleted(log) {
 				visit(log, row[1:])
 			}
 		}
 	}
-	err := db.scan("runs", "run_uuid name artifact_uri", func(row []rows.Cell) {
+	err := db.scan("runs", "run_uuid name artifact_uri lifecycle_stage", func(row []rows.Cell) {
 		id := row[0].String()
 		log := &series.Log{Title: row[1].String(), Home: homes.find(id, row[2].String())}
 		if log.Home == "" {
 			log.Part = id
+		}
+		if row[3].String() == mlflow.DeletedStage {
+			mlflow.MarkDeleted(log)
 		}
 		logs, runs[id] = append(logs, log), log
 	})
