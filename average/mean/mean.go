@@ -81,6 +81,9 @@ func (p *Plan) stack(checkpoints []*checkpoint, key string) ([]stack, error) {
 			if err != nil {
 				return nil, err
 			}
+			if name, found := other.repeated(); found {
+				return nil, fmt.Errorf("%s has two tensors named %s", c.name, name)
+			}
 			tensors, err := lineUp(m, other)
 			if err != nil {
 				return nil, fmt.Errorf("%s and %s differ: %w", first.name, c.name, err)

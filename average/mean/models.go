@@ -39,6 +39,18 @@ func (m model) byName() map[string]int {
 	return indices
 }
 
+// repeated returns a name that two tensors have, which could then not be lined up with those of another model.
+func (m model) repeated() (name string, found bool) {
+	seen := map[string]bool{}
+	for _, t := range m.tensors {
+		if seen[t.name] {
+			return t.name, true
+		}
+		seen[t.name] = true
+	}
+	return "", false
+}
+
 // SeveralModelsError says that a checkpoint holds several models, and that one must be named.
 type SeveralModelsError struct {
 	Checkpoint string

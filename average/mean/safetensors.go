@@ -24,18 +24,14 @@ func (p *Plan) planSafetensors(first *checkpoint, stacks []stack, comment string
 	header.Metadata[weights.Mark] = comment
 	// Wide types first keep every tensor aligned.
 	slices.SortStableFunc(stacks, func(a, b stack) int { return cmp.Compare(b[0].Dtype.Width(), a[0].Dtype.Width()) })
-	names := map[string]bool{}
 	for _, s := range stacks {
 		t := s[0]
-		if names[t.name] {
-			return fmt.Errorf("%s has two tensors named %s", first.name, t.name)
-		}
 		if !t.Contiguous() && rowsPerSlab(t) == 0 {
 			return fmt.Errorf("%s: its tensor %s is a view of more than %d MiB whose elements are out of order; save it with .contiguous()", first.name, t.name, maxSlab>>20)
 		}
 		size := t.Count * t.Dtype.Width()
 		header.Tensors = append(header.Tensors, safetensors.Tensor{Name: t.name, Dtype: t.Dtype, Shape: t.Shape, Offsets: [2]int64{p.Size, p.Size + size}})
-		names[t.name], p.Size = true, p.Size+size
+		p.Size += size
 	}
 	if first.shards > 1 {
 		p.notef("The shards were joined into one file. Load it as model.safetensors, without the shard index.")

@@ -139,6 +139,18 @@ func TestWhatCannotComeOutRightIsRefused(t *testing.T) {
 	}
 }
 
+func TestTwoTensorsOfOneNameAreRefused(t *testing.T) {
+	of := func(name string) synth.Dict { return synth.Dict{name, synth.Floats([]float32{1, 2}, 2)} }
+	// Both become a.b.c.weight.
+	clash := synth.Dict{"nets", synth.Dict{"a", of("b.c.weight"), "a.b", of("c.weight")}}
+	for _, safetensors := range []bool{false, true} {
+		_, _, err := write(t, Options{Model: "nets", Safetensors: safetensors}, saved(clash, clash)...)
+		if want := "saved.pt has two tensors named a.b.c.weight"; err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestALargeViewIsReorderedInSlabs(t *testing.T) {
 	const rows = maxSlab/(4*4096) + 2
 	values := make([]float32, rows*4096)
