@@ -130,41 +130,20 @@ func TestDeclaredMetricsComeFirst(t *testing.T) {
 	}
 }
 
-// metered counts the bytes read from its files.
-type metered struct {
-	fstest.MapFS
-	read *int
-}
-
-type meteredFile struct {
-	fs.File
-	read *int
-}
-
-func (m metered) Open(name string) (fs.File, error) {
-	file, err := m.MapFS.Open(name)
-	return meteredFile{file, m.read}, err
-}
-
-func (f meteredFile) ReadAt(p []byte, offset int64) (int, error) {
-	*f.read += len(p)
-	return f.File.(io.ReaderAt).ReadAt(p, offset)
-}
-
 func TestFollowingALiveRun(t *testing.T) {
 	log := events()
 	for step := range int64(1000) {
 		log.Scalar("train_loss", step/100, 1)
 	}
-	tree, read := files{eventFile: log.Scalar("val_loss", 10, 0.5).Data}.with("step_10.pt").tree(), 0
-	w := engine.New(engine.Config{})
-	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: metered{tree, &read}}))
+	tree := files{eventFile: log.Scalar("val_loss", 10, 0.5).Data}.with("step_10.pt").tree()
+	w, m := engine.New(engine.Config{}), &meter{ReadDirFS: tree}
+	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: m}))
 	look := func(wantChange bool, want string) {
 		t.Helper()
-		read = 0
+		m.read.Store(0)
 		changed, err := w.Refresh(t.Context())
-		if must(t, err); changed != wantChange || read > len(log.Data)/10 {
-			t.Errorf("changed: %v, after reading %d bytes", changed, read)
+		if must(t, err); changed != wantChange || m.read.Load() > int64(len(log.Data)/10) {
+			t.Errorf("changed: %v, after reading %d bytes", changed, m.read.Load())
 		}
 		expect(t, rank(t, w, top(1), func(q *engine.Query) { q.Live = true }), want)
 	}
