@@ -143,7 +143,11 @@ func (s *Session) finalists(entries []*selector.Entry) []Finalist {
 	})
 	finalists, colours := []Finalist{}, s.colours()
 	for i, e := range entries {
-		f := Finalist{ID: s.Result.ID(e), Path: engine.Label(e), Name: names[i], Run: chart.Name{}, Colour: s.colourOf(e, colours), Rank: e.Rank, Step: human.Comma(*e.Step)}
+		f := Finalist{ID: s.Result.ID(e), Path: engine.Label(e), Name: names[i], Run: chart.Name{}, Colour: s.colourOf(e, colours), Rank: e.Rank}
+		// With neither a file nor a name, the step is the name.
+		if e.Checkpoint != nil || e.Name != "" {
+			f.Step = human.Comma(*e.Step)
+		}
 		if len(colours) != 1 {
 			f.Run = runs[i]
 		}

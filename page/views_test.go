@@ -150,6 +150,13 @@ func TestFinalistsAreComparedOnEveryMetricAndTheNearestSample(t *testing.T) {
 	same(t, fmt.Sprint(after(t, s, `{"top": 3}`).Compare.Metrics.Rows[3:]), "[{seed hyperparameter [{0  false} {0  false} {1  false}]}]")
 }
 
+func TestAFinalistWithNoFileShowsItsStepOnce(t *testing.T) {
+	logs := map[string]*synth.Events{".": synth.NewEvents(1e9).Curve("val_loss", 1000, 1000, 1, 2)}
+	alone := after(t, dropped(t, logs), `{"tab": "compare"}`).Compare.Finalists[0]
+	same(t, fmt.Sprintf("%q %q", alone.Name, alone.Step), `"Step 1,000" ""`)
+	same(t, after(t, dropped(t, logs, "step_1000.pt", "step_2000.pt"), `{"tab": "compare"}`).Compare.Finalists[0].Step, "1,000")
+}
+
 func TestValuesLoggedOnceAreListedAmongTheCurves(t *testing.T) {
 	view := after(t, open(t), `{"tab": "curves", "tagFilter": "compile", "runFilter": "lr2"}`).Curves
 	same(t, fmt.Sprint(view.Sections, view.Once.Rows), "[] [{compile_time lr2_seed1 2 7 0} {compile_time lr2_seed2 3 6 0}]")
