@@ -128,6 +128,7 @@ func TestAveragingRefusesWithAReasonOrSaysWhatItMade(t *testing.T) {
 		{"shards were joined", folders(files{"model-00001-of-00002.safetensors": model, "model-00002-of-00002.safetensors": lora})},
 		{"several models (ema/model.safetensors, unet/model.safetensors)", folders(files{"unet/model.safetensors": model, "ema/model.safetensors": model})},
 		{made, folders(files{"model.safetensors": model, "adam.safetensors": safetensorsOf("state/")})},
+		{"also holds generator.pt, which was left out", folders(files{"text/model.safetensors": model, "generator.pt": synth.Torch(synth.StateDict(1, 1, 2))})},
 		{made, folders(files{"model.safetensors": model, "pytorch_model.bin": synth.Torch(synth.StateDict(1, 1, 2))})},
 	} {
 		if got := outcome(t, c.run, mean.Options{Safetensors: true}); !strings.Contains(got, c.want) {

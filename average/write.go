@@ -104,7 +104,7 @@ func ModelFiles(checkpoint string, files []mean.File, key string) (model []mean.
 	}
 	// Models are told by what they hold: an optimizer's state may be in safetensors too.
 	byName := map[string][]mean.File{}
-	var names []string
+	var names, passed []string
 	for _, file := range files {
 		if facts := weights.Inspect(file.Name, file.Data); facts.Content == weights.Model || facts.Flaw == weights.Cut {
 			name := shardNumber().ReplaceAllString(strings.TrimPrefix(file.Name, checkpoint+"/"), "$2")
@@ -117,8 +117,8 @@ func ModelFiles(checkpoint string, files []mean.File, key string) (model []mean.
 	if named := keep(names, func(name string) bool { return name == key || path.Dir(name) == key }); len(named) > 0 {
 		names, key = named, ""
 	} else if modern := keep(names, isSafetensors); len(modern) > 0 {
-		// A folder often has the same model in both formats.
-		names = modern
+		// A folder often has the same model in both formats. The others may also be different models, so they get a note.
+		names, passed = modern, keep(names, func(name string) bool { return !isSafetensors(name) })
 	}
 	if len(names) == 0 {
 		return nil, "", refuseFormat(checkpoint)
@@ -127,6 +127,7 @@ func ModelFiles(checkpoint string, files []mean.File, key string) (model []mean.
 		return nil, "", &mean.SeveralModelsError{Checkpoint: checkpoint, Models: names}
 	}
 	model = byName[names[0]]
+	model[0].Instead = passed
 	return model, key, CheckShards(model)
 }
 

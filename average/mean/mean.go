@@ -13,6 +13,8 @@ import (
 type File struct {
 	Name string
 	Data *io.SectionReader
+	// Instead names the checkpoint's other models, where the user did not choose this one.
+	Instead []string
 }
 
 // Options say what to write.
@@ -37,6 +39,9 @@ func NewPlan(files [][]File, options Options) (*Plan, error) {
 	p := &Plan{Safetensors: options.Safetensors || first.torch == nil}
 	if p.Safetensors && !options.Safetensors {
 		p.notef("The result is a safetensors file, as the inputs are. Give it that extension to load it.")
+	}
+	if taken := files[0][0]; len(taken.Instead) > 0 {
+		p.notef("The model is %s. Its checkpoint also holds %s, which was left out.", taken.Name, list(taken.Instead))
 	}
 	stacks, err := p.stack(checkpoints, options.Model)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 func shard(name string, data []byte) File {
-	return File{name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))}
+	return File{Name: name, Data: io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))}
 }
 
 func fixture(t testing.TB, name string) []byte {
