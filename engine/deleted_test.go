@@ -30,6 +30,11 @@ func expectDeletedRunLeftOut(t *testing.T, run files) {
 	if len(r.All()) != 2 || len(r.Trainings) != 1 {
 		t.Errorf("there are %d entries and %d trainings", len(r.All()), len(r.Trainings))
 	}
+	for name := range w.Paths() {
+		if strings.Contains(name, deletedRun) {
+			t.Errorf("%s is still on offer", name)
+		}
+	}
 	if got, want := fmt.Sprint(w.Notes()), "[mlruns/0/"+deletedRun+": it was deleted in MLflow, and is left out with its files.]"; got != want {
 		t.Errorf("got %s", got)
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/parser/tfevents"
@@ -36,8 +36,8 @@ func MediaKind(name string) string {
 // Logs returns every run, also those that hold no scalar and so are in no training.
 func (w *Workspace) Logs() []*series.Run { return w.runs }
 
-// Paths yields the path of every file, in no order.
-func (w *Workspace) Paths() iter.Seq[string] { return maps.Keys(w.files) }
+// Paths yields the path of every file that is not left out.
+func (w *Workspace) Paths() iter.Seq[string] { return slices.Values(w.paths) }
 
 func (w *Workspace) openSample(name string) (*Opened, error) {
 	f := w.files[name]
