@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/podium-ml/podium/archive/manifest"
@@ -63,6 +64,17 @@ func (f *file) recognise(fullName string) {
 	origin, isLog := parser.Recognise(fullName)
 	f.isLog, f.format, f.fullName = isLog && !f.link.toFolder, origin.Format, fullName
 	f.weighty = selector.HoldsWeights(path.Base(fullName))
+}
+
+func originOf(name string, format series.Format, log *series.Log) series.Origin {
+	origin := parser.OriginOf(name, format)
+	if log.Home != "" {
+		origin = series.Origin{Dir: path.Join(path.Dir(name), log.Home), Format: format}
+	}
+	if log.Part != "" {
+		origin.File = path.Join(origin.File, strings.ReplaceAll(log.Part, "..", "_"))
+	}
+	return origin
 }
 
 // hasLog reports whether points were read from the file.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/archive/manifest"
-	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/parser/mlflow"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -118,17 +117,6 @@ func (v *view) gatherRuns() {
 		run := series.NewRun(origin, grouped[origin]...)
 		v.runs, v.runSources[run] = append(v.runs, run), v.files[grouped[origin][0].Path].source
 	}
-}
-
-func originOf(name string, format series.Format, log *series.Log) series.Origin {
-	origin := parser.OriginOf(name, format)
-	if log.Home != "" {
-		origin = series.Origin{Dir: path.Join(path.Dir(name), log.Home), Format: format}
-	}
-	if log.Part != "" {
-		origin.File = path.Join(origin.File, strings.ReplaceAll(log.Part, "..", "_"))
-	}
-	return origin
 }
 
 // addCarried lays a manifest's logs among the files, where they would be if they were here.
