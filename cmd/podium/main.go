@@ -47,6 +47,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)
 	}
+	go useHugePages()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Asking for this one would undo nohup.
 	if !signal.Ignored(syscall.SIGHUP) {

@@ -37,7 +37,7 @@ function Head({ first, finalists }: { first: string; finalists: Finalist[] }): J
         <th key={id}>
           <label class="finalist">
             <input type="checkbox" aria-label={`Include ${path}`} checked onChange={() => toggle("pick", id)} />
-            <span>{rank > 0 ? `No. ${rank}` : "Not ranked"}</span> <span>step {step}</span>
+            <span>{rank > 0 ? `No. ${rank}` : "Not ranked"}</span> {step && <span>step {step}</span>}
           </label>
           <span class="named">
             <Parts name={name} />
