@@ -205,3 +205,28 @@ func TestAnAccuracyLoggedWithTheTrainersLossIsNoEvaluation(t *testing.T) {
 		t.Errorf("%s leads by %s, want checkpoint-130 by loss", r.Entries[0].Checkpoint.Path, r.Metric)
 	}
 }
+
+func TestPointsLoggedWithNoStepAreCounted(t *testing.T) {
+	run := files{eventFile: events().Curve("val_loss", 0, 0, 0.9, 0.3, 0.5, 0.6).Data}.with("epoch_0.pt epoch_1.pt epoch_2.pt epoch_3.pt")
+	expect(t, rank(t, run.load(t), top(1)), "epoch_1.pt=0.3", "logged with no step")
+}
+
+func TestAResumedLogMayCountItsStepsAgainAndGoOnWithItsEpochs(t *testing.T) {
+	leg := func(first int, scores ...float64) (text []byte) {
+		for i, score := range scores {
+			text = fmt.Appendf(text, `{"epoch": %d, "iter": 50, "loss": 1.5}`+"\n"+`{"epoch": %[1]d, "iter": 100, "val_acc": %g}`+"\n", first+i, score)
+		}
+		return text
+	}
+	run := files{"a.log.json": leg(1, 0.1, 0.2, 0.3), "b.log.json": leg(4, 0.5, 0.9, 0.7, 0.6)}
+	run.with("epoch_1.pth epoch_2.pth epoch_3.pth epoch_4.pth epoch_5.pth epoch_6.pth epoch_7.pth")
+	expect(t, rank(t, run.load(t), top(2)), "epoch_5.pth=0.9 epoch_6.pth=0.7")
+}
+
+func TestARecordInOneLogShowsTheMetricOfAnother(t *testing.T) {
+	run := files{
+		"tb/" + eventFile: events().Curve("val_loss", 100, 100, 0.9, 0.3, 0.5).Curve("val_acc", 100, 100, 0.25, 0.5, 0.75).Data,
+		"log.txt":         []byte("Epoch 1 loss 0.95\nEpoch 2 loss 0.45\nEpoch 3 loss 0.35\nBest accuracy: 0.75\n"),
+	}.with("step_100.pt step_200.pt step_300.pt")
+	expect(t, rank(t, run.load(t), top(1)), "step_300.pt=0.75")
+}

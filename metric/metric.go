@@ -82,6 +82,8 @@ func Describe(tag string) Meaning {
 	for i, word := range words {
 		words[i] = spelling(word)
 	}
+	// Retrieval goes by the recall among the first few, as R@1 or Rank-1.
+	retrieves := len(words) > 1 && retrievalWords[words[len(words)-2]] && strings.Trim(words[len(words)-1], "0123456789") == "" && strings.ContainsAny(tag, "@-")
 	meaning.Quantity = strings.Join(words, " ")
 	meaning.Mode, meaning.Loss, meaning.Mixed = direction(tag, words)
 	if len(words) > 1 && negationWords[words[0]] && (meaning.Mode == Min || likelihoodWords.hasAny(words)) {
@@ -91,6 +93,12 @@ func Describe(tag string) Meaning {
 		meaning.Split = Validation
 	}
 	meaning.Reward, meaning.Part = rewardWords.hasAny(words) && !meaning.Loss, partWords.hasAny(words)
+	if retrieves && meaning.Mode != Min && !bookkeepingWords.hasAny(words) {
+		meaning.Mode, meaning.Part = Max, false
+	}
+	if meaning.Split == Unstated && meaning.Loss && words[0] == "batch" {
+		meaning.Split = Training
+	}
 	meaning.Decoy = isDecoy(tag, words, meaning.Mode)
 	return meaning
 }

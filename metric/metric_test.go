@@ -10,8 +10,8 @@ import (
 func TestDirectionComesFromWords(t *testing.T) {
 	for mode, tags := range map[metric.Mode]string{
 		metric.Min: "val_loss,Loss/val,valLoss,valloss,dice_loss,loss/ssim,top1_error,fid_score,eval/wer,val_rmse,lm loss validation ppl,neg_log_likelihood,验证损失,MSELoss,val/cross_entropy,val_loss_neg,val_rmses,Validierungsverlust,Trainingsverlust,vloss,VEER,MinDCF,Metrics/fid50k_full",
-		metric.Max: "val_acc,acc@5,eval_top1,metrics/mAP50-95(B),mIoU,eval/rougeL,bbox/AP,eval/f1,val_r2,rollout/ep_rew_mean,neg_val_loss,Loss/accuracy,PSNR,ndcg@10,val_f1_negative,val_recall_neg,val/ade/mIoU,test_accracy,val_accuracies",
-		"":         "wibble,lr,epoch",
+		metric.Max: "val_acc,acc@5,eval_top1,metrics/mAP50-95(B),mIoU,eval/rougeL,bbox/AP,eval/f1,val_r2,rollout/ep_rew_mean,neg_val_loss,Loss/accuracy,PSNR,ndcg@10,val_f1_negative,val_recall_neg,val/ade/mIoU,R@1,Rank-1,val/FROC,test_accracy,val_accuracies",
+		"":         "wibble,lr,epoch,memory/rank-1",
 	} {
 		for tag := range strings.SplitSeq(tags, ",") {
 			if got := metric.Describe(tag).Mode; got != mode {

@@ -72,6 +72,8 @@ func spelling(word string) string {
 		return "accuracy"
 	case word == "losses":
 		return "loss"
+	case word == "perplexity":
+		return "ppl"
 	}
 	if one, plural := strings.CutSuffix(word, "s"); plural && len(one) > 1 && (directionOf(one) != "" || one == "score") && directionOf(word) == "" {
 		return one
@@ -144,8 +146,9 @@ var (
 	fillerWords = SetOf("metrics history hist list stats")
 	axisWords   = SetOf("samples iterations tokens")
 
-	rewardWords = SetOf("reward rewards rew return returns")
-	partWords   = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux min max precision recall specificity sensitivity aacc macc top5")
+	retrievalWords = SetOf("r rank recall")
+	rewardWords    = SetOf("reward rewards rew return returns")
+	partWords      = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux min max precision recall specificity sensitivity aacc macc top5 ap50 ap75 ar")
 
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
 	decoyWords = SetOf("hp hparam hparams lr runtime best")

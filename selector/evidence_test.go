@@ -75,6 +75,9 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 			"m.pt": model(weights.Facts{Weights: 3}), "m_0.pt": model(weights.Facts{Weights: 1}), "m_1.pt": model(weights.Facts{Weights: 2}),
 			"m_2.pt": model(weights.Facts{Weights: 3}), "m_3.pt": model(weights.Facts{Weights: 4}),
 		}, "m_2.pt", 0.7, 4},
+		{"the one score that the files hold is the metric", []curve{fiveEpochs[0], values("logs", "val_acc", 0, 1, 0.112, 0.434, 0.556, 0.778, 0.691)}, folder{
+			"m_2.pt": accurate(0.556), "m_3.pt": accurate(0.778), "m_4.pt": accurate(0.691),
+		}, "m_3.pt", 0.778, 3},
 		{"no log at all", nil, folder{"m_1.pt": scoring(0.4), "m_2.pt": scoring(0.2)}, "m_2.pt", 0.2, 2},
 		{"a cut file takes no rank", fiveEpochs, folder{"m_1.pt": scoring(0.7), "m_2.pt": cut, "m_3.pt": scoring(0.5)}, "m_3.pt", 0.5, 2},
 		{"an unnumbered file has a score of its own", fiveEpochs, folder{"best.pt": scoring(0.3), "m_3.pt": scoring(0.5), "m_4.pt": scoring(0.6)}, "best.pt", 0.3, 3},

@@ -80,6 +80,14 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 		{name: "saves between evaluations", curves: byStep, steps: steps{"step_1500.pt": 1500}, unscored: "step_750.pt step_2250.pt"},
 		{name: "no save at an evaluation", curves: byStep, steps: steps{"step_490.pt": 490, "step_980.pt": 980}, guess: true},
 		{name: "values settle the offset", curves: []curve{values("runs", "val/acc", 0, 1, .51, .62, .73, .84, .85, .83)}, want: "val/acc max", steps: steps{"m_2_acc62.00.pt": 1, "m_4_acc84.00.pt": 3}},
+		{
+			name: "values that were cut short", curves: []curve{values("runs", "val_acc", 0, 1, .51291, .62291, .73291, .84291, .85291, .83291)},
+			steps: steps{"m_2_0.622.pt": 1, "m_4_0.842.pt": 3},
+		},
+		{
+			name: "a label in the names that fits the training's curve", want: "val_perplexity min", steps: steps{"m_ppl_31.25_e1.pt": 1, "m_ppl_21.75_e2.pt": 2},
+			curves: []curve{values("runs", "ppl", 1, 1, 40, 30, 20), values("runs", "val_perplexity", 1, 1, 31.25, 21.75, 25.5)},
+		},
 		{name: "values alone", want: "val_loss min", steps: steps{"m_epoch3_val_loss_0.41.pt": 3, "m_epoch4_val_loss_0.39.pt": 4}},
 		{name: "one model for each log", curves: []curve{logged("logs/resnet18", "val_loss", 0, 1, 99), logged("logs/resnet50", "val_loss", 0, 1, 99)}, steps: steps{"resnet18.pt": 99, "resnet50.pt": 99}, guess: true},
 		{name: "optimizers and discriminators", curves: perEpoch, steps: numbered("generator_%d.pt", 0, 1, 9, plus(0)), aliases: "optimizer_3.pt discriminator_3.pt"},
@@ -170,6 +178,7 @@ func TestOnlyComparableCheckpointsCompete(t *testing.T) {
 		"bob#1:true bob#2:false ann#1:true ann#2:false":             of("ann", "bob", "w/ann_e0.pt w/ann_e1.pt w/bob_e0.pt w/bob_e1.pt").Rank(top1),
 		"fold 1#1:true fold 1#2:false fold 0#1:true fold 0#2:false": of("fold_0", "fold_1", "fold_0/e0.pt fold_0/e1.pt fold_1/e0.pt fold_1/e1.pt").Rank(top1),
 		"#1:true #2:false #3:false #4:false":                        of("seed1", "seed2", "w/m_seed1_e0.pt w/m_seed1_e1.pt w/m_seed2_e0.pt w/m_seed2_e1.pt").Rank(top1),
+		"#1:true #2:false #3:false":                                 scenario{curves: []curve{values(".", "success", 1, 1, 0.25, 0.75, 0.5)}, files: "m_epoch_1_Lift_success_0.25.pt m_epoch_2_Lift_success_0.75.pt m_epoch_3.pt"}.catalog().Rank(top1),
 		"#1:true #2:true #3:true #4:true":                           of("ann", "bob", "w/ann_e0.pt w/ann_e1.pt w/bob_e0.pt w/bob_e1.pt").Rank(selector.Options{Together: true}),
 	} {
 		if groupsOf(got) != want {
@@ -188,6 +197,9 @@ func TestDefaultMetric(t *testing.T) {
 		"loss/total loss/box hp_metric":                       "loss/total min",
 		"charts/episodic_return losses/value_loss charts/SPS": "charts/episodic_return max",
 		"best_val_loss val_dice":                              "val_dice max",
+		"bbox/AP50 bbox/mAP bbox/AR1":                         "bbox/mAP max",
+		"batch/loss train_loss":                               "train_loss min",
+		"loss R@1 R@5":                                        "R@1 max",
 		"learning_rate wibble":                                "wibble",
 	} {
 		s := scenario{want: want}

@@ -34,7 +34,7 @@ func TestCompanionsComeWithACheckpoint(t *testing.T) {
 		"out/tokenizer.json out/tokenizer_config.json": {
 			curves: []curve{logged("out/runs/a", "eval/loss", 5, 5, 10)}, files: "out/checkpoint-5/model.safetensors out/tokenizer.json out/tokenizer_config.json",
 		},
-		"": {curves: []curve{logged("out/runs/a", "eval/loss", 5, 5, 10)}, files: "out/checkpoint-5/model.safetensors out/checkpoint-5/tokenizer.json out/tokenizer.json"},
+		"":                {curves: []curve{logged("out/runs/a", "eval/loss", 5, 5, 10)}, files: "out/checkpoint-5/model.safetensors out/checkpoint-5/tokenizer.json out/tokenizer.json"},
 		"net-symbol.json": {curves: []curve{logged("logs", "val_acc", 0, 1, 1)}, files: "net-0000.params net-0001.params net-symbol.json other-symbol.json"},
 		"rl_model_vecnormalize_5_steps.pkl": {
 			curves: []curve{logged("PPO_1", "eval/mean_reward", 5, 5, 10)}, files: "rl_model_5_steps.zip rl_model_vecnormalize_5_steps.pkl rl_model_vecnormalize_10_steps.pkl",

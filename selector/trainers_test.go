@@ -336,6 +336,16 @@ var trainerScenarios = []scenario{
 	},
 	{
 		// Its curves count steps and never say where an epoch ends, so iter_epoch_N.pdparams could only be a guess.
+		name: "DeiT", want: "test_acc1 max", curves: loggedAll(".", 0, 1, 9, "test_loss", "test_acc1", "test_acc5"),
+		steps: numbered("checkpoint-%d.pth", 7, 1, 9, plus(0)),
+	},
+	{
+		name: "Gaussian Splatting", want: "test/loss_viewpoint - psnr max",
+		curves: append(loggedAll(".", 7000, 23000, 30000, "test/loss_viewpoint - psnr", "test/loss_viewpoint - l1_loss"), logged(".", "train_loss_patches/l1_loss", 100, 100, 30000)),
+		steps:  steps{"point_cloud/iteration_7000": 7000, "point_cloud/iteration_30000": 30000},
+		files:  inEach("point_cloud/iteration_7000 point_cloud/iteration_30000", "point_cloud.ply"),
+	},
+	{
 		name: "MXNet", want: "HR max", curves: []curve{logged("logs", "HR", 0, 1, 2)},
 		steps: numbered("neumf-%04d.params", 0, 1, 2, plus(0)), files: "neumf-symbol.json",
 	},

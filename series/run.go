@@ -111,7 +111,7 @@ func (s *Series) Curve() *Curve {
 		return s.Original.Curve()
 	}
 	if s.curve == nil {
-		s.curve = resolve(s.Raw, s.fileStarts, s.cuts)
+		s.curve = resolve(s.numbered(), s.fileStarts, s.cuts)
 	}
 	return s.curve
 }

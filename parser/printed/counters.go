@@ -181,6 +181,7 @@ func (j *journal) spread(counts int) {
 		switch {
 		case k.trusted[counts] && !missing(r.at[counts]):
 			current = r.at[counts]
+		case k.isMention && k.mention.recalled && !missing(r.at[counts]):
 		case counts == step && k.batch && !missing(r.at[step]):
 			// The count of a batch is still needed, to tell where a pass through the data ends.
 			r.batch, r.at[step] = float32(r.at[step]), current

@@ -15,6 +15,8 @@ import (
 type mentioning struct {
 	// saves says that one was written here, names that one is named, and best that it is called the best.
 	saves, names, best bool
+	// recalled says that it tells of an earlier save: "the best model was saved at step 500".
+	recalled bool
 	// remark is the index of the token from which the line speaks of a checkpoint or a record, not of the step.
 	remark, record int
 	// fields are the values that it gives the checkpoint.
@@ -29,7 +31,7 @@ var (
 	// notSavedWords say that it happens at another time, or to an older file.
 	notSavedWords = metric.SetOf("not no will would skip skipping skipped failed cannot removed removing remove deleted deleting delete load loaded loading")
 	bestWords     = metric.SetOf("best improved decreased increased better improvement")
-	fillerWords   = metric.SetOf("new best with model checkpoint saved saving at to current so far")
+	fillerWords   = metric.SetOf("the new best with model checkpoint saved saving at to current so far")
 
 	weightsFile = lazy.Regexp(`(?i)` + text.WeightsExtension + `$`)
 	writtenFile = lazy.Regexp(`(?i)(?:[a-z]:\\)?[^\s'"(\[,:：|>\x1b]*\w` + text.WeightsExtension + `\b`)
@@ -65,8 +67,9 @@ func (t tokens) mentioning() mentioning {
 	m.saves = (verb >= 0 && (object || terse) && !otherFile || announced) && t.find(notSavedWords) < 0
 	m.best = m.record < len(t) || t.find(bestWords) >= 0
 	firstNumber := slices.IndexFunc(t, token.isNumber)
+	m.recalled = m.saves && m.record < verb && t.at(verb-1).lower == "was"
 	switch {
-	case m.saves && verb >= 0 && !announced:
+	case m.saves && verb >= 0 && !announced && !m.recalled:
 		m.remark = verb
 	case m.saves, m.record < firstNumber && t.at(m.record+1).lower != "of":
 		m.remark = m.record

@@ -44,6 +44,10 @@ func Match(name string) bool {
 	switch text.Extension(name) {
 	case ".txt", ".csv":
 		return !text.NamedAsOther(name)
+	case "":
+		if text.NamedAsLog(path.Dir(name)) && !text.NamedAsOther(name) {
+			return true
+		}
 	case ".pt", ".pth", ".json", ".png", ".jpg", ".safetensors":
 		// Most of a large folder is passed over here, which is quicker than the expression.
 		return false

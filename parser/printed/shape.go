@@ -306,7 +306,7 @@ func (r *reading) readValue(i int, l label) int {
 	f := field{name: name, slot: number.slot, over: absent, mean: absent, named: meaning.Split != metric.Unstated, decoy: meaning.Decoy}
 	f.quality = !meaning.Decoy && (meaning.Mode != "" || f.named && meaning.Quantity == "" && measured)
 	switch {
-	case !f.quality && (!measured || len(l.words) > longestName || proseWords.AnyExact(words) || name == "best"),
+	case !f.quality && (!measured || len(l.words) > longestName && meaning.Mode == "" || proseWords.AnyExact(words) || name == "best"),
 		// In "accuracy of 10000 images" the number is no accuracy.
 		!measured && !l.assigned && r.at(i+1).is == word && !r.at(i+2).isNumber() && r.at(i+2).is != punctuation,
 		len(l.words) > longestSentence, changeWords.AnyExact(strings.Fields(strings.ToLower(name))):

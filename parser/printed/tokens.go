@@ -71,6 +71,7 @@ func (t tokens) find(words metric.WordSet) int {
 var (
 	levelWords = metric.SetOf("INFO DEBUG WARNING WARN NOTICE SUCCESS CRITICAL")
 	monthWords = metric.SetOf("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
+	dayWords   = metric.SetOf("Mon Tue Wed Thu Fri Sat Sun")
 	// unitWords may stand apart from their number.
 	unitWords = metric.SetOf("s ms us sec secs seconds min mins minutes h hr hrs hours db mb gb mib gib it/s s/it % 秒")
 
@@ -105,6 +106,8 @@ func tokenize(skeleton string) tokens {
 		case next.text == string(markTime) && last.is == integer && monthWords[all.at(len(all)-2).text]:
 			// The day in "Dec 16 22:43:20" counts nothing.
 			all = append(all[:len(all)-2], next)
+		case next.is == integer && last.text == string(markTime) && dayWords[all.at(len(all)-2).text]:
+			// Nor does the year in "Mon Dec 16 22:43:20 2024".
 		default:
 			all = append(all, next)
 		}
@@ -129,7 +132,7 @@ func readToken(rest string) token {
 	for end < len(rest) {
 		r, size := utf8.DecodeRuneInString(rest[end:])
 		following, _ := utf8.DecodeRuneInString(rest[end+size:])
-		joins := strings.ContainsRune(`/\-.+`, r) && inWord(following) || r == ':' && unicode.IsDigit(following) || r == '/' && following == ' ' || r == '\'' && strings.HasPrefix(rest[end:], "'s ")
+		joins := strings.ContainsRune(`/\-.+$`, r) && inWord(following) || r == ':' && unicode.IsDigit(following) || r == '/' && following == ' ' || r == '\'' && strings.HasPrefix(rest[end:], "'s ")
 		if !inWord(r) && !joins {
 			break
 		}
@@ -183,7 +186,7 @@ func (t tokens) labelBefore(i int) label {
 // listAround returns how many numbers follow the one at i in a list that it starts, and the index of the list's end.
 func (t tokens) listAround(i int) (more, end int) {
 	inList := func(found token) bool {
-		return found.is == word && linkWords[found.lower] || found.isOneOf("(),")
+		return found.is == word && linkWords[found.lower] || found.isOneOf("(),'")
 	}
 	start := i - 1
 	for inList(t.at(start)) {
@@ -200,6 +203,8 @@ func (t tokens) listAround(i int) (more, end int) {
 	return more, end
 }
 
+var dataWords = metric.SetOf("batches images samples examples")
+
 // phraseEndingAt returns the words up to end, with any remark in brackets, and the index of the first.
 func (t tokens) phraseEndingAt(end int) (words []string, from int) {
 	const longestAside = 4
@@ -208,8 +213,8 @@ func (t tokens) phraseEndingAt(end int) (words []string, from int) {
 		case last.is == word:
 			words, from = append(words, last.text), from-1
 			continue
-		case last.is == integer && last.unit == "" && len(words) > 0 && t.at(from-2).lower == "the":
-			// "Accuracy on the 10000 test images"
+		case last.is == integer && last.unit == "" && len(words) > 0 && (t.at(from-2).lower == "the" || dataWords[strings.ToLower(words[0])] && prepositions[t.at(from-2).lower]):
+			// "Accuracy on the 10000 test images", "Loss of 258 batches"
 			from--
 			continue
 		case last.text == ")" || last.text == "]":

@@ -35,6 +35,9 @@ func Training(axis *training.Axis, in string) []string {
 	if terms := s.Terms(); len(terms) > 1 {
 		notes = append(notes, fmt.Sprintf("%s combines %d tags, among them %s and %s.", s.Tag, len(terms), terms[0].Tag, terms[1].Tag))
 	}
+	if !s.IsStored() && s.Series[0].Stepless() {
+		notes = append(notes, fmt.Sprintf("%s was logged with no step%s. Its points are counted from 0.", s.Tag, in))
+	}
 	if axis.Averaged {
 		notes = append(notes, fmt.Sprintf("%s has several values at each step%s, from batches or processes. They are averaged.", s.Tag, in))
 	}

@@ -41,6 +41,12 @@ func (j *Join) decided(f *Family, correction tie.Correction) *Family {
 	next := *f
 	next.Decisions, next.Lack = nil, NoneNear
 	var decisions []*tie.Decision
+	claims := slices.Clip(f.Claims)
+	for _, offer := range f.Offers.All {
+		if len(f.Offers.All) > 1 && len(offer.Logs) == 1 {
+			claims = append(claims, offer.Logs[0].Records()...)
+		}
+	}
 	for _, offer := range f.Offers.All {
 		candidates := j.joiner.Candidates(offer, f.Accounts)
 		if len(candidates) == 0 {
@@ -59,7 +65,7 @@ func (j *Join) decided(f *Family, correction tie.Correction) *Family {
 			if next.Role != discover.Competing && f.Family.Role != discover.Competing || next.Role > discover.State {
 				continue
 			}
-			d := decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: f.Claims, Correction: correction, Known: j.known, Reader: j.reader})
+			d := decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: claims, Correction: correction, Known: j.known, Reader: j.reader})
 			if decisions = append(decisions, d); next.Lack == Contradicted {
 				continue
 			}

@@ -55,10 +55,26 @@ func (c *company) modelOf(f *Family) string {
 	nameless := f.Model == "" && (!f.Counts() || c.main.Dir != f.Dir)
 	// A numbered family is a model of its own, unless it is the main one's best, as net-best is beside net-regular.
 	own := c.models[f.Model] && (f.Nickname == discover.NoNickname || c.main.Nickname != discover.NoNickname || !isWithin(f.Model, c.main.Model))
-	if nameless || !own && !f.IsEMA() && !c.isStray(f) {
+	if nameless || f.fillsGapsOf(c.main) || !own && !f.IsEMA() && !c.isStray(f) {
 		return c.main.Model
 	}
 	return f.Model
+}
+
+// fillsGapsOf reports whether two numbered families are one series of saves, of which some have more at the end of their name.
+func (f *Family) fillsGapsOf(other *Family) bool {
+	if !f.Counts() || f.Dir != other.Dir || f.Main() != other.Main() || f.IsEMA() || len(f.Values)+len(other.Values) == 0 {
+		return false
+	}
+	slot, taken := f.Main(), map[int64]bool{}
+	if ours, theirs := f.First(), other.First(); ours.Stem[:ours.Numbers[slot].Start] != theirs.Stem[:theirs.Numbers[slot].Start] ||
+		ours.Numbers[slot].End < len(ours.Stem) && theirs.Numbers[slot].End < len(theirs.Stem) {
+		return false
+	}
+	for _, c := range other.Members {
+		taken[c.Name.Numbers[slot].Whole] = true
+	}
+	return !slices.ContainsFunc(f.Members, func(c *discover.Checkpoint) bool { return taken[c.Name.Numbers[slot].Whole] })
 }
 
 // isWithin reports whether one name has no word that the other lacks.

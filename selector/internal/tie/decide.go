@@ -3,7 +3,6 @@ package tie
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/trainer"
@@ -194,29 +193,6 @@ func (d *Decision) OwnScore(a *inside.Account, source *training.Source) *inside.
 	score := *a.Score(d.bound[i].Score)
 	score.Value *= cmp.Or(d.bound[i].factor, 1)
 	return &score
-}
-
-// Pick returns the metric that the trainer kept its files by, where the place of a best file or the set of files
-// shows that to be another than the default.
-func (d *Decision) Pick() (training.Choice, bool) {
-	i := slices.IndexFunc(d.Why, func(f Finding) bool { return f.KeptBy != nil })
-	if i < 0 || len(d.Rivals) > 0 || d.Doubt != NoDoubt {
-		return training.Choice{}, false
-	}
-	pick := training.Choice{Source: d.Why[i].KeptBy, Ground: training.Monitored}
-	switch {
-	case d.Metric.Ground == training.Inferred:
-	case d.Metric.Ground == training.Monitored && strings.Contains(pick.Source.Quantity, d.Metric.Source.Quantity):
-		// A key such as best_acc leaves open which accuracy.
-		pick.Ground = training.Shown
-	default:
-		return training.Choice{}, false
-	}
-	if pick.Source.Mode == "" && d.Best.Counter != NoCounter {
-		// That the file lies at one end of the values shows which end is the better.
-		pick.Mode, _ = pick.Source.Direction(d.Trainer)
-	}
-	return pick, pick.Source != d.Metric.Source || pick.Mode != ""
 }
 
 // Lands reports whether the log reaches any of the files.

@@ -198,9 +198,14 @@ func (p *placer) wouldOverwrite(earlier, later training.Occurrence) bool {
 	return (sameLog || !p.Offer.Contested) && (p.h.Tie.Via != trainer.AtTime || !p.Counts())
 }
 
-// byEpoch keeps the points that lie in the epoch which the file's name gives beside its step.
+// byEpoch keeps the points that lie in the epoch which the file gives.
 func (p *placer) byEpoch(a *inside.Account, points []training.Occurrence) []training.Occurrence {
 	epoch, exact, _ := p.epochOf(p.h, a)
+	if p.h.Tie.Via == trainer.EpochTag && p.h.Tie.Scale == 0 {
+		// A resumed log may count its steps from 0 again, and go on with its epochs.
+		epoch, exact = p.h.Counter.of(a)
+		epoch += p.h.Tie.Shift
+	}
 	if !exact {
 		return points
 	}

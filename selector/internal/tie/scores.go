@@ -29,7 +29,9 @@ func agrees(score *inside.Score, axis *training.Axis, logged float64) bool {
 			return true
 		}
 	}
-	return math.IsNaN(own) && math.IsNaN(logged)
+	// A name may hold the first characters of a value, cut and not rounded.
+	cut := score.Origin == inside.InName && logged > own && logged-own < 2*score.Rounding && slack < score.Rounding/10
+	return cut || math.IsNaN(own) && math.IsNaN(logged)
 }
 
 // stepWithScore returns the one step of an axis that has a checkpoint's score.

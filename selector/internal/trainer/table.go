@@ -255,6 +255,16 @@ var table = []Trainer{
 		Metrics: highest("eval_top1"), Companions: []string{"args.yaml"},
 	},
 	{
+		Name: "DeiT", Also: "MAE, BEiT, ConvNeXt", Tags: []string{"test_acc1"},
+		Names:   []Convention{{Template: "checkpoint-{epoch}.pth", Ties: atEpoch}},
+		Metrics: highest("test_acc1"),
+	},
+	{
+		Name: "Gaussian Splatting", Tags: []string{"train_loss_patches/l1_loss"},
+		Names:   []Convention{{Template: "iteration_{step}/", Ties: atStep}},
+		Metrics: highest("test/loss_viewpoint - psnr"), Markers: []string{"point_cloud.ply"}, Companions: []string{"cfg_args", "cameras.json"},
+	},
+	{
 		Name: "fairseq", Tags: []string{"wps", "wpb", "gnorm", "best_loss"},
 		Names: []Convention{
 			{Template: "checkpoint_{epoch}_{step}.pt", Ties: atStep},

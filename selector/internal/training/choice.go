@@ -134,6 +134,17 @@ func (t *Training) ownClaims() []Claim {
 	return append(states, settings...)
 }
 
+// Records returns the best values that the log states, by which another log of the training shows what was monitored.
+func (t *Training) Records() []Claim {
+	var records []Claim
+	for _, claim := range t.ownClaims() {
+		if claim.Record != nil {
+			records = append(records, Claim{Record: claim.Record})
+		}
+	}
+	return records
+}
+
 func monitorSettings(settings map[string]string) []Claim {
 	var claims []Claim
 	for key, value := range settings {
