@@ -97,7 +97,7 @@ func (t *table) explanation(r *row, leads bool) Explanation {
 		other, own := r.rivals[0], r.decision.Places[r.member]
 		winner := t.winnerUnder(r, other)
 		earlier := other.hypothesis == r.decision.Best && other.hypothesis.Axis.LogOf(other.place.Branch, own.Step) == other.hypothesis.Axis.LogOf(own.Branch, own.Step)
-		e.Sentence, e.Sure = e.Sentence+explain.Rival(other.hypothesis.Axis, other.place, several, earlier, r.Checkpoint.Path, winner), false
+		e.Sentence, e.Sure = e.Sentence+explain.Rival(other.hypothesis.Axis, other.place, several, earlier, r.Checkpoint.Path, t.leaderOf(r), winner), false
 		if override, ok := t.adopting(r, other); ok && winner != "" {
 			e.Rival = &Rival{Winner: winner, Override: override}
 		}
@@ -109,6 +109,14 @@ func (t *table) explanation(r *row, leads bool) Explanation {
 		e.Sentence += explain.Challenged(path.Base(r.challenger.Checkpoint.Path), leads)
 	}
 	return e
+}
+
+// leaderOf returns the checkpoint that leads a row's group, or "".
+func (t *table) leaderOf(r *row) string {
+	if i := slices.IndexFunc(t.ranked, func(other *row) bool { return other.Group == r.Group && other.Checkpoint != nil }); i >= 0 {
+		return t.ranked[i].Checkpoint.Path
+	}
+	return ""
 }
 
 // winnerUnder returns the checkpoint that would lead its group if a row's family lay where a rival puts it, or "".

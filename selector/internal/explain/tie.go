@@ -64,6 +64,9 @@ func ownAxis(d *tie.Decision) string {
 
 func counterWord(h *tie.Hypothesis) string {
 	word := cmp.Or(string(h.Tie.Number), "number")
+	if h.Tie.Via == trainer.EpochTag {
+		word = string(trainer.Epoch)
+	}
 	if h.Counter == tie.NoCounter {
 		return "name"
 	}
@@ -180,7 +183,7 @@ func Doubt(doubt tie.Doubt) string {
 }
 
 // Rival says where else a file may lie, and which checkpoint would then win.
-func Rival(axis *training.Axis, place tie.Place, severalLogs, earlier bool, own, winner string) string {
+func Rival(axis *training.Axis, place tie.Place, severalLogs, earlier bool, own, leader, winner string) string {
 	other := where(axis, place, severalLogs)
 	switch {
 	case place.Miss != tie.NoMiss:
@@ -188,11 +191,14 @@ func Rival(axis *training.Axis, place tie.Place, severalLogs, earlier bool, own,
 	case earlier:
 		other += " before a restart"
 	}
-	then := "and it would still win"
-	if winner == "" {
+	then := "and then " + winner + " would win"
+	switch {
+	case winner == "":
 		then = "and nothing would have a score"
-	} else if winner != own {
-		then = "and then " + winner + " would win"
+	case winner == leader && winner == own:
+		then = "and it would still win"
+	case winner == leader:
+		then = "and " + winner + " would still win"
 	}
 	return fmt.Sprintf(" This is a guess: it may as well be %s, %s.", other, then)
 }
