@@ -125,21 +125,21 @@ func (s *source) mark() Mark {
 			}
 		}
 	}
-	for _, f := range spread(slices.DeleteFunc(s.telling(), func(f *file) bool { return f.stamp == nil }), markedFiles) {
+	for _, f := range spread(s.telling(func(f *file) bool { return f.stamp != nil }), markedFiles) {
 		m.Files = append(m.Files, fileMark{f.name, storeStamp(f)})
 	}
 	return m
 }
 
 // toMeasure returns the files whose stamps a mark will need.
-func (s *source) toMeasure() []*file { return spread(s.telling(), markedFiles) }
+func (s *source) toMeasure() []*file {
+	return spread(s.telling(func(*file) bool { return true }), markedFiles)
+}
 
-// telling returns the files whose stamps say most about a source: its weights, if it has any.
-func (s *source) telling() []*file {
-	if weights := s.sorted((*file).hasWeights); len(weights) > 0 {
-		return weights
-	}
-	return s.sorted(func(f *file) bool { return !f.hasLog() })
+// telling returns those that pass of the files whose stamps say most about a source: its weights, if it has any.
+func (s *source) telling(passes func(*file) bool) []*file {
+	weighted := s.any((*file).hasWeights)
+	return s.sorted(func(f *file) bool { return passes(f) && (f.hasWeights() || !weighted && !f.hasLog()) })
 }
 
 // column returns a tag's points from all stretches of a file.

@@ -230,3 +230,39 @@ func TestARecordInOneLogShowsTheMetricOfAnother(t *testing.T) {
 	}.with("step_100.pt step_200.pt step_300.pt")
 	expect(t, rank(t, run.load(t), top(1)), "step_300.pt=0.75")
 }
+
+func TestEachModelTakesTheHistoryWithItsTime(t *testing.T) {
+	run := files{
+		"out/history_1741006008.json": []byte(`{"val_loss": [0.9, 0.5, 0.4]}`),
+		"out/history_1741011998.json": []byte(`{"val_loss": [0.8, 0.3, 0.2]}`),
+		"out/history_1741017987.json": []byte(`{"val_loss": [0.7, 0.65, 0.6]}`),
+		"log.csv":                     []byte("epoch,val_loss\n0,0.7\n1,0.65\n2,0.6\n"),
+	}.with("out/model_1741006008.pt out/model_1741011998.pt out/model_1741017987.pt")
+	expect(t, rank(t, run.load(t)), "out/model_1741011998.pt=0.2 out/model_1741006008.pt=0.4 out/model_1741017987.pt=0.6")
+}
+
+func TestALoneSchedulersLogNeedsNoSharedName(t *testing.T) {
+	run := files{"slurm-88121.out": []byte("Epoch 5 val loss 0.5\nEpoch 10 val loss 0.25\nEpoch 15 val loss 0.75\n")}.with("mlp/ep5.pt mlp/ep10.pt mlp/ep15.pt")
+	if e := rank(t, run.load(t)).Entries[0]; e.Checkpoint.Path != "mlp/ep10.pt" || e.Guess {
+		t.Errorf("got %s (guess: %v), want mlp/ep10.pt, sure", e.Checkpoint.Path, e.Guess)
+	}
+}
+
+func TestALineThatNamesNoFileProvesNeitherOfTwoBestFiles(t *testing.T) {
+	weighing := func(seed uint64) []byte { return synth.Torch(synth.StateDict(seed, 4, 1)) }
+	run := files{
+		"train.log": []byte("Epoch 1 val loss 0.5\nSaved the best model\nEpoch 2 val loss 0.25\nSaved the best model\nEpoch 3 val loss 0.75\n"),
+		"best_a.pt": weighing(1),
+	}
+	if rank(t, run.load(t)).Entries[0].Guess {
+		t.Error("the only best file is a guess")
+	}
+	if run["best_b.pt"] = weighing(2); !rank(t, run.load(t)).Entries[0].Guess {
+		t.Error("one of two best files is sure")
+	}
+}
+
+func TestBestFilesWhoseNumbersStopEarlyAreAGuess(t *testing.T) {
+	run := files{"history.json": []byte(`{"loss": [9, 8, 7, 6, 5, 4, 3, 2], "val_loss": [9.5, 8.5, 7.5, 6.5, 5.5, 4.5, 3.5, 2.5]}`)}
+	expect(t, rank(t, run.with("best_epoch-00.bin best_epoch-01.bin").load(t), top(1)), "best_epoch-01.bin=8.5", "This is a guess")
+}

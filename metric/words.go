@@ -132,7 +132,7 @@ var (
 		roc ap map ar iou miou dice dsc jaccard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
 		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns success win
 		winrate won vmaf hmean r2 r² pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
-		hit hits hr likelihood loglik elbo fitness pck pq elo similarity aacc macc mdice`)
+		hit hits hr likelihood loglik elbo fitness pck pq elo similarity plcc srcc srocc krcc rsum aacc macc mdice`)
 	// vagueWords go up, unless another word says otherwise: fid_score, top1_error.
 	vagueWords = SetOf("score top match pass")
 

@@ -78,6 +78,9 @@ func TestWhatFilesHoldDecidesTheFirstPlace(t *testing.T) {
 		{"the one score that the files hold is the metric", []curve{fiveEpochs[0], values("logs", "val_acc", 0, 1, 0.112, 0.434, 0.556, 0.778, 0.691)}, folder{
 			"m_2.pt": accurate(0.556), "m_3.pt": accurate(0.778), "m_4.pt": accurate(0.691),
 		}, "m_3.pt", 0.778, 3},
+		{"a record under another metric's name", []curve{fiveEpochs[0], values("logs", "val_iou", 0, 1, 0.1123456, 0.4345678, 0.5567891, 0.7781234, 0.6912345)}, folder{
+			"best.pt": record(3, 0.7781234), "m_2.pt": record(2, 0.5567891), "m_4.pt": record(4, 0.7781234),
+		}, "best.pt", 0.7781234, 3},
 		{"no log at all", nil, folder{"m_1.pt": scoring(0.4), "m_2.pt": scoring(0.2)}, "m_2.pt", 0.2, 2},
 		{"a cut file takes no rank", fiveEpochs, folder{"m_1.pt": scoring(0.7), "m_2.pt": cut, "m_3.pt": scoring(0.5)}, "m_3.pt", 0.5, 2},
 		{"an unnumbered file has a score of its own", fiveEpochs, folder{"best.pt": scoring(0.3), "m_3.pt": scoring(0.5), "m_4.pt": scoring(0.6)}, "best.pt", 0.3, 3},
@@ -241,5 +244,12 @@ func TestACorrectionThatFitsNothingIsAnError(t *testing.T) {
 		if files.rank(fiveEpochs, selector.Options{Override: wrong}).Misfit == nil {
 			t.Errorf("%+v was accepted", wrong)
 		}
+	}
+}
+
+func TestACounterIsNoMetric(t *testing.T) {
+	curves := []curve{values("logs", "Eit", 10, 10, 10, 20, 30, 40), values("logs", "wibble", 10, 10, 3.5, 7.5, 6.5, 8.5)}
+	if got := (folder{"m_10.pt": {}, "m_20.pt": {}}).rank(curves, selector.Options{}).Metric; got != "wibble" {
+		t.Errorf("ranked by %s, want wibble", got)
 	}
 }

@@ -92,6 +92,7 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 		{name: "one model for each log", curves: []curve{logged("logs/resnet18", "val_loss", 0, 1, 99), logged("logs/resnet50", "val_loss", 0, 1, 99)}, steps: steps{"resnet18.pt": 99, "resnet50.pt": 99}, guess: true},
 		{name: "optimizers and discriminators", curves: perEpoch, steps: numbered("generator_%d.pt", 0, 1, 9, plus(0)), aliases: "optimizer_3.pt discriminator_3.pt"},
 		{name: "a d beside its g", curves: perEpoch, steps: numbered("srgan_netG_epoch_%d.pt", 0, 1, 9, plus(0)), aliases: "srgan_netD_epoch_3.pt srgan_netD_epoch_4.pt"},
+		{name: "a critic", curves: perEpoch, steps: numbered("actor_%d.pt", 0, 1, 9, plus(0)), aliases: "critic_3.pt critic_4.pt"},
 		{name: "a d in front", curves: perEpoch, steps: numbered("g_epoch_%d.pt", 0, 1, 9, plus(0)), aliases: "d_epoch_3.pt d_epoch_4.pt"},
 		{name: "a field's name twice", curves: perEpoch, steps: numbered("net-epochepoch=%d.ckpt", 0, 1, 9, plus(0))},
 		{name: "a best copy of a numbered file", curves: perEpoch, steps: numbered("epoch_%d.pt", 0, 1, 9, plus(0)), aliases: "best_epoch_9.pt"},
@@ -199,6 +200,7 @@ func TestDefaultMetric(t *testing.T) {
 		"best_val_loss val_dice":                              "val_dice max",
 		"bbox/AP50 bbox/mAP bbox/AR1":                         "bbox/mAP max",
 		"batch/loss train_loss":                               "train_loss min",
+		"reward avg_reward":                                   "avg_reward max",
 		"loss R@1 R@5":                                        "R@1 max",
 		"learning_rate wibble":                                "wibble",
 	} {

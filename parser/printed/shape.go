@@ -76,6 +76,7 @@ var (
 	changeWords = metric.SetOf("improved improve improvement decreased increased reduced reducing from to than by")
 	// proseWords are in labels that only tell how long something takes.
 	proseWords   = metric.SetOf("eta etc remaining remain left elapsed took in")
+	timeUnits    = metric.SetOf("s ms sec secs seconds min mins minutes")
 	prepositions = metric.SetOf("at for after in on of the")
 	innerWords   = metric.SetOf("batch batches minibatch it idx")
 )
@@ -107,7 +108,7 @@ func interpret(skeleton string) *shape {
 	s := newShape()
 	s.boxed = strings.HasPrefix(skeleton, "|")
 	s.bar, s.glued = isBar(skeleton)
-	r := reading{shape: s, tokens: tokenize(strings.Replace(skeleton, cocoSummary, "val/mAP", 1)).pairTuples()}
+	r := reading{shape: s, tokens: tokenize(strings.Replace(skeleton, cocoSummary, "val/mAP", 1)).withoutWindows().pairTuples()}
 	s.mention = r.mentioning()
 	done := 0
 	for i := 0; i < len(r.tokens); i++ {
@@ -301,6 +302,10 @@ func (r *reading) readValue(i int, l label) int {
 		l.words = []string{r.quantity, l.words[0]}
 	}
 	number, name := r.tokens[i], l.String()
+	if timeUnits[number.unit] && metric.Describe(name).Loss {
+		// As in "cost 9.1 sec".
+		name += " time"
+	}
 	meaning, words := metric.Describe(name), metric.Words(name)
 	measured := number.is == fractional || number.unit == "%"
 	f := field{name: name, slot: number.slot, over: absent, mean: absent, named: meaning.Split != metric.Unstated, decoy: meaning.Decoy}

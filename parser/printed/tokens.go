@@ -235,3 +235,14 @@ func (t tokens) phraseEndingAt(end int) (words []string, from int) {
 		return words, from
 	}
 }
+
+// withoutWindows leaves out over how many values a mean was taken, as in "Average score (last 100 episodes): 3.5".
+func (t tokens) withoutWindows() tokens {
+	for i := 0; i < len(t); i++ {
+		inBrackets := t.at(i-1).text == "(" && t.at(i+1).is == word && t.at(i+2).text == ")" && t.at(i+3).isOneOf(":=")
+		if t[i].is == integer && (inBrackets || t.at(i-1).lower == "last") && t[:i].find(averageWords) >= 0 {
+			t = slices.Delete(t, i, i+1)
+		}
+	}
+	return t
+}

@@ -31,7 +31,7 @@ var (
 
 	stateWords = metric.SetOf("optimizer optimizers optimiser optim optims opt scheduler scaler rng")
 	// sideWords name resume state where a model lies beside it, and otherwise the model: an optic disc, a sampler.
-	sideWords = metric.SetOf("discriminator disc dis netd d sampler replay buffer backup")
+	sideWords = metric.SetOf("discriminator disc dis netd d critic sampler replay buffer backup")
 	// laggingWord names the slow copy of a network that reinforcement learning trains against, unless it has a source.
 	laggingWord, sourceWord = "target", "source"
 	// foreignWords name a folder, and startWords a file, of weights that the training did not make.

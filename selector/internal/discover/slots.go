@@ -88,7 +88,7 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 		case num.Kind == StepKind, num.Kind == EpochKind, i > s.Main() && s.Counts() && num.Word == "batch":
 		case num.Kind == timeKind:
 			// A time that siblings share is their training's; one of their own is only when they were saved.
-			if distinct[i] < len(siblings) && (distinct[i] == 1 || counterRepeats) {
+			if distinct[i] < len(siblings) && (distinct[i] == 1 || counterRepeats) || namesRuns {
 				s.identity = append(s.identity, i)
 			}
 		case distinct[i] == 1 && (num.Word != "" || i < s.Main() || !s.Counts()), distinct[i] > 1 && counterRepeats,

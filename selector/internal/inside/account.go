@@ -101,7 +101,7 @@ func (a *Account) Rounds() int {
 func (r *Reader) add(a *Account, score Score) {
 	tag := r.tagOf(score.Tag, a.Monitor.Tag)
 	score.Tag, score.Meaning = tag.name, tag.Meaning
-	measures := score.Mode != "" || score.Split.HeldOut() || score.Tag == a.Monitor.Tag || score.Quantity == "metric" || score.Origin == InName
+	measures := score.Mode != "" || tag.record && score.Value != math.Trunc(score.Value) || score.Split.HeldOut() || score.Tag == a.Monitor.Tag || score.Quantity == "metric" || score.Origin == InName
 	list := &a.Scores
 	if tag.record {
 		list = &a.Records

@@ -45,7 +45,9 @@ var (
 		lazy.Regexp(`(?P<day>[0-3]\d)[-_ ]?` + monthName + `[-_ ]?20\d\d` + clock),
 		lazy.Regexp(monthName + `[-_ ]?(?P<day>[0-3]\d)(?:[-_ ]20\d\d)?` + clock),
 	}
-	id = lazy.Regexp(`[0-9a-f]{24,}`)
+	// jobName is a scheduler's name for a console. Its number tells logs apart, and names no run.
+	jobName = lazy.Regexp(`^slurm[-_][\d_]+\.`)
+	id      = lazy.Regexp(`[0-9a-f]{24,}`)
 )
 
 func labelOfSegment(segment string) label {

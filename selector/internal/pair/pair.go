@@ -154,10 +154,19 @@ func (p *pairer) newShelf(folder string, logs []*training.Training) *shelf {
 		segments := segmentsBelow(t.Name, s.depth)
 		if last, file := len(segments)-1, t.Runs[0].File; last >= 0 && segments[last] == file {
 			segments[last] = strings.TrimSuffix(file, path.Ext(file))
+			if len(logs) == 1 && jobName().MatchString(file) {
+				segments[last] = ""
+			}
 		}
 		for _, mention := range t.Runs[0].Mentions {
 			// A tracker keeps a model in a folder that is named by an id.
 			segments = append(segments, id().FindAllString(mention.Name, -1)...)
+		}
+		for _, run := range t.Runs[1:] {
+			if run.Original != nil && !run.Format.Traits().InCheckpoint {
+				// Of a log's copies, only one may bear the run's name.
+				segments = append(segments, strings.TrimSuffix(run.File, path.Ext(run.File)))
+			}
 		}
 		l := p.labeller.of(append(segments, t.Runs[0].Title)...)
 		for _, token := range append(slices.Clip(l.tokens), "!"+strings.ToLower(t.FolderName(p.root))) {

@@ -1,11 +1,19 @@
 package tie
 
-import "github.com/podium-ml/podium/selector/internal/discover"
+import (
+	"slices"
+
+	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/series"
+)
 
 // Mentioned is the reason that the log names the files where they were saved.
 type Mentioned struct{}
 
 var _ = register(Own, func(c *Case, h *Hypothesis) Finding {
+	if !slices.ContainsFunc(c.Training.Runs, func(run *series.Run) bool { return run.Mentions != nil }) {
+		return Finding{}
+	}
 	agreeing := 0
 	for a, step := range c.placed(h) {
 		mentioned, ok := c.mentionedAt(h.Axis, a)

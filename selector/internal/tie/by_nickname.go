@@ -29,6 +29,9 @@ var _ = register(Conventional, func(c *Case, h *Hypothesis) Finding {
 	case last == nowhere, h.Tie.Via == trainer.AtTime && c.Counts():
 	case c.Nickname == discover.Best && c.isBest(h.Axis, last):
 		return Finding{Bits: decisive, Reason: Nicknamed{c.Nickname}, Confirms: true, KeptBy: c.bestBy(h.Axis, last)}
+	case c.Nickname == discover.Best && h.Counter >= 0 && isPointwise(h.Axis) && 4*last < h.Axis.Curve.LastStep():
+		// Numbers that stop so early, and not at the best, may count folds or improvements.
+		return Finding{Doubt: UnclearNumber}
 	case c.Nickname == discover.Last && !c.Counts() && isPointwise(h.Axis) && isEnd(h.Axis, last):
 		return Finding{Bits: decisive, Reason: Nicknamed{c.Nickname}, Confirms: true}
 	}

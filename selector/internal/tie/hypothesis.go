@@ -97,5 +97,8 @@ func (c *Case) isMidEpoch(h *Hypothesis, a *inside.Account) bool {
 
 // mayBeBest reports whether a line that says "saved the best model" can be about an unnumbered file.
 func (c *Case) mayBeBest() bool {
+	if c.Known.severalBest[c.Dir] && !c.Offer.Named {
+		return false
+	}
 	return !c.Counts() && (c.Nickname == discover.Best || c.Nickname == discover.NoNickname && c.Known.called[calling{c.Dir, discover.Best}] == nil)
 }

@@ -126,7 +126,7 @@ func (c *Case) sourcesFor(score *inside.Score) []*training.Source {
 		sources = append(sources, named)
 	}
 	pool := c.Training.OfQuantity(score.Quantity)
-	if len(pool) == 0 {
+	if len(pool) == 0 || score.Record {
 		pool = c.Training.Judges()
 		if loss := c.Training.Loss(); score.Loss && !score.Split.HeldOut() && loss != nil {
 			sources = append(sources, loss)

@@ -36,9 +36,7 @@ type Choice struct {
 
 // Compare puts the better claim first.
 func (c Choice) Compare(other Choice) int {
-	// Up to here demerits are about a metric's worth; the rest only choose among a run's own tags.
-	const worth = 11
-	return cmp.Or(cmp.Compare(c.Ground, other.Ground), slices.Compare(c.Source.demerits[:worth], other.Source.demerits[:worth]))
+	return cmp.Or(cmp.Compare(c.Ground, other.Ground), compareWorth(c.Source, other.Source))
 }
 
 // Claim is a hint, from a checkpoint or its name, at what the run monitored.
@@ -170,7 +168,11 @@ func (t *Training) honour(claim Claim) (Choice, bool) {
 	}
 	if claim.Record != nil {
 		// Of several tags with like words, the value shows which is meant.
-		if holder, mode := t.holding(*claim.Record); found.Source == nil || holder != nil && holder != found.Source && found.Source.terms == nil && holder.Mode == found.Source.Mode && holder.Split == found.Source.Split {
+		holder, mode := t.holding(*claim.Record)
+		// One with many digits shows that even where the words differ, as for an IoU that is kept under best_loss.
+		const manyDigits = 1e-5
+		if named := found.Source; named == nil || holder != nil && holder != named && named.terms == nil && holder.Split == named.Split &&
+			(holder.Mode == named.Mode || series.Rounding(*claim.Record) < manyDigits) {
 			found.Source, found.Mode = holder, mode
 		}
 	}

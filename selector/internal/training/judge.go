@@ -1,6 +1,8 @@
 package training
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,7 +11,11 @@ import (
 )
 
 // demerits lists what counts against a source as a judge of models, the gravest first.
-type demerits [17]byte
+type demerits struct {
+	// worth is about the metric itself, and choice only settles among one run's tags.
+	worth  [11]byte
+	choice [7]byte
+}
 
 // perBatch is the length from which a curve that does not name its data is taken for the training batches'.
 const perBatch = 1500
@@ -21,7 +27,11 @@ var (
 )
 
 // CompareJudges orders sources by how well they can judge a model.
-func CompareJudges(a, b *Source) int { return slices.Compare(a.demerits[:], b.demerits[:]) }
+func CompareJudges(a, b *Source) int {
+	return cmp.Or(compareWorth(a, b), bytes.Compare(a.demerits.choice[:], b.demerits.choice[:]))
+}
+
+func compareWorth(a, b *Source) int { return bytes.Compare(a.demerits.worth[:], b.demerits.worth[:]) }
 
 func (t *Training) rankJudges() {
 	adversarial := slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Loss && discriminatorWords.AnyExact(strings.Fields(s.Quantity)) })
@@ -63,8 +73,8 @@ func (s *Source) assess(adversarial, looksHeldOut bool) {
 	flag := func(against bool) byte { return byte(FalseFirst(against, false)) }
 	// A tag that names only its split is some loss or score.
 	words, unknown := strings.Fields(s.Quantity), s.Mode == "" && s.Quantity != ""
-	s.demerits = demerits{
-		flag(s.Decoy), flag(s.isFlat()), flag(s.IsFact()),
+	s.demerits.worth = [...]byte{
+		flag(s.Decoy), flag(s.isFlat() || s.isCounter()), flag(s.IsFact()),
 		flag(unknown && !split.HeldOut() && (adversarial || !s.looksLikeAScore())),
 		// A GAN's losses measure a contest, not its output.
 		flag(adversarial && (s.Loss || s.Part)),
@@ -72,7 +82,12 @@ func (s *Source) assess(adversarial, looksHeldOut bool) {
 		// In reinforcement learning, a training loss says nothing of how good the policy is.
 		flag(!s.Reward || s.Split.HeldOut()), flag(s.Part || unknown && split.HeldOut()), flag(s.EMA),
 		// Beside a plain loss, which is the training's, a plain accuracy is mostly an evaluation.
-		flag(!s.IsEvaluation()), flag(unknown || s.Mixed), byte(s.Split), flag(!s.Loss),
+		flag(!s.IsEvaluation()), flag(unknown || s.Mixed),
+	}
+	s.demerits.choice = [...]byte{
+		byte(s.Split), flag(!s.Loss),
+		// One episode's reward is mostly luck.
+		flag(s.Reward && !wholeWords.AnyExact(words)),
 		flag(len(words) > 1 && !wholeWords.AnyExact(words)), byte(min(max(len(words), 1), 255)), flag(!s.PerEpoch),
 		// Beside a validation, people also evaluate on the training data.
 		flag(strings.Contains(s.Tag, "eval")),

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"math"
 	"slices"
 
 	"github.com/podium-ml/podium/metric"
@@ -63,6 +64,21 @@ func fallsThroughout(line series.Points) bool {
 	start := BestPoints(line.Slice(0, fewestToTell), metric.Min, 0, 1)
 	later := BestPoints(line.Slice(line.Len()/2, line.Len()), metric.Max, 0, 1)
 	return len(start) > 0 && len(later) > 0 && later[0].Value < start[0].Value
+}
+
+// isCounter reports whether a curve of unknown meaning only goes up by whole numbers.
+func (s *Source) isCounter() bool {
+	if s.Mode != "" || s.Len() < fewestToTell {
+		return false
+	}
+	previous := math.Inf(-1)
+	for point := range s.Curve().Line().All() {
+		if point.Value <= previous || point.Value != math.Trunc(point.Value) {
+			return false
+		}
+		previous = point.Value
+	}
+	return true
 }
 
 // isFlat reports whether a curve never changes, so that it tells no checkpoint from another.
