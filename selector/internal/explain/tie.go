@@ -195,7 +195,7 @@ func Rival(axis *training.Axis, place tie.Place, severalLogs, earlier bool, own,
 	switch {
 	case winner == "":
 		then = "and nothing would have a score"
-	case winner == leader && winner == own:
+	case winner == own && own == leader:
 		then = "and it would still win"
 	case winner == leader:
 		then = "and " + winner + " would still win"
