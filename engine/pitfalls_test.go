@@ -266,3 +266,13 @@ func TestBestFilesWhoseNumbersStopEarlyAreAGuess(t *testing.T) {
 	run := files{"history.json": []byte(`{"loss": [9, 8, 7, 6, 5, 4, 3, 2], "val_loss": [9.5, 8.5, 7.5, 6.5, 5.5, 4.5, 3.5, 2.5]}`)}
 	expect(t, rank(t, run.with("best_epoch-00.bin best_epoch-01.bin").load(t), top(1)), "best_epoch-01.bin=8.5", "This is a guess")
 }
+
+func TestDigitsInANameBreakATieInTheLog(t *testing.T) {
+	run := files{"train.log": []byte("Epoch 1 val loss 0.025\nEpoch 2 val loss 0.021\nEpoch 3 val loss 0.021\nEpoch 4 val loss 0.028\n")}
+	expect(t, rank(t, run.with("e1_0.0252.pt e2_0.0214.pt e3_0.0213.pt e4_0.0281.pt").load(t), top(1)), "e3_0.0213.pt=0.0213")
+}
+
+func TestASaveLineDoesNotPlaceSeveralFilesAtOnce(t *testing.T) {
+	run := files{"nohup.out": []byte("Epoch 1 train_loss 0.9\nGot new best metric: 0.5\nEpoch 2 train_loss 0.8\nGot new best metric: 0.7\nEpoch 3 train_loss 0.7\n")}
+	expect(t, rank(t, run.with("checkpoint_key_metric=0.5000.pt checkpoint_key_metric=0.7000.pt").load(t), top(1)), "checkpoint_key_metric=0.7000.pt=0.7")
+}

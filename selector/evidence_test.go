@@ -253,3 +253,23 @@ func TestACounterIsNoMetric(t *testing.T) {
 		t.Errorf("ranked by %s, want wibble", got)
 	}
 }
+
+func TestTheFilesOfTwoCallbacksCompete(t *testing.T) {
+	saved := func(digest weights.Digest) weights.File { return model(weights.Facts{Weights: digest, Layout: 7}) }
+	files := folder{"net-epoch=1.pt": saved(1), "net-epoch=2.pt": saved(2), "net-periodic-epoch=0.pt": saved(3), "net-periodic-epoch=4.pt": saved(4)}
+	if got := groupsOf(files.rank(fiveEpochs, selector.Options{Top: 1})); got != "#1:true #2:false #3:false #4:false" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestImprovementsShowTheMetricWhereFilesHoldSeveralScores(t *testing.T) {
+	losses, accuracies := []float64{0.91, 0.32, 0.43, 0.54, 0.65}, []float64{0.11, 0.22, 0.13, 0.34, 0.25}
+	files := folder{}
+	for _, epoch := range []int{0, 1, 3} {
+		files[fmt.Sprintf("m_%d.pt", epoch)] = model(weights.Facts{Values: map[string]float64{"val_loss": losses[epoch], "val_acc": accuracies[epoch]}})
+	}
+	r := files.rank([]curve{values("logs", "val_loss", 0, 1, losses...), values("logs", "val_acc", 0, 1, accuracies...)}, selector.Options{})
+	if r.Metric != "val_acc" || r.Entries[0].Checkpoint.Path != "m_3.pt" {
+		t.Errorf("%s leads by %s, want m_3.pt by val_acc", r.Entries[0].Checkpoint.Path, r.Metric)
+	}
+}

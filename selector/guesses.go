@@ -64,7 +64,7 @@ func (m measure) doubtLeader(ranked, unscored []*row) {
 		}
 	}
 	kept := slices.IndexFunc(ranked, func(r *row) bool {
-		return m.inferred && r.family != nil && r.isCalledBest() && !r.presumed() && r.Training == ranked[0].Training
+		return m.inferred && r.family != nil && r.isCalledBest() && len(r.family.Values) == 0 && !r.presumed() && r.Training == ranked[0].Training
 	})
 	switch {
 	case kept > 0 && ranked[kept].Value != ranked[0].Value && !ranked[0].Guess:

@@ -10,7 +10,7 @@ import (
 
 var (
 	// monitorKeys are the settings that name the metric by which checkpoints are chosen.
-	monitorKeys = metric.SetOf("monitor monitor_metric metric_to_monitor metric_for_best_model best_checkpoint_metric")
+	monitorKeys = metric.SetOf("monitor monitor_metric metric_to_monitor metric_for_best_model best_checkpoint_metric main_metric")
 	// maximizeKeys are the settings that are true where more of it is better.
 	maximizeKeys = []string{"greater_is_better", "maximize_best_checkpoint_metric"}
 )

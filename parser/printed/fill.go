@@ -29,7 +29,10 @@ func (l *layout) fill() ([]*series.Log, error) {
 	var logs []*series.Log
 	var current *filling
 	folds, shown := map[string]*filling{}, make([]bool, len(l.kinds))
-	saves := l.savesDuringTraining()
+	saves, partWord := l.savesDuringTraining(), "fold"
+	if slices.ContainsFunc(l.kinds, func(k *kind) bool { return k.isTrial && k.trusted[fold] }) {
+		partWord = "trial"
+	}
 	for i := range l.rows {
 		r := &l.rows[i]
 		k := l.kinds[r.kind]
@@ -37,7 +40,7 @@ func (l *layout) fill() ([]*series.Log, error) {
 		if r.void || !k.isMention && (!positioned || !slices.ContainsFunc(k.outputs, func(o *output) bool { return o != nil })) {
 			continue
 		}
-		if part := partOf(r); current == nil || part != current.Part {
+		if part := partOf(r, partWord); current == nil || part != current.Part {
 			if folds[part] == nil {
 				if len(folds) == rows.MaxParts {
 					return nil, rows.ErrTooManyParts
@@ -68,11 +71,11 @@ func (l *layout) fill() ([]*series.Log, error) {
 	return logs, nil
 }
 
-func partOf(r *row) string {
+func partOf(r *row, word string) string {
 	if missing(r.at[fold]) {
 		return ""
 	}
-	return fmt.Sprint("fold", r.at[fold])
+	return fmt.Sprint(word, r.at[fold])
 }
 
 func (l *layout) addPoints(to *filling, r *row) {

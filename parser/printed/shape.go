@@ -39,6 +39,8 @@ type shape struct {
 	opens, closes bool
 	// bar marks a progress bar, boxed a row of a drawn table, and unlabelled a row of bare numbers.
 	bar, boxed, unlabelled bool
+	// isTrial says that its fold is a trial of a search.
+	isTrial bool
 	// glued says that something was printed right behind a bar.
 	glued bool
 	// header says that the line may name the columns of the lines below it.
@@ -223,6 +225,9 @@ func (r *reading) readCounter(i, end int, l label) bool {
 	r.readLabel(slices.DeleteFunc(slices.Clone(l.words), func(written string) bool { return slices.Contains(words[len(words)-length:], written) }))
 	if r.counter[counts] == absent || counts == step && rank < r.stepRank {
 		r.opens = r.opens || len(r.fields) == 0 && !slices.ContainsFunc(r.tokens[:l.from], token.isNumber)
+		if counts == fold {
+			r.isTrial = strings.EqualFold(words[len(words)-1], "trial")
+		}
 		if r.counter[counts] = number.slot; counts == step {
 			r.stepName, r.stepRank, r.total = strings.ToLower(words[len(words)-1]), rank, absent
 			if end > i {
@@ -267,7 +272,7 @@ func counterOf(words []string, following string) (counts, rank, length int) {
 			return step, column.Rank, length
 		case innerWords[name]:
 			return step, innerRank, length
-		case name == "fold":
+		case name == "fold", name == "trial":
 			return fold, 0, length
 		case strings.HasSuffix(name, "第") && length == 1:
 			// Chinese names what is counted after the number.

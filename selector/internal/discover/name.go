@@ -156,6 +156,11 @@ func countDigits(text string) int {
 func (n *Name) addRun(start, end int) {
 	text := n.Stem[start:end]
 	head, rest, dotted := strings.Cut(text, ".")
+	if word, glued := lastWord(n.Stem[:start]); dotted && glued && len(head) > 1 && len(word) == 1 && metric.Describe(word+head[:1]).Mode != "" {
+		// In f10.896 the 1 is the metric's.
+		n.addRun(start+1, end)
+		return
+	}
 	endsAName := func() bool {
 		word, glued := lastWord(n.Stem[:start])
 		// The usual .{epoch}-{value} makes a decimal of a name that ends in a digit.
@@ -308,12 +313,13 @@ func (num *Number) MetricLabel() string {
 	parts := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune("-_. ", r) })
 	from := len(parts)
 	for from > 0 {
-		if meaning := metric.Describe(parts[from-1]); meaning.Mode == "" && meaning.Split == metric.Unstated && parts[from-1] != "neg" {
+		if meaning := metric.Describe(parts[from-1]); meaning.Mode == "" && meaning.Split == metric.Unstated && parts[from-1] != "neg" && parts[from-1] != "metric" {
 			break
 		}
 		from--
 	}
-	if found := strings.Join(parts[from:], "_"); metric.Describe(found).Mode != "" {
+	found := strings.Join(parts[from:], "_")
+	if meaning := metric.Describe(found); meaning.Mode != "" || num.Kind == ValueKind && (meaning.Split.HeldOut() || meaning.Quantity == "metric") {
 		return found
 	}
 	return ""

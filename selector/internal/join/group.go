@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
+	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/training"
 	"github.com/podium-ml/podium/weights"
 )
@@ -61,20 +62,28 @@ func (c *company) modelOf(f *Family) string {
 	return f.Model
 }
 
-// fillsGapsOf reports whether two numbered families are one series of saves, of which some have more at the end of their name.
+// fillsGapsOf reports whether two numbered families are saves of one model under two names: some have a score at
+// the end, or a second callback adds a word. Two models would have other weights under the same number.
 func (f *Family) fillsGapsOf(other *Family) bool {
-	if !f.Counts() || f.Dir != other.Dir || f.Main() != other.Main() || f.IsEMA() || len(f.Values)+len(other.Values) == 0 {
+	if !f.Counts() || f.Dir != other.Dir || f.IsEMA() {
 		return false
 	}
-	slot, taken := f.Main(), map[int64]bool{}
-	if ours, theirs := f.First(), other.First(); ours.Stem[:ours.Numbers[slot].Start] != theirs.Stem[:theirs.Numbers[slot].Start] ||
-		ours.Numbers[slot].End < len(ours.Stem) && theirs.Numbers[slot].End < len(theirs.Stem) {
+	ours, theirs := f.First(), other.First()
+	own, others := ours.Numbers[f.Main()], theirs.Numbers[other.Main()]
+	scored := len(f.Values)+len(other.Values) > 0 && ours.Stem[:own.Start] == theirs.Stem[:others.Start] && (own.End == len(ours.Stem) || others.End == len(theirs.Stem))
+	layout := f.Accounts[len(f.Accounts)-1].Layout
+	alike := layout != 0 && layout == other.Accounts[len(other.Accounts)-1].Layout && (isWithin(f.Model, other.Model) || isWithin(other.Model, f.Model))
+	if !scored && !alike {
 		return false
 	}
-	for _, c := range other.Members {
-		taken[c.Name.Numbers[slot].Whole] = true
+	taken := map[int64]*inside.Account{}
+	for _, a := range other.Accounts {
+		taken[a.Name.Numbers[other.Main()].Whole] = a
 	}
-	return !slices.ContainsFunc(f.Members, func(c *discover.Checkpoint) bool { return taken[c.Name.Numbers[slot].Whole] })
+	return !slices.ContainsFunc(f.Accounts, func(a *inside.Account) bool {
+		there := taken[a.Name.Numbers[f.Main()].Whole]
+		return there != nil && (a.Digest == 0 || a.Digest != there.Digest)
+	})
 }
 
 // isWithin reports whether one name has no word that the other lacks.

@@ -66,7 +66,9 @@ func Decide(q Question) *Decision {
 	slices.SortStableFunc(standing, func(a, b *weighed) int { return cmp.Compare(b.total, a.total) })
 	d := &Decision{Case: c, Best: standing[0].Hypothesis, Why: standing[0].why, bits: standing[0].bits}
 	for _, rival := range standing[1:] {
-		d.Rivals = append(d.Rivals, rival.Hypothesis)
+		if !rival.agreesWith(d.Best) {
+			d.Rivals = append(d.Rivals, rival.Hypothesis)
+		}
 	}
 	d.Doubt = d.doubt()
 	d.bound, d.fits = d.boundBy(d.Best), d.timeFits(d.Best)

@@ -35,6 +35,11 @@ func (h *Hypothesis) byNameAlone() bool {
 	return h.Tie.Via == trainer.AtBest || h.Tie.Via == trainer.AtEnd
 }
 
+// agreesWith reports whether two hypotheses put every file at one point, though by way of different series.
+func (h *Hypothesis) agreesWith(other *Hypothesis) bool {
+	return slices.Equal(h.steps, other.steps) && h.Axis.SharesSteps(other.Axis) && len(h.Axis.Curve.Branches) == 1
+}
+
 // points returns what each branch logged at a step or, on an axis of batches, last before it.
 func (h *Hypothesis) points(step int64) []training.Occurrence {
 	switch {
@@ -97,7 +102,7 @@ func (c *Case) isMidEpoch(h *Hypothesis, a *inside.Account) bool {
 
 // mayBeBest reports whether a line that says "saved the best model" can be about an unnumbered file.
 func (c *Case) mayBeBest() bool {
-	if c.Known.severalBest[c.Dir] && !c.Offer.Named {
+	if len(c.Accounts) > 1 || c.Known.severalBest[c.Dir] && !c.Offer.Named {
 		return false
 	}
 	return !c.Counts() && (c.Nickname == discover.Best || c.Nickname == discover.NoNickname && c.Known.called[calling{c.Dir, discover.Best}] == nil)

@@ -20,8 +20,8 @@ func (d *Decision) Pick() (training.Choice, bool) {
 	pick := training.Choice{Source: d.Why[i].KeptBy, Ground: training.Monitored}
 	switch {
 	case d.Metric.Ground == training.Inferred:
-	case d.Metric.Ground == training.Monitored && strings.Contains(pick.Source.Quantity, d.Metric.Source.Quantity):
-		// A key such as best_acc leaves open which accuracy.
+	case d.Metric.Ground == training.Monitored && (strings.Contains(pick.Source.Quantity, d.Metric.Source.Quantity) || d.Why[i].Reason == KeptFiles{Improvements: true}):
+		// A key such as best_acc leaves open which accuracy, and names may hold another metric than the one that is monitored.
 		pick.Ground = training.Shown
 	default:
 		return training.Choice{}, false

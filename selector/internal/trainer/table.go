@@ -378,8 +378,11 @@ var table = []Trainer{
 		Markers: []string{"_checkpoint_metadata", "manifest.ocdbt", "_metadata", ".zarray"},
 	},
 	{
-		Name:  "ignite",
-		Names: []Convention{{Template: "*_{step}_*={value}.pt", Distinct: true, Value: Default{Mode: metric.Max}}},
+		Name: "ignite", Also: "MONAI",
+		Names: []Convention{
+			{Template: "*_{step}_*={value}.pt", Distinct: true, Value: Default{Mode: metric.Max}},
+			{Template: "*_key_metric={value}.pt", Distinct: true, Value: Default{Mode: metric.Max}},
+		},
 	},
 	{
 		Name: "Keras", Also: "with CSVLogger, or before 2019", Tags: []string{"val_loss", "loss"},

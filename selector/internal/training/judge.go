@@ -86,8 +86,8 @@ func (s *Source) assess(adversarial, looksHeldOut bool) {
 	}
 	s.demerits.choice = [...]byte{
 		byte(s.Split), flag(!s.Loss),
-		// One episode's reward is mostly luck.
-		flag(s.Reward && !wholeWords.AnyExact(words)),
+		// One episode's reward is mostly luck, and an unknown word beside a total is one of its terms.
+		flag((s.Reward || unknown) && !wholeWords.AnyExact(words)),
 		flag(len(words) > 1 && !wholeWords.AnyExact(words)), byte(min(max(len(words), 1), 255)), flag(!s.PerEpoch),
 		// Beside a validation, people also evaluate on the training data.
 		flag(strings.Contains(s.Tag, "eval")),
