@@ -112,7 +112,7 @@ describe("the tabs of histograms, media and runs", () => {
     const dots = async () => (await chartOf(tab, "scatter")).markers.map(({ x, y }) => `${x}: ${y}`);
     await becomes(dots, ["0.1: 3", "0.01: 2", "0.001: 1"]);
     await tab.page.mouse.move(...(await spot(tab, "parallel", 2, 0.5, '[data-figure="parallel"]')));
-    await tab.says(/^bval_loss2lr0\.01model_pathbert$/, ".tooltip");
+    await tab.says(/^bbest val_loss2lr0\.01model_pathbert$/, ".tooltip");
     await tab.click("Columns", "val_acc, best", "Columns", "bestval_acc");
     await tab.answered("toggle", () => tab.click("bestval_acc"));
     await becomes(() => tab.texts(".grid tbody :is(th, td:nth-of-type(4))"), ["c", "42", "b", "41", "a", "40"]);
