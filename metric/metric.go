@@ -96,7 +96,7 @@ func Describe(tag string) Meaning {
 	if retrieves && meaning.Mode != Min && !bookkeepingWords.hasAny(words) {
 		meaning.Mode, meaning.Part = Max, false
 	}
-	if meaning.Split == Unstated && meaning.Loss && words[0] == "batch" {
+	if meaning.Split == Unstated && meaning.Mode != "" && words[0] == "batch" {
 		meaning.Split = Training
 	}
 	meaning.Decoy = isDecoy(tag, words, meaning.Mode)

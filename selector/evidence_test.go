@@ -273,3 +273,30 @@ func TestImprovementsShowTheMetricWhereFilesHoldSeveralScores(t *testing.T) {
 		t.Errorf("%s leads by %s, want m_3.pt by val_acc", r.Entries[0].Checkpoint.Path, r.Metric)
 	}
 }
+
+func TestABareTotalIsTheLossOfTheTermsThatFall(t *testing.T) {
+	curves := []curve{values(".", "total", 0, 1, 9, 5, 4, 3), values(".", "mse", 0, 1, 6, 3, 1, 2), values(".", "ssim", 0, 1, 3, 2, 3, 1)}
+	if r := (folder{}).rank(curves, selector.Options{}); r.Metric != "total" || r.Mode != metric.Min || r.ModeGuessed {
+		t.Errorf("ranked by %s, %s (guess: %v)", r.Metric, r.Mode, r.ModeGuessed)
+	}
+}
+
+func TestScoresInNamesAreReadAsPeopleWriteThem(t *testing.T) {
+	for names, want := range map[string]float64{
+		"ep3_score_120.pt ep4_score_310.pt ep5_score_95.pt":      310,
+		"ep3_reward_-120.pt ep4_reward_-15.pt":                   -15,
+		"ep3_reward-1200.5.pt ep4_reward-150.5.pt":               -150.5,
+		"ep3_reward-120.5.pt ep4_reward20.5.pt ep5_reward3.5.pt": 20.5,
+		"ep-3_reward-120.5.pt ep-4_reward-20.5.pt":               120.5,
+		"ep3_acc_0_91.pt ep4_acc_0_875.pt":                       0.91,
+		"ep3_0.91acc_0.5loss.pt ep4_0.93acc_0.3loss.pt":          0.93,
+		"ep3_acc_0.8loss_0.5.pt ep4_acc_0.9loss_0.4.pt":          0.9,
+		"ep3_acc0p91.pt ep4_acc0p93.pt":                          0.93,
+		"ep3_f1score0.41.pt ep4_f1score0.43.pt":                  0.43,
+	} {
+		entries := scenario{files: names}.catalog().Rank(selector.Options{}).Entries
+		if len(entries) != len(strings.Fields(names)) || entries[0].Value != want || entries[0].Guess || entries[0].Group != "" {
+			t.Errorf("%s: got %+v, want %g first", names, entries, want)
+		}
+	}
+}

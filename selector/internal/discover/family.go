@@ -118,7 +118,7 @@ func (f *Family) nameWithout(kinds ...Kind) string {
 		switch {
 		case slices.Contains(f.identity, i) && !slices.Contains(kinds, num.Kind):
 			kept.WriteString(label + n.Text(i))
-		case num.MetricLabel() != "":
+		case num.MetricLabel() != "" && num.suffix == "":
 			field, _, _ := strings.Cut(num.MetricLabel(), "_")
 			kept.WriteString(label[:max(0, strings.LastIndex(label, field))] + "_")
 		case kindOfWord(num.Word) != unlabelled, i == f.Step && len(num.Word) <= 2:

@@ -50,6 +50,8 @@ type Number struct {
 	Label, Word string
 	// Glued says that no punctuation stands between the word and the number.
 	Glued bool
+	// suffix is the metric that stands right after a value, as in 0.91acc, or "".
+	suffix string
 }
 
 var (
@@ -86,6 +88,11 @@ func (known nameParser) parse(stem, extension string) Name {
 	}
 	n.Full = n.Stem + extension
 	n.findNumbers()
+	for i := len(n.Numbers) - 2; i >= 0; i-- {
+		if n.Numbers[i+1].Kind == ValueKind && n.isInLabel(&n.Numbers[i]) {
+			n.Numbers = slices.Delete(n.Numbers, i, i+1)
+		}
+	}
 
 	var skeleton strings.Builder
 	var kinds []byte
@@ -93,7 +100,7 @@ func (known nameParser) parse(stem, extension string) Name {
 	for i := range n.Numbers {
 		num := &n.Numbers[i]
 		num.Label = n.Stem[done:num.Start]
-		if num.Kind == ValueKind && (strings.HasSuffix(num.Label, "=-") || strings.HasSuffix(num.Label, "_-")) {
+		if n.isNegative(i) {
 			num.Label, num.Value = strings.TrimSuffix(num.Label, "-"), -num.Value
 		}
 		skeleton.WriteString(num.Label)
@@ -105,7 +112,7 @@ func (known nameParser) parse(stem, extension string) Name {
 	key := nameKey{skeleton: n.Skeleton + string(kinds)}
 	if sibling := known[key]; sibling != nil && len(sibling.Numbers) == len(n.Numbers) {
 		for i, num := range sibling.Numbers {
-			n.Numbers[i].Kind, n.Numbers[i].Word, n.Numbers[i].Glued = num.Kind, num.Word, num.Glued
+			n.Numbers[i].Kind, n.Numbers[i].Word, n.Numbers[i].Glued, n.Numbers[i].suffix = num.Kind, num.Word, num.Glued, num.suffix
 		}
 	} else if n.labelNumbers(); known != nil {
 		known[key] = new(n)
@@ -132,6 +139,10 @@ func (n *Name) findNumbers() {
 		for start := done; start < at[0]; start++ {
 			if digitAt(n.Stem, start) {
 				end := endOfNumber(n.Stem[:at[0]], start)
+				if n.Stem[start:end] == "0" && digitAt(n.Stem, end+1) && strings.Contains("_p,", n.Stem[end:end+1]) && metric.Describe(wordBefore(n.Stem, start)).Mode != "" {
+					// People keep dots out of names, as in acc_0_91.
+					end = endOfNumber(n.Stem[:at[0]], end+1)
+				}
 				n.addRun(start, end)
 				start = end
 			}
@@ -140,6 +151,32 @@ func (n *Name) findNumbers() {
 			n.Numbers = append(n.Numbers, Number{Start: at[0], End: at[1], Kind: timeKind})
 		}
 	}
+}
+
+// isNegative reports whether a dash before a value is its sign. Right after "reward" it is, unless dashes part the
+// name's earlier numbers from their words too.
+func (n *Name) isNegative(i int) bool {
+	num := &n.Numbers[i]
+	switch {
+	case !strings.HasSuffix(num.Label, "-"):
+		return false
+	case strings.HasSuffix(num.Label, "=-"), strings.HasSuffix(num.Label, "_-"):
+		return num.Kind == ValueKind || num.MetricLabel() != ""
+	}
+	return i > 0 && strings.Count(n.Stem[:num.Start], "-") == 1 && metric.Describe(num.MetricLabel()).Reward
+}
+
+// cutOffs are the numbers that end the names of metrics.
+var cutOffs = metric.SetOf("1 2 3 5 10 20 50 75")
+
+// isInLabel reports whether a number before a value is part of that value's label, as in val_f1=0.9 or map50_0.4.
+func (n *Name) isInLabel(num *Number) bool {
+	if num.Kind != unlabelled {
+		return false
+	}
+	word, glued := lastWord(strings.TrimSuffix(n.Stem[:num.Start], "@"))
+	digits := n.Stem[num.Start:num.End]
+	return strings.HasPrefix(n.Stem[num.End:], "=") || glued && cutOffs[digits] && metric.Describe(word+digits).Mode != "" && !metric.Describe(word).Loss
 }
 
 func countDigits(text string) int {
@@ -155,6 +192,9 @@ func countDigits(text string) int {
 // addRun adds digits that are joined by dots. Only the last dot can be a decimal point, and in resnet50.03 none is.
 func (n *Name) addRun(start, end int) {
 	text := n.Stem[start:end]
+	if len(text) > 2 && strings.Contains("_p,", text[1:2]) {
+		text = text[:1] + "." + text[2:]
+	}
 	head, rest, dotted := strings.Cut(text, ".")
 	if word, glued := lastWord(n.Stem[:start]); dotted && glued && len(head) > 1 && len(word) == 1 && metric.Describe(word+head[:1]).Mode != "" {
 		// In f10.896 the 1 is the metric's.
@@ -268,6 +308,9 @@ func (n *Name) labelNumbers() {
 			end = n.Numbers[i+1].Start
 		}
 		after, attached := firstWord(n.Stem[num.End:end])
+		if unnamed := num.MetricLabel() == "" || i > 0 && n.Numbers[i-1].suffix != ""; num.Kind == ValueKind && attached && unnamed && metric.Describe(after).Mode != "" {
+			num.suffix, _, _ = strings.Cut(n.Stem[num.End:end], "_")
+		}
 		before, following := kindOfWord(num.Word), kindOfWord(after)
 		counts := following == StepKind || following == EpochKind
 		taken = num.Kind == unlabelled && (!num.Glued || before == unlabelled && attached) && before != StepKind && before != EpochKind &&
@@ -302,6 +345,9 @@ func (num *Number) Assigned() bool { return strings.HasSuffix(num.Label, "=") }
 
 // MetricLabel returns the metric that a value is labelled with, such as "val_loss", or "".
 func (num *Number) MetricLabel() string {
+	if num.suffix != "" && !num.Assigned() {
+		return num.suffix
+	}
 	label := strings.Trim(num.Label, "-_=.:, ([")
 	if cut := strings.LastIndexAny(label, "-,"); cut >= 0 && num.Assigned() {
 		label = label[cut+1:]

@@ -81,6 +81,8 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 			// A score that never changes is a template's placeholder.
 		case num.Kind == ValueKind && (distinct[i] > 1 || len(siblings) == 1 || num.MetricLabel() != "") && (!counterRepeats || !s.Counts() || !num.isSetting()):
 			s.Values = append(s.Values, i)
+		case num.Kind == unlabelled && distinct[i] > 1 && s.Counts() && num.MetricLabel() != "":
+			s.Values = append(s.Values, i)
 		case num.End <= modelEnd, num.Kind == foldKind, num.Kind == identityKind, num.Word == "s" && s.Step < 0:
 			s.identity = append(s.identity, i)
 		case counterRepeats && s.Counts() && i > s.Main() && countsBatches(siblings, i):

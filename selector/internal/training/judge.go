@@ -34,6 +34,7 @@ func CompareJudges(a, b *Source) int {
 func compareWorth(a, b *Source) int { return bytes.Compare(a.demerits.worth[:], b.demerits.worth[:]) }
 
 func (t *Training) rankJudges() {
+	t.explainTotals()
 	adversarial := slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Loss && discriminatorWords.AnyExact(strings.Fields(s.Quantity)) })
 	densest := 0
 	for _, s := range t.Sources {
@@ -54,6 +55,20 @@ func (t *Training) rankJudges() {
 	t.byQuantity = byQuantity(t.judges)
 	if i := slices.IndexFunc(t.judges, func(s *Source) bool { return s.Loss && !s.Decoy && !s.Split.HeldOut() && s.Len() > 1 }); i >= 0 {
 		t.loss = t.judges[i]
+	}
+}
+
+// explainTotals takes a bare "total" for a loss where measures that fall are logged with it, and those for its terms.
+func (t *Training) explainTotals() {
+	for _, total := range t.Sources {
+		if total.Quantity != "total" {
+			continue
+		}
+		for _, s := range t.Sources {
+			if s != total && s.Mode != "" && s.Quantity != "loss" && s.Split == total.Split && s.Len() == total.Len() && trend(s.Curve().Line()) == metric.Min {
+				total.Mode, total.Loss, s.Part = metric.Min, true, true
+			}
+		}
 	}
 }
 
