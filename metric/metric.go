@@ -69,7 +69,7 @@ type Meaning struct {
 
 // Describe interprets a tag.
 func Describe(tag string) Meaning {
-	all := Words(tag)
+	all := Words(strings.Replace(tag, "^2", "2", 1))
 	meaning := Meaning{Split: SplitOf(all)}
 	if at := slices.Index(all, "vs"); at > 0 && at+1 < len(all) && IsSplitWord(all[at-1]) && IsSplitWord(all[at+1]) {
 		// The title of a chart with a line for each split.
@@ -183,6 +183,7 @@ func isDecoy(tag string, words []string, mode Mode) bool {
 	own := Words(tag[strings.LastIndex(tag, "/")+1:])
 	otherAxis := len(words) > 2 && words[len(words)-2] == "vs" && axisWords[words[len(words)-1]]
 	return otherAxis || decoyWords.hasAny(words) || settingWords.has(words[len(words)-1]) ||
+		factorWords.has(words[len(words)-1]) && (mode != Max || rewardWords.hasAny(words)) ||
 		mode == "" && (bookkeepingWords.hasAny(own) || bookkeepingWords.has(words[0]))
 }
 

@@ -48,7 +48,7 @@ func appendWord(words []string, word string) []string {
 	return append(words, word)
 }
 
-var gluedSplits = strings.Fields("trainings validierungs train valid val eval test v")
+var gluedSplits = strings.Fields("trainings validierungs validation training train valid val eval test v")
 
 // isUnspaced tells the scripts that put no blanks between words.
 func isUnspaced(r rune) bool {
@@ -114,6 +114,7 @@ var splitWords = map[string]Split{
 	"eval": Validation, "evaluation": Validation, "evaluate": Validation, "dev": Validation,
 	"holdout": Validation, "heldout": Validation, "validacion": Validation, "validación": Validation,
 	"validierung": Validation, "validierungs": Validation, "cv": Validation, "vali": Validation, "va": Validation, "vld": Validation, "validação": Validation,
+	"devel": Validation, "oof": Validation, "valset": Validation, "devset": Validation, "tst": Test, "testset": Test, "trainset": Training,
 	"test": Test, "fulltest": Test, "testing": Test, "prueba": Test, "te": Test, "teste": Test,
 	"train": Training, "training": Training, "trainings": Training, "trn": Training, "entrenamiento": Training, "tr": Training, "treino": Training,
 }
@@ -127,12 +128,13 @@ var (
 	lowerWords = SetOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
 		wer cer ter der eer mer ppl perplexity bpc bpb bpd bpw fid kid fvd fad lpips niqe brisque dists
 		distance dist divergence kl kld ce bce l1 l2 huber hinge brier ece crps epe ade fde minade minfde mpjpe
-		rmsd chamfer hausdorff hd regret mcd absrel rms dcf mindcf tdcf minmpjpe wape deviance residual fpr fnr misclassification mel makespan`)
+		rmsd chamfer hausdorff hd regret mcd absrel rms dcf mindcf tdcf minmpjpe wape deviance residual fpr fnr misclassification mel makespan nme emd`)
 	higherWords = SetOf(`f1 fbeta fscore f1score precision recall prec sensitivity specificity auc auroc froc auprc aupr aucroc
-		roc ap map ar iou miou dice dsc jaccard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
+		roc ap map ar iou miou dice dsc jaccard jacard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
 		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns success win
 		winrate won vmaf hmean r2 r² pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
-		hit hits hr likelihood loglik elbo fitness pck pq elo similarity plcc srcc srocc krcc rsum aacc macc mdice`)
+		hit hits hr likelihood loglik elbo fitness pck pq elo similarity plcc srcc srocc krcc rsum aacc macc mdice
+		cindex concordance bacc uar wf1 mf1 snri sdri sisnri sisdri oa ari nmi mota nds fmax fmeasure sharpe fwiou pixacc`)
 	// vagueWords go up, unless another word says otherwise: fid_score, top1_error.
 	vagueWords = SetOf("score top match pass")
 
@@ -153,7 +155,9 @@ var (
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
 	decoyWords = SetOf("hp hparam hparams lr runtime best")
 	// settingWords end the name of a setting or a spread: loss_scale, reward_std.
-	settingWords     = SetOf("scale std var weight coef coeff lambda time count threshold")
+	settingWords = SetOf("scale std var weight lambda time count threshold")
+	// factorWords end the name of a setting too, unless they follow a measure of agreement: kl_coef, but dice_coef.
+	factorWords      = SetOf("coef coeff")
 	bookkeepingWords = SetOf(`learning rate second seconds sec time elapsed duration eta fps throughput speed
 		epoch epochs step steps iter iteration iterations updates timesteps episode episodes batch size samples tokens
 		grad gradient norm mem memory gpu cpu flos flops tflops mfu len length num momentum decay epsilon

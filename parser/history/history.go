@@ -109,6 +109,9 @@ func decode(name string, file *io.SectionReader) (top any, cut bool, err error) 
 // assignment starts a line such as "val_loss = [0.5, 0.4]".
 var assignment = lazy.Regexp(`^([A-Za-z][\w /@.-]*?)\s*[:=]\s*[\[{]`)
 
+// counted is a name that holds its epoch or step, and says more: "Epoch 3 val".
+var counted = lazy.Regexp(`(?i)(?:epoch|step|iter\w*) \d+\S* \w|\w (?:epoch|step|iter\w*) \d`)
+
 func decodeText(name string, file *io.SectionReader) (top any, cut bool, err error) {
 	all, whole, err := text.Head(file, text.HeadSize)
 	if err != nil {
@@ -137,6 +140,10 @@ func parseText(name, all string) (top any, cut bool) {
 	case assignment().MatchString(l.rest):
 		var d dict
 		for found := assignment().FindStringSubmatch(l.rest); found != nil && !l.failed; found = assignment().FindStringSubmatch(l.rest) {
+			if counted().MatchString(found[1]) {
+				// That is a printed log.
+				return nil, false
+			}
 			l.rest = l.rest[len(found[0])-1:]
 			d = append(d, entry{found[1], l.value(0)})
 			l.rest = strings.TrimSpace(l.rest)

@@ -182,6 +182,14 @@ func (r *reading) readNumber(i int, l label) int {
 	case r.readCounter(i, end, l):
 	case r.readCounterAhead(i, l):
 		return i + 1
+	case r.at(i+1).text == "(" && metric.IsSplitWord(r.at(i+2).lower) && r.at(i+3).text == ")" && len(l.words)+len(stranded) > 0:
+		// "Accuracy: 0.9 (train) 0.8 (val)"
+		if len(l.words) > 0 {
+			stranded = l.words
+		}
+		r.readValue(i, label{words: append([]string{r.at(i + 2).text}, stranded...), assigned: true})
+		r.stranded = stranded
+		return i + 3
 	case len(l.words) == 0 && len(stranded) > 0 && number.is == fractional:
 		return r.readValue(i, label{words: stranded, assigned: true})
 	case number.is == integer && number.unit == "" && len(r.fields) == 0 && !rows.IsScore(l.String()) && r.looksCounted(i, end):
@@ -292,11 +300,11 @@ const longestName, longestSentence = 4, 10
 
 // readValue takes a labelled number, and returns the index of the last token that belongs to it.
 func (r *reading) readValue(i int, l label) int {
-	if r.spell(i, "2/2") {
-		if first, second, paired := splitPair(l.String()); paired {
-			r.readValue(i, label{words: first, assigned: true})
-			return r.readValue(i+2, label{words: second, assigned: true})
+	if labels := slashedLabels(l.String()); len(labels) > 1 && r.spell(i, strings.Repeat("2/", len(labels)-1)+"2") {
+		for n, words := range labels {
+			r.readValue(i+2*n, label{words: words, assigned: true})
 		}
+		return i + 2*len(labels) - 2
 	}
 	switch last := len(l.words) - 1; {
 	case !metric.IsSplitWord(strings.ToLower(l.words[last])):
@@ -346,15 +354,22 @@ func (r *reading) readValue(i int, l label) int {
 	return i
 }
 
-var splitNames = lazy.Regexp(`\(?(\pL+)/(\pL+)\)?`)
+var slashedWords = lazy.Regexp(`\(?([\pL\d_]+(?:/[\pL\d_]+)+)\)?`)
 
-// splitPair returns the two labels in "loss (train/val)".
-func splitPair(name string) (first, second []string, ok bool) {
-	found := splitNames().FindStringSubmatch(name)
-	if found == nil || !metric.IsSplitWord(strings.ToLower(found[1])) || !metric.IsSplitWord(strings.ToLower(found[2])) {
-		return nil, nil, false
+// slashedLabels returns the labels in "loss (train/val)" or "P/R/F1": one for each split, or for each measure.
+func slashedLabels(name string) (labels [][]string) {
+	found := slashedWords().FindStringSubmatch(name)
+	if found == nil {
+		return nil
 	}
-	return strings.Fields(strings.Replace(name, found[0], found[1], 1)), strings.Fields(strings.Replace(name, found[0], found[2], 1)), true
+	parts := strings.Split(found[1], "/")
+	for _, part := range parts {
+		if metric.IsSplitWord(strings.ToLower(part)) != metric.IsSplitWord(strings.ToLower(parts[0])) {
+			return nil
+		}
+		labels = append(labels, strings.Fields(strings.Replace(name, found[0], part, 1)))
+	}
+	return labels
 }
 
 func (r *reading) finish(skeleton string) {
