@@ -52,7 +52,7 @@ func (c *Chart) addScoreLines(strands []*strand, scores map[*strand][]pin, view 
 		if pins == nil {
 			unranked = append(unranked, s)
 		}
-		slices.SortFunc(pins, func(a, b pin) int { return cmp.Compare(a.x, b.x) })
+		slices.SortStableFunc(pins, func(a, b pin) int { return cmp.Compare(a.x, b.x) })
 		for _, pin := range pins {
 			c.addPoint(pin.x, pin.Value)
 		}

@@ -103,6 +103,8 @@ func TestHomeMadeNamesAreTiedByEvidence(t *testing.T) {
 		{name: "optimizers and discriminators", curves: perEpoch, steps: numbered("generator_%d.pt", 0, 1, 9, plus(0)), aliases: "optimizer_3.pt discriminator_3.pt"},
 		{name: "a d beside its g", curves: perEpoch, steps: numbered("srgan_netG_epoch_%d.pt", 0, 1, 9, plus(0)), aliases: "srgan_netD_epoch_3.pt srgan_netD_epoch_4.pt"},
 		{name: "a critic", curves: perEpoch, steps: numbered("actor_%d.pt", 0, 1, 9, plus(0)), aliases: "critic_3.pt critic_4.pt"},
+		{name: "a counter behind a model's name, and another number", curves: perEpoch, steps: numbered("cifar100_resnet_%d.pt", 0, 1, 9, plus(0))},
+		{name: "a counter behind a metric's name", curves: perEpoch, steps: numbered("unet_dice_%d.pt", 0, 1, 9, plus(0))},
 		{name: "a d in front", curves: perEpoch, steps: numbered("g_epoch_%d.pt", 0, 1, 9, plus(0)), aliases: "d_epoch_3.pt d_epoch_4.pt"},
 		{name: "a field's name twice", curves: perEpoch, steps: numbered("net-epochepoch=%d.ckpt", 0, 1, 9, plus(0))},
 		{name: "a best copy of a numbered file", curves: perEpoch, steps: numbered("epoch_%d.pt", 0, 1, 9, plus(0)), aliases: "best_epoch_9.pt"},

@@ -125,7 +125,7 @@ func (l *lister) finish() error {
 		}
 	}
 	for _, entries := range l.folders {
-		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+		slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	}
 	if l.strays > 0 {
 		l.Problems = append(l.Problems, fmt.Sprintf("%s with a path that leads outside it or cannot be unpacked, such as %.200q, had to be left out",

@@ -85,7 +85,7 @@ func Read(file *io.SectionReader) (*Header, error) {
 			h.Metadata[key], _ = value.Text()
 		}
 	}
-	slices.SortFunc(h.Tensors, func(a, b Tensor) int {
+	slices.SortStableFunc(h.Tensors, func(a, b Tensor) int {
 		return cmp.Or(slices.Compare(a.Offsets[:], b.Offsets[:]), strings.Compare(a.Name, b.Name))
 	})
 	var end int64

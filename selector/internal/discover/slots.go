@@ -63,7 +63,7 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 	for i := range distinct {
 		distinct[i] = countDistinct(siblings, i)
 	}
-	s := chooseCounters(first, distinct, conventions)
+	s := chooseCounters(siblings, distinct, conventions)
 	if namesRuns {
 		s.Counter = -1
 	}
@@ -112,8 +112,24 @@ func countsBatches(siblings []*Checkpoint, slot int) bool {
 // mostSizes is in how many sizes a model comes, as ResNet does. A number that varies more is a counter.
 const mostSizes = 5
 
-func chooseCounters(n *Name, distinct []int, conventions []Match) Slots {
-	s := Slots{Step: -1, Epoch: -1, Counter: -1}
+// isEvenlySpaced tells the counter in unet_dice_5.pt from a score.
+func isEvenlySpaced(siblings []*Checkpoint, slot int) bool {
+	const fewest = 4
+	numbers := make([]int64, len(siblings))
+	for i, c := range siblings {
+		numbers[i] = c.Name.Numbers[slot].Whole
+	}
+	slices.Sort(numbers)
+	for i := 2; i < len(numbers); i++ {
+		if numbers[i]-numbers[i-1] != numbers[1]-numbers[0] {
+			return false
+		}
+	}
+	return len(numbers) >= fewest && numbers[0] < numbers[1] && numbers[0] <= numbers[1]-numbers[0]
+}
+
+func chooseCounters(siblings []*Checkpoint, distinct []int, conventions []Match) Slots {
+	n, s := &siblings[0].Name, Slots{Step: -1, Epoch: -1, Counter: -1}
 	for i, num := range n.Numbers {
 		// Of two with one label, the one that varies wins, and then the one on the right.
 		later := func(held int) bool { return held < 0 || distinct[i] > 1 || distinct[held] == 1 }
@@ -122,9 +138,9 @@ func chooseCounters(n *Name, distinct []int, conventions []Match) Slots {
 			s.Step = i
 		case num.Kind == EpochKind && later(s.Epoch):
 			s.Epoch = i
-		case num.Kind == identityKind && s.Counter < 0 && !pieceWords[num.Word] && (distinct[i] > 2 && !num.Glued || distinct[i] > mostSizes):
+		case num.Kind == identityKind && (s.Counter < 0 || distinct[s.Counter] == 1) && !pieceWords[num.Word] && (distinct[i] > 2 && !num.Glued || distinct[i] > mostSizes):
 			s.Counter = i
-		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter]) && num.MetricLabel() == "":
+		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter]) && (num.MetricLabel() == "" || isEvenlySpaced(siblings, i)):
 			s.Counter = i
 		}
 	}

@@ -94,8 +94,8 @@ func All(families []*discover.Family, trainings []*training.Training, root strin
 			byKind[k] = append(byKind[k], t)
 		}
 	}
-	kinds := slices.SortedFunc(maps.Keys(byKind), func(a, b kind) int {
-		return cmp.Or(b.format.Traits().Precision-a.format.Traits().Precision, len(byKind[a])-len(byKind[b]))
+	kinds := slices.SortedStableFunc(maps.Keys(byKind), func(a, b kind) int {
+		return cmp.Or(b.format.Traits().Precision-a.format.Traits().Precision, len(byKind[a])-len(byKind[b]), training.FalseFirst(a.oneOff, b.oneOff))
 	})
 	searches := make([][]search, len(families))
 	for _, k := range kinds {
@@ -176,7 +176,7 @@ func (p *pairer) newShelf(folder string, logs []*training.Training) *shelf {
 			s.byTime = append(s.byTime, i)
 		}
 	}
-	slices.SortFunc(s.byTime, func(a, b int) int { return cmp.Compare(s.labels[a].when, s.labels[b].when) })
+	slices.SortStableFunc(s.byTime, func(a, b int) int { return cmp.Compare(s.labels[a].when, s.labels[b].when) })
 	return s
 }
 

@@ -156,7 +156,7 @@ func monitorSettings(settings map[string]string) []Claim {
 		}
 		claims = append(claims, claim)
 	}
-	slices.SortFunc(claims, func(a, b Claim) int { return strings.Compare(a.Tag, b.Tag) })
+	slices.SortStableFunc(claims, func(a, b Claim) int { return strings.Compare(a.Tag, b.Tag) })
 	return claims
 }
 
