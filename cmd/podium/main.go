@@ -47,7 +47,6 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)
 	}
-	go useHugePages()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Asking for this one would undo nohup.
 	if !signal.Ignored(syscall.SIGHUP) {

@@ -139,8 +139,7 @@ func (n *Name) findNumbers() {
 		for start := done; start < at[0]; start++ {
 			if digitAt(n.Stem, start) {
 				end := endOfNumber(n.Stem[:at[0]], start)
-				if n.Stem[start:end] == "0" && digitAt(n.Stem, end+1) && strings.Contains("_p,", n.Stem[end:end+1]) && metric.Describe(wordBefore(n.Stem, start)).Mode != "" {
-					// People keep dots out of names, as in acc_0_91.
+				if n.Stem[start:end] == "0" && digitAt(n.Stem, end+1) && standsForPoint(n.Stem[end]) && metric.Describe(wordBefore(n.Stem, start)).Mode != "" {
 					end = endOfNumber(n.Stem[:at[0]], end+1)
 				}
 				n.addRun(start, end)
@@ -179,6 +178,9 @@ func (n *Name) isInLabel(num *Number) bool {
 	return strings.HasPrefix(n.Stem[num.End:], "=") || glued && cutOffs[digits] && metric.Describe(word+digits).Mode != "" && !metric.Describe(word).Loss
 }
 
+// standsForPoint tells the marks by which people keep dots out of names, as in acc_0_91.
+func standsForPoint(mark byte) bool { return mark == '_' || mark == 'p' || mark == ',' }
+
 func countDigits(text string) int {
 	count := 0
 	for i := range len(text) {
@@ -192,7 +194,7 @@ func countDigits(text string) int {
 // addRun adds digits that are joined by dots. Only the last dot can be a decimal point, and in resnet50.03 none is.
 func (n *Name) addRun(start, end int) {
 	text := n.Stem[start:end]
-	if len(text) > 2 && strings.Contains("_p,", text[1:2]) {
+	if len(text) > 2 && standsForPoint(text[1]) {
 		text = text[:1] + "." + text[2:]
 	}
 	head, rest, dotted := strings.Cut(text, ".")
