@@ -40,9 +40,11 @@ const numbered = 10
 
 // EntryMarker returns the marker of a checkpoint or a ranked step, without its place.
 func EntryMarker(e *selector.Entry, id string, colour int) Marker {
-	name := fmt.Sprintf("Step %d", *e.Step)
+	var name string
 	if e.Checkpoint != nil {
 		name = path.Base(e.Checkpoint.Path)
+	} else {
+		name = fmt.Sprintf("Step %d", *e.Step)
 	}
 	m := Marker{Look: Look{Style: Ranked, Colour: colour}, ID: id, Chosen: e.Chosen, rank: e.Rank}
 	if e.Rank == 0 {

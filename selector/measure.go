@@ -183,7 +183,7 @@ func (m measure) sourceIn(t *Training, f *join.Family) *Source {
 	if source == nil {
 		source = t.Like(m.meaning)
 	}
-	if source != nil && f != nil {
+	if source != nil && f != nil && f.Model != "" {
 		source = t.OfModel(source, discover.DistinctWords(f.Model))
 	}
 	// A name without its split, such as epoch_loss, must not fall to the training curve of a run with no validation.

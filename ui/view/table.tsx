@@ -7,6 +7,8 @@ import type { Rows } from "../protocol";
 const MARGIN = 6;
 /** Rows stand for this many milliseconds before the rest is asked for, which would hold up the chart or the next change. */
 const REST = 80;
+/** The share of the window that a table may take, as in tables.css. */
+const TALLEST = 0.72;
 
 /** A table of which Go sends only the rows around those in view. They all have one height. */
 export function ScrollTable<T>(props: {
@@ -39,6 +41,9 @@ export function ScrollTable<T>(props: {
     const timer = setTimeout(() => scroll(props.table, rows.first), REST);
     return () => clearTimeout(timer);
   }, [rows]);
+  // Go sends enough rows for the tallest screen, and each new ranking would have to lay out all of them.
+  const fitting = Math.ceil((Math.max(innerHeight, screen.height) * TALLEST) / rowHeight) + MARGIN * 2;
+  const shown = rows.first === 0 && rows.rows.length < rows.total ? rows.rows.slice(0, fitting) : rows.rows;
   const height = (count: number): { height: string } => ({ height: `${count * rowHeight}px` });
   return (
     <section
@@ -57,9 +62,9 @@ export function ScrollTable<T>(props: {
             <tr aria-rowindex={1}>{props.head}</tr>
           </thead>
         )}
-        <tbody>{rows.rows.map((item, i) => props.row(item, rows.first + i + 2))}</tbody>
+        <tbody>{shown.map((item, i) => props.row(item, rows.first + i + 2))}</tbody>
       </table>
-      <div style={height(rows.total - rows.first - rows.rows.length)} />
+      <div style={height(rows.total - rows.first - shown.length)} />
     </section>
   );
 }

@@ -265,10 +265,13 @@ func (t *Training) OfModel(s *Source, words []string) *Source {
 		averaged.EMA = true
 		return cmp.Or(t.Like(averaged), s)
 	}
+	if !strings.Contains(s.Tag, "*") {
+		return s
+	}
 	own := slices.DeleteFunc(s.Terms(), func(term *Source) bool {
 		return !slices.ContainsFunc(metric.Words(term.Tag), func(word string) bool { return slices.Contains(words, word) })
 	})
-	if len(own) == 1 && strings.Contains(s.Tag, "*") {
+	if len(own) == 1 {
 		return own[0]
 	}
 	return s
