@@ -301,3 +301,8 @@ func TestACrowdOfDenseRunsIsDrawnThroughItsScores(t *testing.T) {
 	whole.Whole = true
 	expect(t, fmt.Sprint(line(f.Draw(whole), chart.Main)[:2], f.Draw(whole).Notes), "[1 0] []")
 }
+
+func TestAChartSaysThatItCountsPointsWithNoStep(t *testing.T) {
+	c := curves("loss", stepped("a", tags{"loss": {0, 5, 0, 3, 0, 4}})).Draw(view)
+	expect(t, fmt.Sprint(c.Data, c.Notes), "[0 5 1 3 2 4] [Points that were logged with no step are counted from 0.]")
+}

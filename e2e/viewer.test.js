@@ -246,6 +246,27 @@ describe("the viewer", () => {
     assert.ok(left >= 0 && top >= 0 && right <= 360 && bottom <= 560);
   });
 
+  it("shows the new leaders, wherever the table was scrolled to", async () => {
+    const tab = await ranked(folderOf(runOf(Array.from({ length: 120 }, (_, i) => 1 + i))));
+    const top = () => tab.page.$eval(".checkpoints", (box) => box.scrollTop);
+    for (const [distance, mode, leader] of [
+      [700, "max", "step_120.pt"],
+      [300, "min", "step_1.pt"],
+    ]) {
+      await tab.page.$eval(
+        ".checkpoints",
+        (box, distance) =>
+          new Promise((done) => {
+            box.addEventListener("scroll", () => setTimeout(done, 300), { once: true });
+            box.scrollTo(0, distance);
+          }),
+        distance,
+      );
+      await tab.fill("Direction", mode);
+      await becomes(async () => [await top(), (await tab.paths())[0]], [0, leader]);
+    }
+  });
+
   it("draws only what is in view of 5,000 checkpoints and 1,000 tags", async () => {
     const tags = Array.from({ length: 1000 }, (_, i) => `m/t${i}`);
     const wide = `step,${tags}\n1,${tags.map(() => 1)}\n2,${tags.map(() => 2)}\n`;

@@ -300,3 +300,11 @@ func TestScoresInNamesAreReadAsPeopleWriteThem(t *testing.T) {
 		}
 	}
 }
+
+func TestCloseLeadersOfTwoRunsAreNamedWithTheirFolders(t *testing.T) {
+	curves := []curve{values("a", "val_loss", 1, 1, 9, 4, 7, 3.01, 6, 5, 8, 4), values("b", "val_loss", 1, 1, 9, 5, 8, 4, 7, 3, 8, 5)}
+	notes := strings.Join((folder{"a/step_4.pt": {}, "b/step_6.pt": {}}).rank(curves, selector.Options{Together: true}).Notes, " ")
+	if !strings.Contains(notes, "The leaders, b/step_6.pt and a/step_4.pt,") {
+		t.Errorf("got %s", notes)
+	}
+}

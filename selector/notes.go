@@ -92,7 +92,7 @@ func (t *table) closeLeaders(first, second *row) (note string, tooClose bool) {
 	}
 	second.cautions = append(second.cautions, explain.WithinNoise)
 	a, b := first.label(), second.label()
-	if path.Base(a) != path.Base(b) {
+	if path.Base(a) != path.Base(b) && first.Training == second.Training {
 		a, b = path.Base(a), path.Base(b)
 	}
 	return explain.CloseLeaders(a, b, gap, noise), true

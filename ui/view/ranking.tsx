@@ -78,6 +78,7 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
               <ScrollTable
                 label="Ranking"
                 table="ranked"
+                order={`${ranking.metric} ${ranking.mode}`}
                 unfinished={ranking.ranked.rows.some(({ unmeasured }) => unmeasured)}
                 class="checkpoints"
                 rows={ranking.ranked}

@@ -18,6 +18,8 @@ export function ScrollTable<T>(props: {
   rowHeight: number;
   /** Says that Go has more to tell of these rows, when it is asked for them. */
   unfinished?: boolean;
+  /** What the rows are sorted by. A change of it shows the top. */
+  order?: string;
   head?: ComponentChildren;
   row(item: T, index: number): JSX.Element;
   class?: string;
@@ -31,10 +33,16 @@ export function ScrollTable<T>(props: {
     asked.current = first;
     void scroll(props.table, first);
   };
+  // Scrolling forces a layout, which a table that is at its top is spared.
+  const scrolled = useRef(false);
+  useLayoutEffect(() => {
+    if (scrolled.current) box.current?.scrollTo(0, 0);
+  }, [props.order]);
   // Go goes back to the top for a new question.
   useLayoutEffect(() => {
-    if (rows.first === 0 && asked.current > MARGIN) box.current?.scrollTo(0, 0);
-    else askForRows();
+    if (rows.first === 0 && asked.current > MARGIN) return box.current?.scrollTo(0, 0);
+    if (rows.first === 0) asked.current = 0;
+    askForRows();
   }, [rows.first]);
   useEffect(() => {
     if (!props.unfinished) return;
@@ -53,7 +61,10 @@ export function ScrollTable<T>(props: {
       aria-label={`${props.label}, scrollable`}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
       tabIndex={0}
-      onScroll={askForRows}
+      onScroll={({ currentTarget }) => {
+        scrolled.current = currentTarget.scrollTop > 0;
+        askForRows();
+      }}
     >
       <div style={height(rows.first)} />
       <table aria-label={props.label} aria-rowcount={rows.total + 1}>
