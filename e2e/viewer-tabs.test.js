@@ -20,8 +20,11 @@ describe("the tabs of histograms, media and runs", () => {
     const tab = await sweep("Histograms");
     await tab.fill("Filter runs", "^a$");
     await becomes(() => tab.texts(".chart-foot > .parts"), ["a"]);
-    await tab.page.mouse.move(...(await spot(tab, "ridges", 50, -39)));
-    await tab.says(/At step 40From49To52Count15Of300/, ".tooltip");
+    // The axis was shared with the other runs, and narrows a moment after they go.
+    await eventually(async () => {
+      await tab.page.mouse.move(...(await spot(tab, "ridges", 50, -39)));
+      assert.match((await tab.texts(".tooltip")).join(), /At step 40From49To52Count15Of300/);
+    });
     await tab.fill("Show as", "distribution");
     await becomes(() => pointsOf(tab, "distribution", "main"), [10, 40, 20, 50, 30, 60, 40, 70]);
     const marker = await spot(tab, "distribution", 20, 50);
