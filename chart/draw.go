@@ -15,7 +15,7 @@ func (f Curves) Draw(view View) *Chart {
 	if p.lacking != "" {
 		c.notef("%s has no %s for this tag, so x is the step.", p.lacking, axisNames[p.asked])
 	}
-	if slices.ContainsFunc(p.tracks, func(t *track) bool { return !t.source.IsStored() && t.source.Series[0].Stepless() }) {
+	if slices.ContainsFunc(p.tracks, func(t *track) bool { return t.source.Stepless() }) {
 		c.notef("Points that were logged with no step are counted from 0.")
 	}
 	pins := p.pins()

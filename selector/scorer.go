@@ -137,10 +137,11 @@ func (s *scorer) scoreOnLog(r *row, d *tie.Decision, source *Source, scorer *sco
 		return true
 	}
 	r.Value, r.Raw, r.Points, r.Time, r.at = result.Value, result.Raw, result.Points, result.At.Time, result.At
-	if own := d.OwnScore(r.account(), source); own != nil && s.rule == Exact && !source.Run.Format.Traits().Tracker &&
-		own.Rounding < series.Rounding(r.Value) && series.RoundsTo(own.Value, r.Value) {
-		// The file has the digits that the log left out, which may break a tie.
-		r.Value = own.Value
+	if s.rule == Exact && !source.Run.Format.Traits().Tracker {
+		// The file may have the digits that the log left out, which can break a tie.
+		if own := d.OwnScore(r.account(), source); own != nil && own.Rounding < series.Rounding(r.Value) && series.RoundsTo(own.Value, r.Value) {
+			r.Value = own.Value
+		}
 	}
 	r.origin.start = axis.Curve.Branches[r.at.Branch].Training
 	if s.rule == Exact && r.at.Step != step {

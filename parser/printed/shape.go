@@ -300,11 +300,13 @@ const longestName, longestSentence = 4, 10
 
 // readValue takes a labelled number, and returns the index of the last token that belongs to it.
 func (r *reading) readValue(i int, l label) int {
-	if labels := slashedLabels(l.String()); len(labels) > 1 && r.spell(i, strings.Repeat("2/", len(labels)-1)+"2") {
-		for n, words := range labels {
-			r.readValue(i+2*n, label{words: words, assigned: true})
+	if r.spell(i, "2/2") {
+		if labels := slashedLabels(l.String()); len(labels) > 1 && r.spell(i, strings.Repeat("2/", len(labels)-1)+"2") {
+			for n, words := range labels {
+				r.readValue(i+2*n, label{words: words, assigned: true})
+			}
+			return i + 2*len(labels) - 2
 		}
-		return i + 2*len(labels) - 2
 	}
 	switch last := len(l.words) - 1; {
 	case !metric.IsSplitWord(strings.ToLower(l.words[last])):

@@ -35,7 +35,7 @@ func Training(axis *training.Axis, in string) []string {
 	if terms := s.Terms(); len(terms) > 1 {
 		notes = append(notes, fmt.Sprintf("%s combines %d tags, among them %s and %s.", s.Tag, len(terms), terms[0].Tag, terms[1].Tag))
 	}
-	if !s.IsStored() && s.Series[0].Stepless() {
+	if s.Stepless() {
 		notes = append(notes, fmt.Sprintf("%s was logged with no step%s. Its points are counted from 0.", s.Tag, in))
 	}
 	if axis.Averaged {

@@ -188,8 +188,8 @@ func ofRuns(runs []*series.Run, seats map[*series.Run]seat, meanings metric.Mean
 
 // trainingPoints returns the length by which a run's format shows a series to be of the training data, or -1.
 func trainingPoints(run *series.Run) int {
-	if i := slices.IndexFunc(run.Series, func(s *series.Series) bool { return s.Tag == "loss" }); i >= 0 && run.Format.Traits().PlainIsTraining {
-		return run.Series[i].Raw.Len()
+	if loss := run.Find("loss"); loss != nil && run.Format.Traits().PlainIsTraining {
+		return loss.Raw.Len()
 	}
 	return -1
 }

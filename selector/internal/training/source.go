@@ -62,6 +62,9 @@ func (s *Source) IsCopy() bool { return s.Series[0].Original != nil }
 // IsStored reports whether its points are scores that checkpoints hold, not a log's.
 func (s *Source) IsStored() bool { return s.stored }
 
+// Stepless reports whether its points were logged with no step, and so are counted.
+func (s *Source) Stepless() bool { return !s.stored && s.Series[0].Stepless() }
+
 // IsEvaluation reports whether a source measures a model as it stands, not the batches on the way to it.
 func (s *Source) IsEvaluation() bool {
 	return s.Split.HeldOut() || s.Split == metric.Unstated && !s.Loss && s.Len() < perBatch*len(s.Series)
