@@ -16,7 +16,6 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/podium-ml/podium/build/tune"
 	"github.com/podium-ml/podium/internal/example"
 )
 
@@ -26,32 +25,14 @@ const (
 	maxCodeSize = 3_000_000
 )
 
-var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
-
-// perPointPackages run for each byte or point. To inline in all others too would add 0.27 MB, which the budget lacks.
-var perPointPackages = strings.Fields(`runtime internal/... math math/bits bytes strings unicode/utf8 encoding/binary hash/crc32
-	google.golang.org/... github.com/x448/... github.com/klauspost/...
-	./parser/internal/... ./parser/mlflow ./parser/printed ./parser/table ./parser/tfevents ./parser/wandb ./parser/wire
-	./series ./chart ./average/mean`)
-
-// engineFlags inline only in those packages. They also leave out the second way, on the stack, in which the
-// compiler would write each small append and each defer, which takes 0.02 MB.
-func engineFlags() []string {
-	const oneWay = "-d=variablemakethreshold=0,noopendefer=1"
-	flags := []string{"-gcflags=all=-l " + oneWay}
-	for _, pattern := range perPointPackages {
-		flags = append(flags, "-gcflags="+pattern+"="+oneWay)
-	}
-	return flags
-}
-
 // site maps the names of files to their contents.
 type site map[string][]byte
 
 // add stores a file under a name that changes with its contents, so that no cache can mix two releases.
 func (s site) add(name string, content []byte) string {
 	sum := sha256.Sum256(content)
-	hashed := fmt.Sprintf("%s-%x%s", strings.TrimSuffix(name, path.Ext(name)), sum[:5], path.Ext(name))
+	stem, extension, _ := strings.Cut(name, ".")
+	hashed := fmt.Sprintf("%s-%x.%s", stem, sum[:5], extension)
 	s[hashed] = content
 	return hashed
 }
@@ -88,8 +69,8 @@ func writeFile(name string, content []byte) error {
 }
 
 func (s site) build() error {
-	wasm, wasmErr := buildWasm("./wasm", engineFlags()...)
-	sqlite, sqliteErr := buildWasm("./wasm/sqlite")
+	wasm, wasmErr := buildModule("./wasm")
+	sqlite, sqliteErr := buildModule("./wasm/sqlite")
 	worker, workerErr := buildWorker()
 	pump, pumpErr := bundle("ui/worker/pump.ts", nil)
 	sample, exampleErr := json.Marshal(example.Files())
@@ -99,9 +80,9 @@ func (s site) build() error {
 	if err := errors.Join(wasmErr, sqliteErr, workerErr, pumpErr, exampleErr, shellErr, iconErr, noticesErr); err != nil {
 		return err
 	}
-	sqliteName := s.add("sqlite.wasm", sqlite)
+	sqliteName := s.add("sqlite.wasm.zst", sqlite)
 	view, err := bundle("ui/main.tsx", map[string]any{
-		"WASM_FILE": s.add("podium.wasm", wasm), "SQLITE_FILE": sqliteName, "EXAMPLE_FILE": s.add("example.json", sample),
+		"WASM_FILE": s.add("podium.wasm.zst", wasm), "SQLITE_FILE": sqliteName, "EXAMPLE_FILE": s.add("example.json", sample),
 		"SERVED": false, "WORKER_SOURCE": worker, "PUMP_SOURCE": string(pump[".js"]),
 	})
 	if err != nil {
@@ -120,20 +101,6 @@ func (s site) build() error {
 
 func withIcon(styles []byte, address string) []byte {
 	return bytes.ReplaceAll(styles, []byte("../icon.svg"), []byte(address))
-}
-
-// buildWasm compiles a program for the page. Go's own tables of functions and lines stay in, for the stack of a crash.
-func buildWasm(program string, flags ...string) ([]byte, error) {
-	out := filepath.Join(cacheDir, path.Base(program)+".wasm")
-	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out}, flags, []string{program})
-	if err := run(wasmEnv, "go", args...); err != nil {
-		return nil, err
-	}
-	wasm, err := os.ReadFile(out)
-	if err != nil {
-		return nil, err
-	}
-	return tune.Module(wasm)
 }
 
 // buildWorker puts Go's own JavaScript support, from the toolchain that built the module, before the worker.

@@ -15,7 +15,6 @@ const scratchRoot = mkdtempSync(join(tmpdir(), "podium-"));
 process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
 export const scratch = () => mkdtempSync(join(scratchRoot, "t"));
 
-// The module is served with the wrong type on purpose, as some hosts do.
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",

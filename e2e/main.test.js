@@ -156,7 +156,7 @@ describe("loading", () => {
       await page.setBypassServiceWorker(true);
       await page.setRequestInterception(true);
       page.on("request", async (request) => {
-        if (request.url().endsWith(".wasm")) await held;
+        if (request.url().endsWith(".wasm.zst")) await held;
         await request.continue();
       });
     });

@@ -18,7 +18,7 @@ describe("privacy and failure", () => {
     await tab.click("Curves", "Runs", "Compare");
     await tab.page.waitForSelector(".sample img");
     const own = ["", ...readdirSync(join(root, "dist"))];
-    assert.ok(requested.some((url) => url.endsWith(".wasm")));
+    assert.ok(requested.some((url) => url.endsWith(".wasm.zst")));
     assert.deepEqual(
       requested.filter((url) => !url.startsWith("blob:") && !own.includes(url.replace(shared.site.url, ""))),
       [],
@@ -69,7 +69,7 @@ describe("privacy and failure", () => {
   });
 
   it("says when the engine cannot be loaded, and starts again", async () => {
-    shared.site.intercept = (request, response) => request.url.endsWith(".wasm") && response.writeHead(503).end();
+    shared.site.intercept = (request, response) => request.url.endsWith(".wasm.zst") && response.writeHead(503).end();
     const tab = await shared.tab((page) => page.setBypassServiceWorker(true));
     await tab.says(/could not be loaded.*503/, "[role=alert]");
     shared.site.intercept = () => false;

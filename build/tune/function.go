@@ -7,7 +7,7 @@ type function struct {
 	// before and after are the code around the stretches.
 	before, after []instruction
 	stretches     []stretch
-	// table gives the stretch of each place. Places count up through the function.
+	// table gives the stretch of each label. Labels count up through the function.
 	table []int
 }
 
@@ -94,8 +94,8 @@ func (f *function) readStretch(index int) bool {
 	}
 }
 
-// place returns the first place in a stretch.
-func (f *function) place(stretch int) int {
+// label returns the first label in a stretch.
+func (f *function) label(stretch int) int {
 	first, _ := slices.BinarySearch(f.table, stretch)
 	return first
 }

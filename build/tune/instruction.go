@@ -4,25 +4,21 @@ import "fmt"
 
 // Opcodes, from the WebAssembly specification.
 const (
-	opBlock, opLoop, opIf, opEnd       = 0x02, 0x03, 0x04, 0x0b
-	opBr, opBrIf, opBrTable            = 0x0c, 0x0d, 0x0e
-	opCall, opCallIndirect             = 0x10, 0x11
-	opReturn                           = 0x0f
-	opLocalGet, opLocalSet, opLocalTee = 0x20, 0x21, 0x22
-	opGlobalGet, opGlobalSet           = 0x23, 0x24
-	opFirstLoad, opLastLoad            = 0x28, 0x35
-	opI64Store, opLastStore            = 0x37, 0x3e
-	opI64Add, opI64RotateRight         = 0x7c, 0x8a
-	opWrap, opExtendUnsigned           = 0xa7, 0xad
-	opMemorySize                       = 0x3f
-	opI32Const, opI64Const             = 0x41, 0x42
-	opI32Eq, opI32Sub                  = 0x46, 0x6b
-	opF32Const, opF64Const             = 0x43, 0x44
-	opLastNumeric, opPrefix            = 0xc4, 0xfc
+	opBlock, opLoop, opIf, opEnd = 0x02, 0x03, 0x04, 0x0b
+	opBr, opBrIf, opBrTable      = 0x0c, 0x0d, 0x0e
+	opCall, opCallIndirect       = 0x10, 0x11
+	opReturn                     = 0x0f
+	opLocalGet, opLocalSet       = 0x20, 0x21
+	opGlobalSet                  = 0x24
+	opFirstLoad, opLastStore     = 0x28, 0x3e
+	opMemorySize                 = 0x3f
+	opI32Const, opI64Const       = 0x41, 0x42
+	opI32Eq, opI32Sub            = 0x46, 0x6b
+	opF32Const, opF64Const       = 0x43, 0x44
+	opLastNumeric, opPrefix      = 0xc4, 0xfc
 
 	// noResult is the type of a block that leaves nothing on the stack.
-	noResult         = 0x40
-	typeI32, typeI64 = 0x7f, 0x7e
+	noResult = 0x40
 
 	// These follow opPrefix.
 	lastTruncation, memoryCopy, memoryFill = 7, 10, 11

@@ -9,16 +9,16 @@ import (
 
 func TestJumpsBecomeBranchesAndLoops(t *testing.T) {
 	op := newInstruction
-	block, loop, end, place := op(opBlock, noResult), op(opLoop, noResult), op(opEnd), op(opLocalGet, 0)
-	// The first stretch has two places. It may jump to the last stretch, and the one between jumps to itself.
+	block, loop, end, label := op(opBlock, noResult), op(opLoop, noResult), op(opEnd), op(opLocalGet, 0)
+	// The first stretch has two labels. It may jump to the last stretch, and the one between jumps to itself.
 	got := shortenJumps([]instruction{
-		loop, block, block, block, place, op(opBrTable, 3, 0, 0, 1, 2), end,
+		loop, block, block, block, label, op(opBrTable, 3, 0, 0, 1, 2), end,
 		op(opIf, noResult), constant(3), op(opLocalSet, 0), op(opBr, 3), end, end,
 		constant(2), op(opLocalSet, 0), op(opBr, 1), end,
 		end, end,
 	})
 	want := []instruction{
-		block, block, block, place, op(opBrTable, 3, 0, 0, 0, 0), end,
+		block, block, block, label, op(opBrTable, 3, 0, 0, 0, 0), end,
 		op(opBrIf, 1), end,
 		loop, block, end, op(opBr, 0), end, end,
 		end,
@@ -28,7 +28,7 @@ func TestJumpsBecomeBranchesAndLoops(t *testing.T) {
 	}
 }
 
-func TestAPlaceIsNotTakenForANegativeNumber(t *testing.T) {
+func TestALabelIsNotTakenForANegativeNumber(t *testing.T) {
 	if got := fmt.Sprintf("%x %x", constant(63), constant(64)); got != "413f 41c000" {
 		t.Errorf("got %s", got)
 	}

@@ -1,28 +1,24 @@
-// Package tune makes a module from Go's WebAssembly linker faster and smaller, without changing what it computes.
+// Package tune makes a module from Go's WebAssembly linker faster, without changing what it computes.
 package tune
 
 import (
 	"bytes"
 )
 
-const codeSection, dataSection = 10, 11
+const codeSection = 10
 
-// Module returns a module tuned.
-func Module(wasm []byte) ([]byte, error) {
+// Jumps returns a module in which each jump is a direct branch.
+func Jumps(wasm []byte) ([]byte, error) {
 	const preamble = 8
 	out := bytes.Clone(wasm[:preamble])
 	for rest := wasm[preamble:]; len(rest) > 0; {
 		id := rest[0]
 		var section []byte
-		var err error
-		switch section, rest = cutSized(rest[1:]); id {
-		case codeSection:
-			section, err = rewriteFunctions(section)
-		case dataSection:
-			section = joinSegments(section)
-		}
-		if err != nil {
-			return nil, err
+		if section, rest = cutSized(rest[1:]); id == codeSection {
+			var err error
+			if section, err = rewriteFunctions(section); err != nil {
+				return nil, err
+			}
 		}
 		out = appendSized(append(out, id), section)
 	}
@@ -40,9 +36,8 @@ func rewriteFunctions(section []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		locals, code = shareReturnBase(locals, foldStackOffsets(returnToUnwind(shortenJumps(code))))
 		body = bytes.Clone(locals)
-		for _, i := range code {
+		for _, i := range shortenJumps(code) {
 			body = append(body, i...)
 		}
 		out = appendSized(out, body)

@@ -25,7 +25,7 @@ func (w *writer) entered(r region, stretch int) bool {
 	return w.stretches[stretch].resumed || w.stretches[stretch].firstJump < r.first
 }
 
-// needsTable reports whether a loop can be entered in the middle. It then finds the place in local 0.
+// needsTable reports whether a loop can be entered in the middle. It then finds the label in local 0.
 func (w *writer) needsTable(r region) bool {
 	for stretch := r.first + 1; stretch <= r.last; stretch++ {
 		if w.entered(r, stretch) {
@@ -69,7 +69,7 @@ func (w *writer) region(r region) {
 	}
 	for i, part := range parts {
 		if i > 0 {
-			w.setPlace(part, part.first)
+			w.setLabel(part, part.first)
 		}
 		if w.end(); part.isLoop {
 			w.begin(opLoop, part)
@@ -82,7 +82,7 @@ func (w *writer) region(r region) {
 }
 
 func (w *writer) writeTable(r region, parts []region) {
-	from, to := w.place(r.first), w.place(r.last+1)
+	from, to := w.label(r.first), w.label(r.last+1)
 	w.add(newInstruction(opLocalGet, 0))
 	if r.isLoop {
 		// Another round of the loop is by far the most usual.
@@ -91,7 +91,7 @@ func (w *writer) writeTable(r region, parts []region) {
 	operands := []int{to - from - 1}
 	depth := 0
 	for _, stretch := range w.table[from:to] {
-		// With fewer ways into a stretch, the browser's compiler keeps more in registers. Unused places repeat the last.
+		// With fewer ways into a stretch, the browser's compiler keeps more in registers. Unused labels repeat the last.
 		if w.entered(r, stretch) {
 			depth = slices.IndexFunc(parts, func(part region) bool { return part.holds(stretch) })
 		}
@@ -100,10 +100,10 @@ func (w *writer) writeTable(r region, parts []region) {
 	w.add(newInstruction(opBrTable, operands...))
 }
 
-// setPlace tells a region that is about to be entered where to go on, if it will ask.
-func (w *writer) setPlace(r region, stretch int) {
+// setLabel tells a region that is about to be entered where to go on, if it will ask.
+func (w *writer) setLabel(r region, stretch int) {
 	if w.needsTable(r) {
-		w.add(constant(w.place(stretch)), newInstruction(opLocalSet, 0))
+		w.add(constant(w.label(stretch)), newInstruction(opLocalSet, 0))
 	}
 }
 
@@ -117,7 +117,7 @@ func (w *writer) writeStretch(index int) {
 			for !w.open[len(w.open)-1-depth].holds(s.target) {
 				depth++
 			}
-			w.setPlace(w.open[len(w.open)-1-depth], s.target)
+			w.setLabel(w.open[len(w.open)-1-depth], s.target)
 			w.add(newInstruction(s.op(), s.nested+depth))
 		default:
 			w.add(s.instruction)

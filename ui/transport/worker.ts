@@ -5,15 +5,10 @@ import type { Methods } from "../protocol";
 import type { Source } from "../sources";
 import type { Found, FromWorker, Question, ToWorker } from "../worker/messages";
 
-async function compile(file: string): Promise<WebAssembly.Module> {
+async function download(file: string): Promise<ArrayBuffer> {
   const response = await fetch(file);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  // Streaming insists on this type, which not every server gives. Only for its own response does a browser cache the code.
-  const type = "application/wasm";
-  const isTyped = response.headers.get("Content-Type") === type;
-  return WebAssembly.compileStreaming(
-    isTyped ? response : new Response(response.body, { headers: { "Content-Type": type } }),
-  );
+  return response.arrayBuffer();
 }
 
 /** Calls made before the worker has loaded wait for it. */
@@ -55,7 +50,8 @@ export class WorkerEngine implements Engine {
   private async boot(): Promise<void> {
     const { port1, port2 } = new MessageChannel();
     this.pump.postMessage(port1, [port1]);
-    this.post({ type: "boot", module: await compile(WASM_FILE), pump: port2 }, [port2]);
+    const module = await download(WASM_FILE);
+    this.post({ type: "boot", module, pump: port2 }, [module, port2]);
   }
 
   private post(message: ToWorker, transfer: Transferable[] = []): void {
@@ -81,7 +77,7 @@ export class WorkerEngine implements Engine {
 
   private async find(question: Question): Promise<Found> {
     try {
-      if (question.want === "sqlite") return { result: await compile(SQLITE_FILE) };
+      if (question.want === "sqlite") return { result: await download(SQLITE_FILE) };
       const { want, source, path } = question;
       const from = this.sources[source];
       return { result: want === "file" ? await from?.file(path) : (await from?.list(path))?.join("\0") };

@@ -1,5 +1,6 @@
 // Starts the Go module, and gives it what only JavaScript can reach.
 
+import { decompress } from "fzstd";
 import { batched } from "./batch";
 import type { Found, FromWorker, Question, ToWorker } from "./messages";
 import { BlobReader } from "./reader";
@@ -40,6 +41,10 @@ const log: string[] = [];
 console.log = (line: string) => log.push(line);
 const crash = (error?: unknown): void => post({ type: "crash", log: log.slice(0, 40).join("\n") || String(error) });
 
+/** Modules come as Zstandard, which is a quarter smaller than the gzip that static hosts offer. */
+const compile = (packed: ArrayBuffer): Promise<WebAssembly.Module> =>
+  WebAssembly.compile(decompress(new Uint8Array(packed)) as Uint8Array<ArrayBuffer>);
+
 const readers = new Map<number, BlobReader>();
 let lastReader = 0;
 
@@ -53,7 +58,7 @@ const dispatcher = new Promise<Dispatch>((ready) => {
     kept: (saved: boolean, notice: string) => post({ type: "kept", saved, notice }),
     list: (source: number, path: string) => ask({ want: "list", source, path }),
     file: (source: number, path: string) => ask({ want: "file", source, path }),
-    sqlite: sqliteModule(() => ask({ want: "sqlite" }) as Promise<WebAssembly.Module>),
+    sqlite: sqliteModule(async () => compile((await ask({ want: "sqlite" })) as ArrayBuffer)),
     openReader: (blob: Blob, isLog: boolean) => {
       readers.set(++lastReader, new BlobReader(blob, isLog));
       return lastReader;
@@ -97,7 +102,7 @@ self.addEventListener("unhandledrejection", (event) => crash(event.reason));
 self.addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "boot") {
     connectPump(data.pump);
-    await boot(data.module);
+    await boot(await compile(data.module));
   } else if (data.type === "call") {
     (await dispatcher)(data.id, data.method, data.params, data.handles);
   } else {

@@ -21,7 +21,7 @@ func main() {
 func run(runner, module string, args []string) error {
 	wasm, err := os.ReadFile(module)
 	if err == nil {
-		wasm, err = tune.Module(wasm)
+		wasm, err = tune.Jumps(wasm)
 	}
 	tuned := module + ".tuned"
 	if err == nil {
