@@ -76,7 +76,7 @@ func search(name string, top any) ([]*series.Log, error) {
 		return nil, f.err
 	}
 	// Beside one epoch's number, lists are by class or by threshold, unless a loss is among them.
-	if slices.ContainsFunc(f.cells, isPlace) && !slices.ContainsFunc(f.curves, func(c curve) bool { return metric.Describe(c.tag).Loss }) {
+	if slices.ContainsFunc(f.cells, isCounter) && !slices.ContainsFunc(f.curves, func(c curve) bool { return metric.Describe(c.tag).Loss }) {
 		for _, c := range f.curves {
 			f.cells = f.results.AppendList(f.cells, c.tag, c.values)
 		}
@@ -103,7 +103,7 @@ func search(name string, top any) ([]*series.Log, error) {
 	return logs, nil
 }
 
-func isPlace(c rows.Cell) bool { return c.Column.Role.Counts() && !c.Column.Total }
+func isCounter(c rows.Cell) bool { return c.Column.Role.Counts() && !c.Column.Total }
 
 func hasScores(logs []*series.Log) bool {
 	return slices.ContainsFunc(logs, func(log *series.Log) bool {

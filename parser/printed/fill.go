@@ -18,10 +18,14 @@ const (
 type filling struct {
 	*series.Log
 	// step is that of the last point, if the log has begun.
-	step   int64
-	begun  bool
-	epochs *series.Column
-	marked series.Point
+	step  int64
+	begun bool
+	// sparsest is, in a log that counts nothing, the shortest of the series that have grown since the last save.
+	// A line for each batch or class does not number the saves.
+	sparsest *series.Column
+	saved    bool
+	epochs   *series.Column
+	marked   series.Point
 }
 
 // fill returns a log for each fold, or nothing if the journal has neither series nor scores of checkpoints.
@@ -40,7 +44,7 @@ func (l *layout) fill() ([]*series.Log, error) {
 		if r.void || !k.isMention && (!positioned || !slices.ContainsFunc(k.outputs, func(o *output) bool { return o != nil })) {
 			continue
 		}
-		if part := partOf(r, partWord); current == nil || part != current.Part {
+		if part := l.partOf(r, partWord); current == nil || part != current.Part {
 			if folds[part] == nil {
 				if len(folds) == rows.MaxParts {
 					return nil, rows.ErrTooManyParts
@@ -71,9 +75,12 @@ func (l *layout) fill() ([]*series.Log, error) {
 	return logs, nil
 }
 
-func partOf(r *row, word string) string {
-	if missing(r.at[fold]) {
+func (l *layout) partOf(r *row, word string) string {
+	switch {
+	case missing(r.at[fold]):
 		return ""
+	case l.named:
+		return l.starts[int(r.at[fold])].name
 	}
 	return fmt.Sprint(word, r.at[fold])
 }
@@ -94,7 +101,9 @@ func (l *layout) addPoints(to *filling, r *row) {
 			point.Step = int64(o.column.Len())
 		}
 		point.Value = value
-		o.column.Add(point)
+		if o.column.Add(point); l.axis == absent && (to.saved || to.sparsest == nil || o.column.Len() < to.sparsest.Len()) {
+			to.sparsest, to.saved = o.column, false
+		}
 	}
 	to.step, to.begun = point.Step, true
 	if point.Value = r.at[epoch]; l.axis == step && !missing(point.Value) && (to.epochs == nil || point.Step != to.marked.Step) {
@@ -135,7 +144,7 @@ func (l *layout) addMention(to *filling, r *row, during bool) {
 		return
 	case !k.mention.saves && !own, mention.Best && !during && !own:
 	case l.axis == absent && to.begun:
-		mention.Step = new(to.step)
+		mention.Step, to.saved = new(int64(to.sparsest.Len()-1)), true
 	case positioned && (to.begun || own || k.leads[epoch]) && l.axis != absent:
 		mention.Step = new(int64(position))
 	}
@@ -165,6 +174,7 @@ func (l *layout) excerpt(k *kind) series.Excerpt {
 func (j *journal) logs(report bool) ([]*series.Log, error) {
 	j.scoreSubjects()
 	l := layout{journal: j, axis: absent, has: j.count()}
+	l.named = !l.has[fold] && j.countTrainings()
 	switch {
 	case l.has[step], l.has[epoch] && j.countEpochs():
 		l.axis = step

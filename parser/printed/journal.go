@@ -53,6 +53,7 @@ type journal struct {
 	rows     []row
 	values   []float64
 	mentions []series.Mention
+	starts   []start
 	tags     int
 	// best is what the last line that states a record says.
 	best record

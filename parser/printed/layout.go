@@ -10,6 +10,8 @@ type layout struct {
 	// axis is epoch or step, or absent where the log counts nothing.
 	axis int
 	has  [counters]bool
+	// named says that its folds are trainings with names.
+	named bool
 }
 
 // position returns where a row stands on the axis. What comes before the first step is at 0.

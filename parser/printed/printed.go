@@ -185,6 +185,8 @@ func (r *reader) read(line []byte) {
 		line, s = rest, r.shapeOf(rest)
 	}
 	switch {
+	case s.starts:
+		r.addStart(line)
 	case s.header:
 		if names := cellsOf(line); len(names) > 1 {
 			r.columns = names

@@ -127,7 +127,7 @@ func identityOf(tag string) identity {
 
 // nameSeries gives each field its series. Kinds share one under the same tag, unless they would mix two things.
 func (l *layout) nameSeries() {
-	summarised, stated := map[identity]bool{}, map[identity]bool{}
+	summarised, stated, single := map[identity]bool{}, map[identity]bool{}, map[identity]bool{}
 	counts := make([]int, len(l.kinds))
 	for i := range l.rows {
 		if _, positioned := l.position(&l.rows[i]); positioned && !l.rows[i].void {
@@ -137,7 +137,7 @@ func (l *layout) nameSeries() {
 	for _, k := range l.kinds {
 		for i, f := range k.fields {
 			if id := identityOf(k.tags[i]); !k.batch && !k.bar && counts[k.index] > 1 {
-				summarised[id], stated[id] = true, stated[id] || f.named || f.split != ""
+				summarised[id], stated[id], single[id] = true, stated[id] || f.named || f.split != "", single[id] || f.more == 0
 			}
 		}
 	}
@@ -157,6 +157,9 @@ func (l *layout) nameSeries() {
 			}
 			if (k.batch || k.bar) && summarised[identityOf(tag)] {
 				tag = "batch/" + tag
+			} else if f.more > 0 && single[identityOf(tag)] {
+				// The log's own mean may leave classes out, or weigh them.
+				tag = "classes/" + tag
 			}
 			k.outputs = append(k.outputs, named(tag, f.quality))
 		}

@@ -39,6 +39,8 @@ type shape struct {
 	opens, closes bool
 	// bar marks a progress bar, boxed a row of a drawn table, and unlabelled a row of bare numbers.
 	bar, boxed, unlabelled bool
+	// starts says that the line opens a training and names it.
+	starts bool
 	// isTrial says that its fold is a trial of a search.
 	isTrial bool
 	// glued says that something was printed right behind a bar.
@@ -111,6 +113,9 @@ func interpret(skeleton string) *shape {
 	s.boxed = strings.HasPrefix(skeleton, "|")
 	s.bar, s.glued = isBar(skeleton)
 	r := reading{shape: s, tokens: tokenize(strings.Replace(skeleton, cocoSummary, "val/mAP", 1)).withoutWindows().pairTuples()}
+	if s.starts = trainingName().MatchString(skeleton); s.starts {
+		return s
+	}
 	s.mention = r.mentioning()
 	done := 0
 	for i := 0; i < len(r.tokens); i++ {
@@ -197,6 +202,8 @@ func (r *reading) readNumber(i int, l label) int {
 		if r.bare = append(r.bare, number.slot); end > i {
 			r.total = r.tokens[end].slot
 		}
+	case r.countsItsLoss(i, l):
+		r.counter[step], r.stepName, r.stepRank, r.opens, r.stranded = number.slot, "step", innerRank, true, l.words
 	case len(l.words) > 0:
 		return r.readValue(i, l)
 	}
@@ -207,171 +214,6 @@ func (r *reading) readLabel(words []string) {
 	for _, written := range words {
 		r.readWord(written)
 	}
-}
-
-// looksCounted reports whether an integer with no counter's name stands as counters do: 3/10, [3], [1, 2000], or first.
-func (r *reading) looksCounted(i, end int) bool {
-	first := !slices.ContainsFunc(r.tokens[:i], func(t token) bool { return t.is == word || t.isNumber() })
-	return end > i || first || r.spell(i-1, "[1]") || r.spell(i-1, "[1,1") || r.spell(i-3, "[1,1]") || r.spell(i+1, "[1/1")
-}
-
-// readCounter takes a number whose label says that it is an epoch, a step or a fold.
-func (r *reading) readCounter(i, end int, l label) bool {
-	number := r.tokens[i]
-	words := slices.DeleteFunc(slices.Clone(l.words), func(written string) bool { return metric.IsSplitWord(strings.ToLower(strings.Trim(written, "()"))) })
-	counts, rank, length := counterOf(words, r.at(end+1).text)
-	if counts == absent || number.unit != "" || number.is == fractional && (counts != epoch || len(words) > length) {
-		return false
-	}
-	before := l.words[:slices.Index(l.words, words[len(words)-length])]
-	if elsewhereWords.AnyExact(metric.Words(strings.Join(before, " "))) || r.mention.recalls(i) {
-		return true
-	}
-	if meaning := metric.Describe(strings.Join(before, " ")); meaning.Mode != "" {
-		r.stranded = slices.DeleteFunc(slices.Clone(before), func(written string) bool { return prepositions[strings.ToLower(written)] })
-	}
-	r.readLabel(slices.DeleteFunc(slices.Clone(l.words), func(written string) bool { return slices.Contains(words[len(words)-length:], written) }))
-	if r.counter[counts] == absent || counts == step && rank < r.stepRank {
-		r.opens = r.opens || len(r.fields) == 0 && !slices.ContainsFunc(r.tokens[:l.from], token.isNumber)
-		if counts == fold {
-			r.isTrial = strings.EqualFold(words[len(words)-1], "trial")
-		}
-		if r.counter[counts] = number.slot; counts == step {
-			r.stepName, r.stepRank, r.total = strings.ToLower(words[len(words)-1]), rank, absent
-			if end > i {
-				r.total = r.tokens[end].slot
-			}
-		}
-	}
-	return true
-}
-
-// readCounterAhead takes a count that starts a line and is named after it: "3rd epoch", "After 100 training steps".
-func (r *reading) readCounterAhead(i int, l label) bool {
-	name := i + 1
-	if metric.IsSplitWord(r.at(name).lower) {
-		name++
-	}
-	if r.tokens[i].is != integer || r.at(name).is != word || len(l.words) > 1 || len(l.words) == 1 && !prepositions[strings.ToLower(l.words[0])] ||
-		slices.ContainsFunc(r.tokens[:i], token.isNumber) || r.at(name+1).isNumber() || r.at(name+2).is == integer {
-		return false
-	}
-	counts, rank, _ := counterOf([]string{r.tokens[name].text}, "")
-	if counts == absent || !slices.ContainsFunc(r.tokens[name:], func(t token) bool { return t.is == word && rows.IsScore(t.text) }) {
-		return false
-	}
-	if r.counter[counts], r.opens = r.tokens[i].slot, true; counts == step {
-		r.stepName, r.stepRank = r.tokens[name].lower, rank
-	}
-	return true
-}
-
-// innerRank puts a count of batches behind every name of a step.
-const innerRank = 100
-
-// counterOf returns what the last words of a label count, how good a name that is, and how many words it has.
-func counterOf(words []string, following string) (counts, rank, length int) {
-	for length = min(2, len(words)); length > 0; length-- {
-		name := strings.ToLower(strings.Join(words[len(words)-length:], " "))
-		switch column := rows.Describe(name); {
-		case column.Role == rows.Epoch, name == "e":
-			return epoch, column.Rank, length
-		case column.Role == rows.Step:
-			return step, column.Rank, length
-		case innerWords[name]:
-			return step, innerRank, length
-		case name == "fold", name == "trial":
-			return fold, 0, length
-		case strings.HasSuffix(name, "第") && length == 1:
-			// Chinese names what is counted after the number.
-			for unit, counted := range map[string]int{"步": step, "批": step, "折": fold} {
-				if strings.HasPrefix(strings.TrimPrefix(following, "个"), unit) {
-					return counted, 0, length
-				}
-			}
-			return epoch, 0, length
-		}
-	}
-	return absent, 0, 0
-}
-
-// A label has at most so many words: longestName, or longestSentence if it names a score.
-const longestName, longestSentence = 4, 10
-
-// readValue takes a labelled number, and returns the index of the last token that belongs to it.
-func (r *reading) readValue(i int, l label) int {
-	if r.spell(i, "2/2") {
-		if labels := slashedLabels(l.String()); len(labels) > 1 && r.spell(i, strings.Repeat("2/", len(labels)-1)+"2") {
-			for n, words := range labels {
-				r.readValue(i+2*n, label{words: words, assigned: true})
-			}
-			return i + 2*len(labels) - 2
-		}
-	}
-	switch last := len(l.words) - 1; {
-	case !metric.IsSplitWord(strings.ToLower(l.words[last])):
-		r.quantity = ""
-	case last > 0:
-		r.quantity = strings.Join(l.words[:last], " ")
-	case rows.IsScore(r.quantity):
-		l.words = []string{r.quantity, l.words[0]}
-	}
-	number, name := r.tokens[i], l.String()
-	if timeUnits[number.unit] && metric.Describe(name).Loss {
-		// As in "cost 9.1 sec".
-		name += " time"
-	}
-	meaning, words := metric.Describe(name), metric.Words(name)
-	measured := number.is == fractional || number.unit == "%"
-	f := field{name: name, slot: number.slot, over: absent, mean: absent, named: meaning.Split != metric.Unstated, decoy: meaning.Decoy}
-	f.quality = !meaning.Decoy && (meaning.Mode != "" || f.named && meaning.Quantity == "" && measured)
-	switch {
-	case !f.quality && (!measured || len(l.words) > longestName && meaning.Mode == "" || proseWords.AnyExact(words) || name == "best"),
-		// In "accuracy of 10000 images" the number is no accuracy.
-		!measured && !l.assigned && r.at(i+1).is == word && !r.at(i+2).isNumber() && r.at(i+2).is != punctuation,
-		len(l.words) > longestSentence, changeWords.AnyExact(strings.Fields(strings.ToLower(name))):
-		r.readLabel(l.words)
-		return i
-	case r.spell(i, "1/1"):
-		if i += 2; !f.quality {
-			return i
-		}
-		f.over, f.percent = r.tokens[i].slot, r.at(i+1).text == "(" && r.at(i+2).unit == "%"
-	case r.spell(i+1, "(2)") && r.at(i+2).unit == number.unit:
-		f.mean, i = r.tokens[i+2].slot, i+3
-	case r.at(i+1).text == "(" && averageWords[r.at(i+2).lower] && r.spell(i+3, "2)"):
-		f.mean, i = r.tokens[i+3].slot, i+4
-	case f.quality:
-		f.more, i = r.listAround(i)
-	}
-	if standing := splitOf(metric.Words(l.words[0])); f.named && !f.decoy {
-		r.carried, r.section = "", splitOf(words)
-		if len(metric.Words(l.words[0])) == 1 {
-			r.carried = standing
-		}
-	} else if !f.decoy {
-		f.split = r.carried
-	}
-	r.fields = append(r.fields, f)
-	return i
-}
-
-var slashedWords = lazy.Regexp(`\(?([\pL\d_]+(?:/[\pL\d_]+)+)\)?`)
-
-// slashedLabels returns the labels in "loss (train/val)" or "P/R/F1": one for each split, or for each measure.
-func slashedLabels(name string) (labels [][]string) {
-	found := slashedWords().FindStringSubmatch(name)
-	if found == nil {
-		return nil
-	}
-	parts := strings.Split(found[1], "/")
-	for _, part := range parts {
-		if metric.IsSplitWord(strings.ToLower(part)) != metric.IsSplitWord(strings.ToLower(parts[0])) {
-			return nil
-		}
-		labels = append(labels, strings.Fields(strings.Replace(name, found[0], part, 1)))
-	}
-	return labels
 }
 
 func (r *reading) finish(skeleton string) {
@@ -395,21 +237,6 @@ func (r *reading) finish(skeleton string) {
 	r.closes = r.closes || len(r.fields) > 0 && r.counter[step] == absent && !r.bar
 	r.separateMention()
 	r.scores = slices.ContainsFunc(r.fields, func(f field) bool { return f.quality })
-}
-
-// nameBareCounts makes counts with no name the epoch and the step, in that order, where the line lacks those.
-func (r *reading) nameBareCounts() {
-	if len(r.bare) == 0 {
-		return
-	}
-	before := r.counter[step] != absent && r.bare[0] < r.counter[step]
-	if r.counter[epoch] == absent && (before || len(r.bare) > 1 && r.counter[step] == absent && !r.bar) {
-		r.counter[epoch] = r.bare[0]
-	}
-	if r.counter[step] == absent {
-		r.counter[step], r.stepRank = r.bare[len(r.bare)-1], innerRank+1
-	}
-	r.opens = true
 }
 
 // referenceMark heads the score that the real data gets, which is not the model's.

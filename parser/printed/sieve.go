@@ -53,7 +53,7 @@ const (
 	namesFile
 	// endsPhrase is a piece whose last character no label reaches across.
 	endsPhrase
-	// needsWhole is a bar, or speaks of a checkpoint or a record, in which case every word of the line may count.
+	// needsWhole is a bar, or speaks of a checkpoint, a record or a start, in which case every word of the line may count.
 	needsWhole
 )
 
@@ -128,7 +128,7 @@ func traitsOf(text string) traits {
 	for _, word := range metric.Words(text) {
 		meaning, counts := metric.Describe(word), rows.Describe(word).Role.Counts()
 		add(holdsWord, true)
-		add(needsWhole, saveWords[word] || word == "best" || word == "checkpoint" || word == "ckpt")
+		add(needsWhole, saveWords[word] || word == "best" || word == "checkpoint" || word == "ckpt" || word == "start" || word == "starting" || word == "begin")
 		add(namesNumber, counts || meaning.Mode != "" || innerWords[word] || word == "e" || word == "fold" || strings.HasSuffix(word, "第"))
 		add(namesColumn, counts || meaning.Loss)
 		add(setsScene, splitOf([]string{word}) != "" || closingWords[word])

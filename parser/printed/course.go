@@ -11,6 +11,8 @@ import (
 type course struct {
 	last, lastEpoch float64
 	seen, varies    bool
+	// late says that scores had repeated without it before it came, as they have before a closing summary.
+	late bool
 	// restarts counts the times that it went back. With a new epoch, it either went on (kept) or did not (reset).
 	restarts, kept, reset int
 }
@@ -87,12 +89,14 @@ func (j *journal) trustSteps(hasEpochs bool) (found bool) {
 			byKind[i] = courses[key]
 		}
 	}
-	uncounted := 0
+	uncounted, repeated, printed := 0, false, make([]bool, len(j.kinds))
 	for i := range j.rows {
 		if r := &j.rows[i]; byKind[r.kind] != nil && !missing(r.at[step]) {
-			byKind[r.kind].follow(r.at[step], r.at[epoch])
+			c := byKind[r.kind]
+			c.late = c.late || !c.seen && repeated
+			c.follow(r.at[step], r.at[epoch])
 		} else if j.kinds[r.kind].scores {
-			uncounted++
+			uncounted, repeated, printed[r.kind] = uncounted+1, repeated || printed[r.kind], true
 		}
 	}
 	fewestRestarts, bestRank := math.MaxInt, math.MaxInt
@@ -107,7 +111,7 @@ func (j *journal) trustSteps(hasEpochs bool) (found bool) {
 			// With nothing else to go by, a count that starts again between other scores is that of an epoch.
 			k.trusted[step] = !hasEpochs && c.varies && (c.restarts == 0 || uncounted < c.restarts)
 		default:
-			k.trusted[step] = c.varies || k.proven()
+			k.trusted[step] = c.varies || k.proven() && !c.late
 		}
 		if k.trusted[step] && c.varies {
 			fewestRestarts, bestRank = min(fewestRestarts, c.restarts), min(bestRank, k.stepRank)
