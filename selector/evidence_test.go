@@ -202,9 +202,27 @@ func TestFoldsMayBeSavedFromZeroAndLoggedFromOne(t *testing.T) {
 }
 
 func TestARewardThatOnlyFallsMayBeACost(t *testing.T) {
-	falling := curve{".", "val_reward", 1, 1, 20, func(step int64) float64 { return 4 + 1/float64(step) }}
-	if r := (folder{}).rank([]curve{falling}, selector.Options{}); r.Mode != metric.Min || !r.ModeGuessed {
-		t.Errorf("got %s (guess: %v)", r.Mode, r.ModeGuessed)
+	for _, epochs := range []int64{8, 20} {
+		falling := curve{".", "val_reward", 1, 1, epochs, func(step int64) float64 { return 4 + 1/float64(step) }}
+		if r := (folder{}).rank([]curve{falling}, selector.Options{}); r.Mode != metric.Min || !r.ModeGuessed {
+			t.Errorf("%d epochs: got %s (guess: %v)", epochs, r.Mode, r.ModeGuessed)
+		}
+	}
+}
+
+func TestAFileForEveryPointShowsNoMonitoredMetric(t *testing.T) {
+	run := func(tag string, all ...float64) *series.Column {
+		column := (&series.Log{}).Column(tag)
+		for i, step := range []int64{103, 201, 307, 402, 509} {
+			column.Add(series.Point{Step: step, Value: all[i]})
+		}
+		return column
+	}
+	log := &series.Log{Columns: []*series.Column{run("return_mean", 1, 2, 3, 4, 5), run("test_return_mean", 1, 2, 5, 4, 3)}}
+	runs := []*series.Run{series.NewRun(series.Origin{Dir: "."}, series.File{Logs: []*series.Log{log}})}
+	r := selector.NewCatalog("", strings.Fields("m_103.pt m_201.pt m_307.pt m_402.pt m_509.pt"), runs).Rank(selector.Options{})
+	if r.Metric != "test_return_mean" || r.Entries[0].Checkpoint.Path != "m_307.pt" {
+		t.Errorf("got %s by %s", r.Entries[0].Checkpoint.Path, r.Metric)
 	}
 }
 

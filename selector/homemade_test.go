@@ -214,6 +214,8 @@ func TestDefaultMetric(t *testing.T) {
 		"batch/loss train_loss":                               "train_loss min",
 		"valid/bon valid/total":                               "valid/total",
 		"reward avg_reward":                                   "avg_reward max",
+		"val/f1 val/mAP val/precision":                        "val/mAP max",
+		"val/acc val/mIoU":                                    "val/mIoU max",
 		"loss R@1 R@5":                                        "R@1 max",
 		"learning_rate wibble":                                "wibble",
 	} {
@@ -281,5 +283,15 @@ func BenchmarkJoin(b *testing.B) {
 				selector.NewCatalog("", paths, runs).Rank(selector.Options{Top: 3})
 			}
 		})
+	}
+}
+
+func TestANicknameMayBeJoinedToItsNoun(t *testing.T) {
+	s := scenario{
+		curves: []curve{values("col", "val_loss", 1, 1, 3, 2, 4), values("row", "val_loss", 1, 1, 3, 1, 2)},
+		files:  "saved/1461/col/bestmodel.pth saved/1461/row/bestmodel.pth",
+	}
+	if first := s.catalog().Rank(selector.Options{}).Entries[0]; first.Checkpoint.Path != "saved/1461/row/bestmodel.pth" || first.Value != 1 {
+		t.Errorf("got %s with %v", first.Checkpoint.Path, first.Value)
 	}
 }

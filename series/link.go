@@ -60,8 +60,8 @@ type indexedRun struct {
 	traits Traits
 	points int
 	all    map[quantity]*Series
-	// judges can tell two trainings apart, which a learning rate cannot.
-	judges []quantity
+	// telling are those that can tell two trainings apart, which a learning rate cannot.
+	telling []quantity
 }
 
 func index(run *Run, meanings metric.Meanings) *indexedRun {
@@ -77,7 +77,7 @@ func index(run *Run, meanings metric.Meanings) *indexedRun {
 			continue
 		}
 		if !meaning.Decoy && indexed.all[key] == nil {
-			indexed.judges = append(indexed.judges, key)
+			indexed.telling = append(indexed.telling, key)
 		}
 		indexed.all[key] = s
 		indexed.points += s.Raw.Len()
@@ -107,15 +107,15 @@ func bestMatches(run *indexedRun, originals []*indexedRun) []*indexedRun {
 	})
 	var matches []*indexedRun
 	for _, m := range found {
-		if len(matches) == 0 || path.Dir(m.run.Dir) == path.Dir(matches[0].Dir) && !sharesJudge(m.run, matches[0]) {
+		if len(matches) == 0 || path.Dir(m.run.Dir) == path.Dir(matches[0].Dir) && !sharesTelling(m.run, matches[0]) {
 			matches = append(matches, m.run)
 		}
 	}
 	return matches
 }
 
-func sharesJudge(a, b *indexedRun) bool {
-	return slices.ContainsFunc(a.judges, func(key quantity) bool { return b.all[key] != nil })
+func sharesTelling(a, b *indexedRun) bool {
+	return slices.ContainsFunc(a.telling, func(key quantity) bool { return b.all[key] != nil })
 }
 
 // siblings reports whether two folders differ only in a number. Equal values there are a rerun with the same seed.
@@ -142,7 +142,7 @@ func SharedDepth(a, b string) int {
 // agreement counts distinct sampled values that both runs logged, or is 0 if they differ anywhere.
 func (r *indexedRun) agreement(other *indexedRun) int {
 	total := 0
-	for _, key := range r.judges {
+	for _, key := range r.telling {
 		if theirs := other.all[key]; theirs != nil {
 			equal, differs := compare(r.all[key], theirs)
 			if differs {
@@ -161,8 +161,8 @@ func (r *indexedRun) agreement(other *indexedRun) int {
 func (r *indexedRun) agreementUnderOtherNames(other *indexedRun) int {
 	// With no name to go by, it takes more equal values. Only so many tags are tried, since each pair is.
 	const fewest, mostTags = 5, 12
-	for _, own := range r.judges[:min(len(r.judges), mostTags)] {
-		for _, key := range other.judges[:min(len(other.judges), mostTags)] {
+	for _, own := range r.telling[:min(len(r.telling), mostTags)] {
+		for _, key := range other.telling[:min(len(other.telling), mostTags)] {
 			if mine, theirs := r.all[own], other.all[key]; mine.Raw.Len() == theirs.Raw.Len() && RoundsTo(theirs.Raw.Last().Value, mine.Raw.Last().Value) {
 				if equal, _ := compare(mine, theirs); equal >= fewest {
 					return equal

@@ -38,15 +38,28 @@ func Words(text string) []string {
 	for {
 		start := strings.IndexAny(text, "0123456789")
 		if start < 0 {
-			return append(words, metric.Words(text)...)
+			return appendWords(words, text)
 		}
 		end := endOfNumber(text, start)
 		number := strings.TrimLeft(text[start:end], "0")
 		if !digitAt(number, 0) {
 			number = "0" + number
 		}
-		words, text = append(append(words, metric.Words(text[:start])...), number), text[end:]
+		words, text = append(appendWords(words, text[:start]), number), text[end:]
 	}
+}
+
+// appendWords also parts a nickname from what was saved, as in bestmodel.
+func appendWords(words []string, text string) []string {
+	for _, word := range metric.Words(text) {
+		for _, nickname := range [...]string{"best", "last", "latest", "final"} {
+			if rest, found := strings.CutPrefix(word, nickname); found && saveWords[rest] {
+				words, word = append(words, nickname), rest
+			}
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 func isGenericWord(word string) bool {

@@ -17,11 +17,15 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 	if len(c.sample) < len(c.Accounts) || len(c.sample) < fewest || steps.low == nowhere || steps.regular {
 		return Finding{}
 	}
-	for _, j := range c.judges {
+	for _, j := range c.criteria {
 		if !j.SharesSteps(h.Axis) || !isPointwise(j.Axis) {
 			continue
 		}
 		for b, branch := range j.Curve.Branches {
+			// A file for every point shows no choice, even where each point is an improvement.
+			if branch.Line.Len() <= len(h.steps) {
+				continue
+			}
 			if records := j.RecordsOf(b, j.mode); (len(records) == len(h.steps) || len(records) > len(h.steps) && len(h.steps) > fewest) && slices.Equal(records[len(records)-len(h.steps):], h.steps) {
 				return Finding{Bits: decisive + 1, Reason: KeptFiles{Improvements: true}, Confirms: true, KeptBy: j.Source}
 			}

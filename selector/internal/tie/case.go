@@ -45,11 +45,11 @@ type Case struct {
 	// sample is the members that hypotheses are tried on, in order.
 	sample []*inside.Account
 	clock  clock
-	// judges are the evaluations that a trainer may have kept files by, with Metric first.
-	judges []judge
+	// criteria are the evaluations that a trainer may have kept files by, with Metric first.
+	criteria []criterion
 }
 
-type judge struct {
+type criterion struct {
 	*training.Axis
 	mode metric.Mode
 }
@@ -84,14 +84,14 @@ func newCase(q Question) (*Case, bool) {
 	if c.Mode = c.Metric.Mode; c.Mode == "" {
 		c.Mode, _ = c.Metric.Source.Direction(c.Trainer)
 	}
-	c.judges = []judge{{q.Training.OfModel(c.Metric.Source, discover.DistinctWords(q.Model)).Axis(), c.Mode}}
+	c.criteria = []criterion{{q.Training.OfModel(c.Metric.Source, discover.DistinctWords(q.Model)).Axis(), c.Mode}}
 	for _, s := range q.Training.Judges() {
-		if len(c.judges) == mostJudges || !s.IsEvaluation() {
+		if len(c.criteria) == mostJudges || !s.IsEvaluation() {
 			break
 		}
 		if s != c.anchor().Source && !slices.Contains(c.Metric.Source.Terms(), s) && (s.Mode != "" || s.Split.HeldOut()) && !s.Decoy && !s.IsFact() && !s.IsCopy() && s.Axis().SharesSteps(c.anchor()) {
 			mode, _ := s.Direction(c.Trainer)
-			c.judges = append(c.judges, judge{s.Axis(), mode})
+			c.criteria = append(c.criteria, criterion{s.Axis(), mode})
 		}
 	}
 	c.clock = readClock(q)
@@ -115,7 +115,7 @@ func spread(all []*inside.Account, count int) []*inside.Account {
 	return picked
 }
 
-func (c *Case) anchor() *training.Axis { return c.judges[0].Axis }
+func (c *Case) anchor() *training.Axis { return c.criteria[0].Axis }
 
 // frame returns the series on an axis that has a point for every epoch or step, if there is one, or else the axis.
 // A log that is evaluated only every few epochs still shows there how it counts.
@@ -126,9 +126,9 @@ func (c *Case) frame(a *training.Axis) *training.Axis {
 	return a
 }
 
-// bestBy returns the first judge by which a branch did best at a step, or nil. Of equal points, any counts.
+// bestBy returns the first criterion by which a branch did best at a step, or nil. Of equal points, any counts.
 func (c *Case) bestBy(a *training.Axis, step int64) *training.Source {
-	for _, j := range c.judges {
+	for _, j := range c.criteria {
 		at, _, ok := a.Carry(step, j.Axis)
 		if ok && slices.ContainsFunc(j.At(at), func(o training.Occurrence) bool { return o.Value == j.BestOf(o.Branch, j.mode).Value }) {
 			return j.Source

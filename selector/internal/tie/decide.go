@@ -36,7 +36,7 @@ type weighed struct {
 	total float64
 }
 
-// at returns the bits that a tier judges by. Times can be disturbed, so they never overrule a value that matches.
+// at returns the bits that a tier goes by. Times can be disturbed, so they never overrule a value that matches.
 func (w *weighed) at(tier Tier) float64 {
 	if tier == Times {
 		return w.bits[Times] + w.bits[Logged]

@@ -251,7 +251,7 @@ func (p *proposer) byLandmarks() {
 	if !p.Counts() && len(p.sample) == 1 && p.Nickname != discover.Blended && !p.saysWhereItIs() {
 		p.byNickname()
 	}
-	for _, j := range p.judges {
+	for _, j := range p.criteria {
 		landmark(j.Axis, trainer.AtValue)
 	}
 	landmark(p.anchor(), trainer.AtMention)
@@ -271,11 +271,11 @@ func (p *proposer) saysWhereItIs() bool {
 
 func (p *proposer) byNickname() {
 	best := func() {
-		judges := p.judges
+		criteria := p.criteria
 		if p.Metric.Ground != training.Inferred {
-			judges = judges[:1]
+			criteria = criteria[:1]
 		}
-		for _, j := range judges {
+		for _, j := range criteria {
 			// A resumed training may have remembered a record of the branch that it abandoned.
 			branches, current := j.Curve.Branches, j.Curve.Current
 			for b := current; b >= 0 && branches[b].Training == branches[current].Training; b-- {

@@ -14,7 +14,7 @@ import (
 type demerits struct {
 	// worth is about the metric itself, and choice only settles among one run's tags.
 	worth  [11]byte
-	choice [7]byte
+	choice [8]byte
 }
 
 // perBatch is the length from which a curve that does not name its data is taken for the training batches'.
@@ -24,6 +24,8 @@ var (
 	discriminatorWords = metric.SetOf("d disc discriminator dis netd errd")
 	// wholeWords say that a value covers all terms or classes.
 	wholeWords = metric.SetOf("total mean avg average overall macro")
+	// classMeanWords are the means over all classes by which detection and segmentation are judged.
+	classMeanWords = metric.SetOf("map miou")
 )
 
 // CompareJudges orders sources by how well they can judge a model.
@@ -103,7 +105,7 @@ func (s *Source) assess(adversarial, looksHeldOut bool) {
 		byte(s.Split), flag(!s.Loss),
 		// One episode's reward is mostly luck, and an unknown word beside a total is one of its terms.
 		flag((s.Reward || unknown) && !wholeWords.AnyExact(words)),
-		flag(len(words) > 1 && !wholeWords.AnyExact(words)), byte(min(max(len(words), 1), 255)), flag(!s.PerEpoch),
+		flag(len(words) > 1 && !wholeWords.AnyExact(words)), byte(min(max(len(words), 1), 255)), flag(!s.PerEpoch), flag(!classMeanWords.AnyExact(words)),
 		// Beside a validation, people also evaluate on the training data.
 		flag(strings.Contains(s.Tag, "eval")),
 	}

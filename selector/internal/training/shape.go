@@ -58,7 +58,7 @@ func wavers(line series.Points) bool {
 
 // fallsThroughout reports whether the whole second half of a curve lies below its first few points.
 func fallsThroughout(line series.Points) bool {
-	if line.Len() < fewestToTell*fewestToTell {
+	if line.Len() < 2*fewestToTell {
 		return false
 	}
 	start := BestPoints(line.Slice(0, fewestToTell), metric.Min, 0, 1)
