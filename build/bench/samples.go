@@ -76,3 +76,26 @@ func shortTexts(name, title string, steps int) input {
 		})
 	}}
 }
+
+func integers(g *generator) {
+	g.illustrated("", 200_000, func(step int) (values [][]byte) {
+		for counter := range 10 {
+			values = append(values, synth.Integer(fmt.Sprint("tokens_", counter), int64(g.random.IntN(step*100))))
+		}
+		return values
+	})
+}
+
+// mergedSummaries logs everything of a step in one event, as TensorFlow 1 does.
+func mergedSummaries(g *generator) {
+	g.illustrated("", 200_000, func(int) [][]byte {
+		var merged []byte
+		for i := range 5 {
+			merged = append(merged, synth.Simple(fmt.Sprint("train/loss_", i), g.noisy(0))...)
+		}
+		for layer := range 2 {
+			merged = append(merged, synth.Bell(fmt.Sprint("weights/layer_", layer), 0, g.noisy(0), 18+g.random.IntN(5))...)
+		}
+		return [][]byte{merged}
+	})
+}

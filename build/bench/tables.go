@@ -39,6 +39,8 @@ var tables = []table{
 		events("together", "2M scalars, 50 values an event", eventRun{steps: 40_000, tags: 50, together: true}),
 		manyTags,
 		events("far", "2M scalars, steps past 2^32", eventRun{steps: 200_000, tags: 10, stride: 1 << 22}),
+		{"integers", "2M integer scalars", 2_000_000, integers},
+		{"merged", "200k events of 5 scalars and 2 histograms", 1_400_000, mergedSummaries},
 	}},
 	{"start", 3, coldStartColumns, Setup.coldStart, []input{small, torch, manyRuns}},
 	{"formats", 1, formatColumns, Setup.format, append(formats("1,000 points", 200), formats("1M points", 200_000)...)},

@@ -54,6 +54,11 @@ func Tensor(tag string, value float64) []byte {
 	return Bytes(1, Text(1, tag), Bytes(8, Varint(1, 1), Bytes(2), Bytes(4, content)), Plugin("scalars"))
 }
 
+// Integer is a scalar of type int64, which is a varint.
+func Integer(tag string, value int64) []byte {
+	return Bytes(1, Text(1, tag), Bytes(8, Varint(1, 9), Bytes(2), Bytes(10, protowire.AppendVarint(nil, uint64(value)))), Plugin("scalars"))
+}
+
 // Image is a summary value that holds an encoded image.
 func Image(tag string, encoded []byte) []byte {
 	return Bytes(1, Text(1, tag), Bytes(4, Bytes(4, encoded)))

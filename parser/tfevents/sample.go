@@ -161,3 +161,14 @@ func asTable(cells [][]byte, rowLength int) []byte {
 	}
 	return bytes.Join(rows, []byte("\n"))
 }
+
+// sampledTag is a tag that has had samples. Its track is that of the kind which it stated last.
+type sampledTag struct {
+	column *series.Column
+	track  *series.Track
+}
+
+// goesOn reports whether the tag's samples go to a track, and none of its records can be a damaged scalar.
+func (t *sampledTag) goesOn(track *series.Track) bool {
+	return t.track == track && t.column.Kind == series.Other && t.column.Len() == 0
+}

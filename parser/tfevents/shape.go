@@ -40,7 +40,7 @@ type shape struct {
 	// They are nil unless the record is short and has one value.
 	headSpread  *[17][256]uint32
 	valueSpread *[8][256]uint32
-	// outline is set for a sample. The fields above are then unused.
+	// outline is set for records that differ in length. The fields above are then unused.
 	outline *outline
 	// next is the shape that followed this one last time.
 	next *shape
@@ -67,6 +67,8 @@ type shapeCache struct {
 	// recent is in front of that map, which is slow in WebAssembly, for logs whose tags come in no order.
 	recent [256]*shape
 	last   *shape
+	// offered counts the records that the general decoder has read, and studied those whose shape was worked out.
+	offered, studied int
 	// disabled lets tests compare the cache with the general decoder.
 	disabled bool
 }
@@ -91,6 +93,12 @@ func (c *shapeCache) learn(record []byte, e *event) {
 	if c.disabled || tag == nil || e.start {
 		return
 	}
+	// Studying costs many times what decoding does, so a log whose shapes do not last gets only a share of it.
+	const shapesPerTag, share = 8, 17
+	if c.offered++; c.studied > shapesPerTag*(len(c.byFirstTag)+1)+c.offered/share {
+		return
+	}
+	c.studied++
 	fillSpreadTables()
 	var s *shape
 	if holdsOnlyFloats(record, e) {

@@ -73,24 +73,33 @@ func decodeTensor(tensor []byte) (number float64, floatBytes []byte, ok bool) {
 			typedFields++
 		}
 	}
-	switch {
-	case r.Err() != nil, len(raw) == 0 && typedFields != 1:
-		return 0, nil, false
-	case len(raw) == 0 && kind.number != nil:
-		bits, n := protowire.ConsumeVarint(typed)
-		return kind.number(bits), nil, n == len(typed)
-	case len(raw) == 0:
-		raw = typed
+	content := raw
+	if len(raw) == 0 && typedFields == 1 {
+		content = typed
 	}
-	if len(raw) != kind.size {
+	if number, ok = kind.read(content, len(raw) > 0); !ok || r.Err() != nil {
 		return 0, nil, false
 	}
 	if kind.number == nil {
-		return readFloat(raw), raw, true
+		floatBytes = content
+	}
+	return number, floatBytes, true
+}
+
+// read returns the one element that is in tensor_content, which is raw, or in the type's own field.
+func (kind *dtype) read(content []byte, raw bool) (number float64, ok bool) {
+	switch {
+	case !raw && kind.number != nil:
+		bits, n := protowire.ConsumeVarint(content)
+		return kind.number(bits), n == len(content)
+	case len(content) != kind.size:
+		return 0, false
+	case kind.number == nil:
+		return readFloat(content), true
 	}
 	var bits [8]byte
-	copy(bits[:], raw)
-	return kind.number(binary.LittleEndian.Uint64(bits[:])), nil, true
+	copy(bits[:], content)
+	return kind.number(binary.LittleEndian.Uint64(bits[:])), true
 }
 
 func hasOneElement(shape []byte) bool {

@@ -146,6 +146,12 @@ func mixedFile(random *rand.Rand, records int) []byte {
 			events.Summary(step, synth.Bytes(1, synth.Text(1, "double"), tensor(2, synth.Double(6, value)), synth.Plugin("scalars")))
 		case 3:
 			events.Summary(-step, synth.Tensor(tag, value))
+		case 8:
+			events.Summary(step, synth.Integer("count", random.Int64()>>random.IntN(64)-9))
+		case 9:
+			events.Summary(step, synth.Simple("merged", value), anySample(random), synth.Tensor("tensor", value), anySample(random))
+		case 10:
+			events.Summary(step, synth.Bell("first", 0, 1, random.IntN(9)), synth.Simple(tag, value), synth.Integer("count", int64(i)))
 		case 4, 5, 6, 7:
 			events.Summary(step, anySample(random))
 		default:
@@ -184,7 +190,10 @@ func TestTheShapeCacheAgreesWithTheGeneralDecoder(t *testing.T) {
 // FuzzParse also frames its input, since a fuzzer cannot guess checksums.
 func FuzzParse(f *testing.F) {
 	f.Add(mixedFile(rand.New(rand.NewPCG(1, 1)), 12), uint16(0), byte(0))
-	for _, value := range [][]byte{synth.Simple("a", 1), synth.Tensor("a", 1), synth.Prose("a", "b"), synth.Bell("a", 0, 1, 2), synth.Hyperparameter("a", 1)} {
+	for _, value := range [][]byte{
+		synth.Simple("a", 1), synth.Tensor("a", 1), synth.Prose("a", "b"), synth.Bell("a", 0, 1, 2), synth.Hyperparameter("a", 1),
+		synth.Integer("a", 300), slices.Concat(synth.Simple("a", 1), synth.Prose("b", "c"), synth.Integer("d", 1)),
+	} {
 		f.Add(slices.Concat(synth.Double(1, 1), synth.Varint(2, 300), synth.Bytes(5, value)), uint16(11), byte(1))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, at uint16, flip byte) {
@@ -196,14 +205,16 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestTheShapeCacheTakesSamplesOfAnyLength(t *testing.T) {
+func TestTheShapeCacheTakesSamplesAndIntegersOfAnyLength(t *testing.T) {
 	rows := synth.Bytes(2, synth.Bytes(2, synth.Varint(1, 30)))
 	events := synth.NewEvents(1)
 	logAll := func(step int64, size int) {
 		content := strings.Repeat("x", size)
 		events.Summary(step, synth.Prose("text", content)).Summary(step, synth.Image("image", []byte(content))).Scalar("loss", 1, 1).
 			Summary(step, synth.Bell("bell", 0, 1, size/16)).Summary(step, stringTensor("batch", "images", nil, "4", "4", content)).
-			Summary(step, synth.Bytes(1, synth.Text(1, "rows"), tensor(2, rows, synth.Text(4, content)), synth.Plugin("histograms")))
+			Summary(step, synth.Bytes(1, synth.Text(1, "rows"), tensor(2, rows, synth.Text(4, content)), synth.Plugin("histograms"))).
+			Summary(step, synth.Integer("count", step)).
+			Summary(step, synth.Simple("merged", 1), synth.Prose("note", content), synth.Tensor("rate", 2))
 	}
 	logAll(0, 20)
 	taught := int64(len(events.Data))
@@ -213,7 +224,7 @@ func TestTheShapeCacheTakesSamplesOfAnyLength(t *testing.T) {
 	if _, err := d.run(0, taught); err != nil {
 		t.Fatal(err)
 	}
-	if rest := d.window.held(taught); d.shapes.consume(rest, taught, int64(len(rest))) != len(rest) || d.log.SampleCount() != 15 {
+	if rest := d.window.held(taught); d.shapes.consume(rest, taught, int64(len(rest))) != len(rest) || d.log.SampleCount() != 18 {
 		t.Errorf("the cache has got as far as sample %d", d.log.SampleCount())
 	}
 }
