@@ -14,7 +14,8 @@ import (
 
 // Template is a compiled name pattern.
 type Template struct {
-	pattern *regexp.Regexp
+	// pattern is compiled when a name first passes the literals. It gives nil for a text that makes no expression.
+	pattern func() *regexp.Regexp
 	// literals are its plain text in lower case, which rules most names out cheaply.
 	literals []string
 	// loose says that a lone number stands between wildcards, so that the siblings must show which one is meant.
@@ -46,10 +47,10 @@ func Compile(text string) *Template {
 			pattern.WriteString(`(?P<model>.+)`)
 		}
 	}
-	compiled, err := regexp.Compile(`(?is)^` + pattern.String() + regexp.QuoteMeta(text[done:]) + `$`)
-	if err != nil {
-		return nil
-	}
+	compiled := sync.OnceValue(func() *regexp.Regexp {
+		compiled, _ := regexp.Compile(`(?is)^` + pattern.String() + regexp.QuoteMeta(text[done:]) + `$`)
+		return compiled
+	})
 	return &Template{pattern: compiled, literals: placeholder().Split(strings.ToLower(text), -1), loose: strings.HasPrefix(text, "*{")}
 }
 
@@ -86,15 +87,15 @@ func (t *Template) mayMatch(lowerCase string) bool {
 
 // Match reports whether a name fits, and where.
 func (t *Template) Match(n *Name) (Pins, bool) {
-	if t == nil || !t.mayMatch(strings.ToLower(n.Full)) {
+	if t == nil || !t.mayMatch(strings.ToLower(n.Full)) || t.pattern() == nil {
 		return Pins{}, false
 	}
-	at := t.pattern.FindStringSubmatchIndex(n.Full)
+	at := t.pattern().FindStringSubmatchIndex(n.Full)
 	if at == nil {
 		return Pins{}, false
 	}
 	found := Pins{step: -1, epoch: -1, value: -1, loose: t.loose}
-	for group, field := range t.pattern.SubexpNames() {
+	for group, field := range t.pattern().SubexpNames() {
 		index := n.numberAt(at[2*group])
 		switch field {
 		case "step":

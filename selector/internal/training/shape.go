@@ -68,7 +68,9 @@ func fallsThroughout(line series.Points) bool {
 
 // isCounter reports whether a curve of unknown meaning only goes up by whole numbers.
 func (s *Source) isCounter() bool {
-	if s.Mode != "" || s.Len() < fewestToTell {
+	// A look at the last point spares most curves the search for restarts.
+	last := s.Series[len(s.Series)-1].Raw.Last().Value
+	if s.Mode != "" || s.Len() < fewestToTell || last != math.Trunc(last) {
 		return false
 	}
 	previous := math.Inf(-1)
