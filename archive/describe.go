@@ -35,9 +35,13 @@ func identify(ctx context.Context, r *engine.Result) (*manifest.Manifest, error)
 			largest[name] = true
 		}
 	}
-	files := slices.DeleteFunc(m.Files(), func(f *manifest.File) bool { return !largest[f.Path] })
+	listed := slices.DeleteFunc(m.Files(), func(f *manifest.File) bool { return !largest[f.Path] })
+	files := make([]engine.File, len(listed))
+	for i, f := range listed {
+		files[i] = w.File(f.Path)
+	}
 	return m, w.Each(ctx, len(files), func(_ context.Context, i int) error {
-		files[i].SpotCheck = w.File(files[i].Path).SpotCheck()
+		listed[i].SpotCheck = files[i].SpotCheck()
 		return nil
 	})
 }

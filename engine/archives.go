@@ -165,6 +165,9 @@ func (o opener) liesUnpacked(s *survey) bool {
 	if len(members) == 0 || slices.ContainsFunc(members, func(name string) bool { return namesakes[path.Base(name)] == nil }) {
 		return false
 	}
+	if o.outgrew(s, namesakes) {
+		return false
+	}
 	// Another run of the same script has the same names, so a few are compared.
 	return !slices.ContainsFunc([]string{members[0], members[len(members)/2], members[len(members)-1]}, func(member string) bool {
 		info, err := s.archive.Stat(member)
@@ -176,6 +179,35 @@ func (o opener) liesUnpacked(s *survey) bool {
 			return want != nil && bytes.Equal(excerpt(o.folder.FS, name, info.Size()), want)
 		})
 	})
+}
+
+// outgrew reports whether an archive holds more of some log than lies unpacked, as a later download of a run does.
+// Logs of one name are paired by size, since the folders in front may differ.
+func (o opener) outgrew(s *survey, namesakes map[string][]string) bool {
+	members := map[string][]string{}
+	for _, name := range s.logs {
+		members[path.Base(name)] = append(members[path.Base(name)], name)
+	}
+	for base, names := range members {
+		unpacked := largestFirst(o.folder.FS, namesakes[base])
+		for i, size := range largestFirst(s.archive, names) {
+			if i == len(unpacked) || size > unpacked[i] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func largestFirst(files fs.FS, names []string) (sizes []int64) {
+	for _, name := range names {
+		if info, err := fs.Stat(files, name); err == nil {
+			sizes = append(sizes, info.Size())
+		}
+	}
+	slices.Sort(sizes)
+	slices.Reverse(sizes)
+	return sizes
 }
 
 // excerpt returns a stretch that is past the header of a file of some size, and stays the same if the file grows.

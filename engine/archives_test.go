@@ -197,3 +197,15 @@ func TestFollowingADatabaseNoticesItsWriteAheadLog(t *testing.T) {
 	must(t, errors.Join(err, trainer.Close()))
 	expect(t, rank(t, w), "lora_000000020.safetensors=0.25 lora_000000010.safetensors=0.5")
 }
+
+func TestAnArchiveWhoseLogGoesFurtherThanTheUnpackedOneIsOpened(t *testing.T) {
+	run := files{"metrics.csv": table(800)}.with("step_700.pt step_800.pt")
+	run["newer.zip"] = files{"metrics.csv": table(900)}.with("step_700.pt step_800.pt").asZip(t, zip.Deflate)
+	if _, points := run.load(t).Counts(); points != 1700 {
+		t.Errorf("there are %d points", points)
+	}
+	run["metrics.csv"] = table(950)
+	if _, points := run.load(t).Counts(); points != 950 {
+		t.Errorf("beside a longer log, there are %d points", points)
+	}
+}

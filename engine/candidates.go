@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/podium-ml/podium/parser"
 )
@@ -10,11 +11,17 @@ import (
 // mostAlike is how many files of one kind a folder may hold before it is taken for a data set, unless they are named as logs.
 const mostAlike = 200
 
-// crowd is more than mostAlike files. Only its sample is read to begin with.
+// crowd is more than mostAlike files. Only its samples are read to begin with.
 type crowd []*file
 
-// sample is from the middle, since the odd ones out tend to sort first or last.
-func (c crowd) sample() *file { return c[len(c)/2] }
+// samples are several, since a job that failed leaves an empty log. They avoid the ends, where the odd ones out tend to sort.
+func (c crowd) samples() []*file {
+	samples := make([]*file, 9)
+	for i := range samples {
+		samples[i] = c[(2*i+1)*len(c)/(2*len(samples))]
+	}
+	return samples
+}
 
 // candidates returns the files of a source that may be logs or manifests.
 func (s *source) candidates() (single []*file, crowds []crowd) {
@@ -41,18 +48,27 @@ func (s *source) candidates() (single []*file, crowds []crowd) {
 	return single, crowds
 }
 
-// admit returns the files to read, now that the sample has been: all, if each is one step of a log, or if the crowd
-// has grown out of files that were read before. Where the sample is a whole log, its note says that the crowd is left out.
+// admit returns the files to read, now that the samples have been: all, if each is one step of a log, or if the crowd
+// has grown out of files that were read before. Where samples are whole logs, one's note says that the crowd is left out.
 func (c crowd) admit() []*file {
-	sample := c.sample()
-	switch {
-	case !sample.hasLog():
-	case sample.format.Traits().FilePerStep || c[0].hasLog():
+	samples := c.samples()
+	logs := slices.DeleteFunc(slices.Clone(c), func(f *file) bool { return !f.hasLog() })
+	if slices.ContainsFunc(logs, func(f *file) bool { return f.format.Traits().FilePerStep || !slices.Contains(samples, f) }) {
 		return c
-	default:
-		sample.logs, sample.trouble = nil, trouble{crowded, fmt.Sprintf(
-			"it and %d files like it were not read, since a folder with more than %d is taken for a data set; if they are logs, put \"logs\" in the folder's name",
-			len(c)-1, mostAlike)}
 	}
+	for _, f := range logs {
+		f.logs = nil
+	}
+	if len(logs) == 0 {
+		return nil
+	}
+	// A crowd that has grown has other samples, and keeps its one note.
+	noted := logs[len(logs)/2]
+	if i := slices.IndexFunc(c, func(f *file) bool { return f.trouble.Kind == crowded }); i >= 0 {
+		noted = c[i]
+	}
+	noted.trouble = trouble{crowded, fmt.Sprintf(
+		"it and %d files like it were not read, since a folder with more than %d is taken for a data set; if they are logs, put \"logs\" in the folder's name",
+		len(c)-1, mostAlike)}
 	return nil
 }

@@ -148,16 +148,24 @@ func carryLog(log *series.Log, whole map[string]bool, abridged []string) manifes
 // Carry takes what a manifest says about reading: its pattern, and the logs that it carries, which become a source.
 // They stand in for those that are not here themselves, and replace the logs of an earlier manifest.
 func (w *Workspace) Carry(ctx context.Context, m *manifest.Manifest) error {
+	next := *w
 	if m.Pattern != "" && w.pattern == "" && w.Connected() {
-		if err := w.SetPattern(ctx, m.Pattern); err != nil {
+		if err := next.SetPattern(ctx, m.Pattern); err != nil {
 			return err
 		}
 	}
-	if m.Logs == nil {
-		return nil
+	if m.Logs != nil {
+		if err := next.carryLogs(ctx, m.Logs); err != nil {
+			return err
+		}
 	}
-	added := &source{name: m.Logs.Folder, carried: true, files: map[string]*file{}}
-	for _, carried := range m.Logs.Files {
+	*w = next
+	return nil
+}
+
+func (w *Workspace) carryLogs(ctx context.Context, logs *manifest.Logs) error {
+	added := &source{name: logs.Folder, carried: true, files: map[string]*file{}}
+	for _, carried := range logs.Files {
 		f, err := fileFrom(carried)
 		if err != nil {
 			return err
@@ -167,12 +175,9 @@ func (w *Workspace) Carry(ctx context.Context, m *manifest.Manifest) error {
 	if added.name != "" && !fs.ValidPath(added.name) {
 		added.name = ""
 	}
-	added.settle(w.lastID+1, "")
-	if err := w.use(ctx, append(slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool { return s.carried }), added)); err != nil {
-		return err
-	}
 	w.lastID++
-	return nil
+	added.settle(w.lastID, "")
+	return w.use(ctx, append(slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool { return s.carried }), added))
 }
 
 func fileFrom(carried manifest.LogFile) (*file, error) {

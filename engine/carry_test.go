@@ -113,7 +113,18 @@ func TestATagThatWasCarriedInPartIsNotRankedBy(t *testing.T) {
 	w := files{}.with("step_1000.pt step_2000.pt").load(t)
 	follow := carry(t, w, manifestText(t, rank(t, files{eventFile: log.Data}.load(t), top(1))))
 	expect(t, rank(t, w, follow), "step_2000.pt=1")
-	expect(t, rank(t, w, func(q *engine.Query) { q.Metric = "train_loss" }), "", "carries too little of train_loss")
+	r := rank(t, w, func(q *engine.Query) { q.Metric = "train_loss" })
+	if expect(t, r, "", "carries too little of train_loss"); len(r.Unscored) != 2 {
+		t.Errorf("%d of the 2 checkpoints are listed", len(r.Unscored))
+	}
+}
+
+func TestAManifestWithADamagedLogChangesNothing(t *testing.T) {
+	w := goodRun().load(t)
+	err := w.Carry(t.Context(), &manifest.Manifest{Pattern: `(?P<step>\d+) (?P<loss>\S+)`, Logs: &manifest.Logs{Files: []manifest.LogFile{{Path: ".."}}}})
+	if err == nil || w.Pattern() != "" {
+		t.Errorf("got %v, and the pattern %q", err, w.Pattern())
+	}
 }
 
 func TestAMetricThatNobodyNamedIsLeftToTheCheckpoints(t *testing.T) {

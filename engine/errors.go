@@ -42,10 +42,12 @@ func Explain(err error) string {
 	return err.Error()
 }
 
-// cause returns an error without the absolute path that the system puts in it.
-func cause(err error) string {
+// withoutPath returns an error without the absolute path that the system puts in it.
+func withoutPath(err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err.Error()
+		return failed.Err
 	}
-	return err.Error()
+	return err
 }
+
+func cause(err error) string { return withoutPath(err).Error() }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/podium-ml/podium/archive/manifest"
@@ -37,10 +38,12 @@ type file struct {
 	ends uint32
 	// facts is set once the file has been looked into.
 	facts *weights.Facts
+	// unopened says that the last try at that could not open it.
+	unopened bool
 	// pointsTo is the neighbour that the file names, if that is all it holds.
 	pointsTo string
-	// checksum is set once the file has been read whole.
-	checksum *uint32
+	// checksum is filled once the file has been read whole. It is shared with the Files that do so, on other goroutines.
+	checksum *atomic.Pointer[uint32]
 	// unready marks a file that is still being written.
 	unready bool
 
@@ -163,13 +166,17 @@ func (f *file) openUnchanged(name string) (*Opened, error) {
 	case err != nil:
 		return nil, &ChangedError{name, err}
 	}
-	// The stamp may have been taken after the change. A time in the future is only a wrong clock.
-	sinceListed := o.stamp.modified.After(f.listed) && o.stamp.modified.Before(time.Now())
-	if sinceListed || f.stamp != nil && !o.stamp.equal(*f.stamp) || f.frozen && f.ends != 0 && f.ends != sumOfEnds(o, o.Size()) {
+	// The stamp may have been taken after the change.
+	if f.writtenSinceListed(o.stamp) || f.stamp != nil && !o.stamp.equal(*f.stamp) || f.frozen && f.ends != 0 && f.ends != sumOfEnds(o, o.Size()) {
 		o.Release()
 		return nil, &ChangedError{Path: name}
 	}
 	return o, nil
+}
+
+// writtenSinceListed takes a time in the future for a wrong clock.
+func (f *file) writtenSinceListed(now stamp) bool {
+	return now.modified.After(f.listed) && now.modified.Before(time.Now())
 }
 
 func (f *file) isManifest() bool { return manifest.IsName(path.Base(f.name)) }

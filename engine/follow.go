@@ -26,7 +26,7 @@ func (w *Workspace) Refresh(ctx context.Context) (changed bool, err error) {
 		files := slices.Collect(maps.Values(sources[i].files))
 		moved := make([]bool, len(files))
 		if err := w.eachLookup(ctx, len(files), func(_ context.Context, j int) error {
-			moved[j] = files[j].lookAgain(old.files[files[j].name] == nil)
+			moved[j] = files[j].lookAgain(old.files[files[j].name])
 			return nil
 		}); err != nil {
 			return false, err
@@ -59,9 +59,16 @@ func (w *Workspace) relist(ctx context.Context, old *source) (*source, error) {
 	return s, err
 }
 
-// lookAgain reports whether a file is not as it was, and if so forgets what it showed.
+// lookAgain reports whether a file is not as it was in the old listing, and if so forgets what it showed.
 // Files that nothing has asked about are left alone.
-func (f *file) lookAgain(isNew bool) bool {
+func (f *file) lookAgain(old *file) bool {
+	isNew := old == nil
+	if f.unopened {
+		if o, err := f.open(); err == nil {
+			o.Release()
+			f.unopened, isNew = false, true
+		}
+	}
 	if f.link.toFolder || f.stamp == nil && !isNew && !f.read {
 		return isNew
 	}
@@ -74,14 +81,16 @@ func (f *file) lookAgain(isNew bool) bool {
 	if !same {
 		f.read, f.facts, f.pointsTo, f.checksum = false, nil, "", nil
 	}
+	// A stamp that was taken after a change hides it, and only a new listing lets the file be handed over.
+	moved := isNew || !same || old.writtenSinceListed(now)
 	if f.logs != nil {
 		// It keeps its stamp until it has been read, which tells how far that had got.
-		return !same
+		return moved
 	}
 	if f.unready = !same || recent(now.modified); !same {
 		f.stamp, f.ends = &now, 0
 	}
-	return !same || f.unready != wasUnready
+	return moved || f.unready != wasUnready
 }
 
 func recent(modified time.Time) bool { return time.Since(modified).Abs() < settleTime }

@@ -282,3 +282,36 @@ func TestAManifestOfAnotherRunIsNotFollowed(t *testing.T) {
 	expect(t, rank(t, logged(0.5, 0.2512, 0.375, 0.75), listed), "ckpt/step_20.pt=0.2512")
 	expect(t, rank(t, goodRun().load(t), listed, func(q *engine.Query) { q.Scale = 2 }), "ckpt/step_20.pt=0.75")
 }
+
+func TestOnlyANamesakeWithTheSameContentsIsTakenForAnEarlierCopy(t *testing.T) {
+	run := goodRun()
+	for name, content := range unzipped(t, rank(t, run.load(t), top(1))) {
+		run["best/"+name] = []byte(content)
+	}
+	run["best/ckpt/step_30.pt"], run["best/ckpt/step_40.pt"] = run["ckpt/step_30.pt"], []byte("other weights..")
+	w := run.load(t)
+	for _, w := range []*engine.Workspace{w, reloaded(t, w)} {
+		if got := fmt.Sprint(w.Below("best/ckpt")); got != "[best/ckpt/step_40.pt]" {
+			t.Errorf("of the copy there is %s", got)
+		}
+	}
+}
+
+func TestListedFilesThatAreNotHereAreToldOf(t *testing.T) {
+	run := files{"metrics.csv": table(2)}.with("checkpoint-1/model.safetensors checkpoint-2/model.safetensors checkpoint-2/vocab.txt checkpoint-2/optimizer.pt")
+	follow := manifestOf(t, rank(t, run.load(t), top(1)))
+	for _, w := range []*engine.Workspace{run.load(t), load(t, subfolder(t, run, "checkpoint-2"))} {
+		if notes := fmt.Sprint(rank(t, w, follow, func(q *engine.Query) { q.WeightsOnly = true }).Notes); strings.Contains(notes, "not here") {
+			t.Errorf("with all files here, it says %s", notes)
+		}
+	}
+	delete(run, "checkpoint-2/vocab.txt")
+	expect(t, rank(t, run.load(t), follow), "checkpoint-2=998", "The manifest lists checkpoint-2/vocab.txt, which is not here.")
+}
+
+func TestMissingCheckpointsThatAreNotNamedAreCounted(t *testing.T) {
+	follow := manifestOf(t, rank(t, files{"metrics.csv": table(8)}.with("s1.pt s2.pt s3.pt s4.pt s5.pt s6.pt s7.pt s8.pt").load(t), top(7)))
+	if got := rank(t, files{"metrics.csv": table(8)}.with("s1.pt").load(t), follow).Lacking(); !strings.HasSuffix(got, "s4.pt was not found; and 2 more.") {
+		t.Errorf("got %s", got)
+	}
+}

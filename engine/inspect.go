@@ -27,7 +27,6 @@ func (v *view) inspect(paths []string) []weights.File {
 	}
 	unseen := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(name string) bool { return !v.files[name].needsLook() })
 	if len(unseen) > 0 {
-		*w.revision++
 		job := w.NewJob("Looking into checkpoints", int64(len(unseen)))
 		if err := w.eachLookup(ctx, len(unseen), func(_ context.Context, i int) error {
 			v.look(unseen[i])
@@ -35,6 +34,9 @@ func (v *view) inspect(paths []string) []weights.File {
 			return nil
 		}); err != nil {
 			v.inspector.interrupted = true
+		}
+		if slices.ContainsFunc(unseen, func(name string) bool { return v.files[name].facts != nil }) {
+			*w.revision++
 		}
 	}
 	seen := make([]weights.File, len(paths))
@@ -54,12 +56,11 @@ func (f *file) needsLook() bool {
 	return f.logs == nil || slices.Contains([]series.Format{series.Embedded, series.History, series.Results, series.Config}, f.format)
 }
 
-// look leaves a file that cannot be opened without a stamp. Packing it gives the error.
+// look leaves a file that cannot be opened without facts, since the cause may pass. Packing it gives the error.
 func (v *view) look(name string) {
 	f := v.files[name]
-	f.facts = &weights.Facts{}
 	o, err := f.open()
-	if err != nil {
+	if f.unopened = err != nil; f.unopened {
 		return
 	}
 	defer o.Release()
@@ -67,7 +68,7 @@ func (v *view) look(name string) {
 	if f.headOnly {
 		inspect = weights.InspectHead
 	}
-	*f.facts = inspect(f.name, o.SectionReader)
+	f.facts = new(inspect(f.name, o.SectionReader))
 	if f.measure(o); f.link.target == "" {
 		f.pointsTo = v.pointedAt(name, o)
 	}

@@ -41,6 +41,12 @@ func weightOf(sources []*source) int64 {
 	return total
 }
 
+// replace notes that points which were to be kept give way to a new reading of their file.
+func (l *loader) replace(points int64) {
+	l.points.Add(-points)
+	l.replaced.Add(points)
+}
+
 func (l *loader) count(logs ...*series.Log) error {
 	for _, log := range logs {
 		log.Trim()
@@ -51,7 +57,7 @@ func (l *loader) count(logs ...*series.Log) error {
 		case limit == 0:
 		case total > limit:
 			return &TooManyPointsError{limit}
-		case total+l.replaced > limit+limit/4:
+		case total+l.replaced.Load() > limit+limit/4:
 			return ErrNoRoomForBoth
 		}
 	}

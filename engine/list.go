@@ -75,7 +75,7 @@ func (l *lister) walk(ctx context.Context, top subfolder) error {
 func (l *lister) read(dir subfolder) error {
 	entries, err := fs.ReadDir(l.folder.FS, dir.name)
 	if err != nil && dir.name == "." {
-		return &fs.PathError{Op: "list", Path: cmp.Or(l.folder.Name, "the folder"), Err: fmt.Errorf("it could not be read (%s)", cause(err))}
+		return &fs.PathError{Op: "list", Path: cmp.Or(l.folder.Name, "the folder"), Err: fmt.Errorf("it could not be read (%w)", withoutPath(err))}
 	}
 	l.lock.Lock()
 	defer l.lock.Unlock()

@@ -28,6 +28,9 @@ func (r *Result) Lacking() string {
 		return ""
 	}
 	texts := convertAll(r.Missing[:min(len(r.Missing), most)], func(m Missing) string { return m.Text })
+	if more := len(r.Missing) - len(texts); more > 0 {
+		texts = append(texts, fmt.Sprintf("and %d more", more))
+	}
 	return "The manifest lists checkpoints that are not here: " + strings.Join(texts, "; ") + "."
 }
 
@@ -54,6 +57,7 @@ func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
 		wanted = append(wanted, manifest.Checkpoint{Path: c.Path, Files: c.Files})
 	}
 	r.listed = map[string]manifest.File{}
+	var absent []string
 	for i := range wanted {
 		c, candidates := &wanted[i], all
 		if c.Path != "" {
@@ -68,11 +72,15 @@ func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
 			return nil
 		}
 		id, problem := "/manifest/"+strconv.Itoa(i), r.adopt(found, c)
+		if problem == "" {
+			absent = append(absent, r.w.absentFiles(found[0], c)...)
+		}
 		if picked, ticked := r.Query.Picks[id]; problem != "" && (picked || !ticked) {
 			r.Missing = append(r.Missing, Missing{id, describeWanted(c) + " " + problem})
 		}
 	}
 	r.promoteAdopted()
+	r.noteAbsent(append(absent, r.w.absentCompanions(m)...))
 	return nil
 }
 

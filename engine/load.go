@@ -23,8 +23,7 @@ type loader struct {
 	options parser.Options
 	job     *Job
 	// points weighs what will be kept; replaced is what stays in memory only until the load has succeeded.
-	points   atomic.Int64
-	replaced int64
+	points, replaced atomic.Int64
 	// opened of files have been opened, and hold bytes. Asking for all sizes first would be slow in a browser.
 	files         int64
 	opened, bytes atomic.Int64
@@ -38,7 +37,7 @@ type loader struct {
 func (w *Workspace) load(ctx context.Context, sources []*source, options parser.Options) error {
 	l := &loader{Workspace: w, options: options, job: w.NewJob("Reading logs", 0), readers: make(chan struct{}, w.config.Readers)}
 	l.points.Store(weightOf(sources))
-	l.replaced = w.Weight() - l.points.Load()
+	l.replaced.Store(w.Weight() - l.points.Load())
 	var files []*file
 	var crowds []crowd
 	for _, s := range sources {
@@ -46,7 +45,7 @@ func (w *Workspace) load(ctx context.Context, sources []*source, options parser.
 		files, crowds = append(files, single...), append(crowds, crowded...)
 	}
 	for _, c := range crowds {
-		files = append(files, c.sample())
+		files = append(files, c.samples()...)
 	}
 	if err := l.readAll(ctx, files); err != nil {
 		return err
@@ -73,6 +72,7 @@ func (l *loader) readAll(ctx context.Context, files []*file) error {
 		case err == nil:
 		case before.hasLog():
 			// With its old stamp, the next look tries it again.
+			l.replace(weight(f.logs...) - weight(before.logs...))
 			*f = before
 			f.read, f.trouble = true, trouble{busy, fmt.Sprintf("%s (%s)", summaries[busy], cause(err))}
 		case errors.Is(err, fs.ErrNotExist) && isHomeMade(f.format):
@@ -121,12 +121,16 @@ func (l *loader) read(ctx context.Context, f *file) error {
 }
 
 func (l *loader) parse(ctx context.Context, f *file, o *Opened) (err error) {
-	grown := f.logs != nil && f.ends != 0 && o.Size() > f.stamp.size && f.ends == sumOfEnds(o, f.stamp.size)
+	grown := f.format == series.Events && f.logs != nil && f.ends != 0 && o.Size() > f.stamp.size && f.ends == sumOfEnds(o, f.stamp.size)
 	f.stamp, f.ends, f.trouble = &o.stamp, 0, trouble{}
+	if !grown {
+		l.replace(weight(f.logs...))
+		f.logs = nil
+	}
 	switch {
 	case f.isManifest():
 		return f.readManifest(o)
-	case f.format == series.Events && grown:
+	case grown:
 		var more []*series.Log
 		more, err = l.readEvents(ctx, o, f.logs[len(f.logs)-1].Resume)
 		f.logs = slices.Concat(f.logs, more)

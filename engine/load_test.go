@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -78,5 +79,30 @@ func TestReadingAFolderAgainNeedsRoomForBothReadings(t *testing.T) {
 			t.Errorf("four points twice, with a limit of %d: got %v, want %v", limit, err, want)
 		}
 		expect(t, rank(t, w), goodRanking)
+	}
+}
+
+func TestACrowdOfLogsIsToldOfThoughSomeAreEmpty(t *testing.T) {
+	run := files{}
+	for job := 100; job < 350; job++ {
+		run[fmt.Sprintf("slurm-%d.out", job)] = []byte("epoch 1 val_loss 0.5\nepoch 2 val_loss 0.25\nepoch 3 val_loss 0.125\n")
+	}
+	run["slurm-225.out"] = nil
+	w := run.load(t)
+	if _, points := w.Counts(); points != 0 || len(w.Notes()) != 1 || !strings.Contains(w.Notes()[0], "it and 249 files like it were not read") {
+		t.Errorf("there are %d points, and the notes %q", points, w.Notes())
+	}
+}
+
+type unlistable struct{}
+
+func (unlistable) Open(string) (fs.File, error) {
+	return nil, &fs.PathError{Op: "open", Path: "/home/someone/run", Err: fs.ErrPermission}
+}
+
+func TestAFolderThatCannotBeListedKeepsItsCause(t *testing.T) {
+	err := engine.New(engine.Config{}).Add(t.Context(), engine.Folder{Name: "run", FS: unlistable{}})
+	if got := engine.Explain(err); !errors.Is(err, fs.ErrPermission) || got != "run: it could not be read (permission denied)" {
+		t.Errorf("got %s", got)
 	}
 }

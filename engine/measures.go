@@ -19,7 +19,9 @@ func (r *Result) rankByAll() {
 		}
 	}
 	if name, found := r.abridgedMetric(); found {
-		r.Entries, r.Problem = nil, fmt.Sprintf("The manifest carries too little of %s to rank by it. Add the logs themselves.", name)
+		r.Problem = fmt.Sprintf("The manifest carries too little of %s to rank by it. Add the logs themselves.", name)
+		r.unrank("the manifest carries too little of a metric that was asked for")
+		r.chooseNothing()
 		return
 	}
 	if len(r.Query.Also) == 0 && len(r.Query.Where) == 0 {
@@ -38,7 +40,7 @@ func (r *Result) rankByAll() {
 		}
 	}
 	if r.Problem != "" {
-		r.unrank()
+		r.unrank("a metric that was asked for has no values")
 	}
 	if len(r.Entries) > 0 && len(constraints) > 0 {
 		r.constrain(constraints)
@@ -52,11 +54,11 @@ func (r *Result) rankByAll() {
 }
 
 // unrank empties the ranking. Its checkpoints are still listed, since they are still there.
-func (r *Result) unrank() {
+func (r *Result) unrank(why string) {
 	var files []selector.Entry
 	for _, e := range r.Entries {
 		if e.Checkpoint != nil {
-			e.Rank, e.Reason = 0, "a metric that was asked for has no values"
+			e.Rank, e.Reason = 0, why
 			files = append(files, e)
 		}
 	}

@@ -29,7 +29,7 @@ const (
 	damaged    troubleKind = "damaged"
 	// barren is a file that looks like a log, and gave nothing.
 	barren troubleKind = "barren"
-	// crowded marks the one file that was tried of a folder that is taken for a data set.
+	// crowded marks one of the files that were tried of a folder that is taken for a data set.
 	crowded troubleKind = "crowded"
 	// gone is a dangling link that is named like a text log. Trackers leave such links, so it matters only where there is no log.
 	gone troubleKind = "gone"

@@ -7,23 +7,30 @@ import (
 	"hash/crc32"
 	"io"
 	"sync"
+	"sync/atomic"
 )
 
 const chunkSize = 1 << 20
 
 var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
-// checksums guards those of all files, since one that is linked from two checkpoints is streamed twice at once.
-var checksums sync.Mutex
-
-// File is a file as it was when it was ranked. It can be read while the workspace is in use.
+// File is a file as it was when it was ranked. It holds a copy of what was known, so it can be read while the workspace is in use.
 type File struct {
 	Path string
 	f    *file
 }
 
 // File returns the file at a path that a Result gave.
-func (w *Workspace) File(name string) File { return File{name, w.fileAt(name)} }
+func (w *Workspace) File(name string) File {
+	f := w.fileAt(name)
+	// Without a stamp, nothing would show that a checksum is out of date.
+	if f.checksum == nil && f.stamp != nil {
+		f.checksum = new(atomic.Pointer[uint32])
+	}
+	copied := *f
+	copied.checksum = cmp.Or(f.checksum, new(atomic.Pointer[uint32]))
+	return File{name, &copied}
+}
 
 // Size returns its bytes, or 0 if it has not been measured.
 func (f File) Size() int64 { return f.f.seen().Size }
@@ -33,12 +40,10 @@ func (f File) Frozen() bool { return f.f.frozen }
 
 // Checksum returns its CRC-32, if it has been streamed.
 func (f File) Checksum() (sum uint32, known bool) {
-	checksums.Lock()
-	defer checksums.Unlock()
-	if f.f.checksum == nil {
-		return 0, false
+	if held := f.f.checksum.Load(); held != nil {
+		return *held, true
 	}
-	return *f.f.checksum, true
+	return 0, false
 }
 
 // Open returns a ChangedError if the file is no longer what was ranked.
@@ -83,8 +88,6 @@ func (f File) Stream(ctx context.Context, out io.Writer, job *Job) (uint32, erro
 		return 0, err
 	}
 	again.Release()
-	checksums.Lock()
-	defer checksums.Unlock()
-	f.f.checksum = &sum
+	f.f.checksum.Store(&sum)
 	return sum, nil
 }

@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"io/fs"
 	"path"
+	"sync/atomic"
 	"time"
 )
 
 // Substitute returns a file of the same path and time, and with other contents.
 func (f File) Substitute(content []byte) File {
 	info := memoryInfo{path.Base(f.Path), stamp{int64(len(content)), f.f.seen().Modified}}
-	return File{f.Path, &file{fs: memoryFS{info, content}, name: info.name, listed: f.f.listed, stamp: &info.stamp}}
+	return File{f.Path, &file{fs: memoryFS{info, content}, name: info.name, listed: f.f.listed, stamp: &info.stamp, checksum: new(atomic.Pointer[uint32])}}
 }
 
 // memoryFS opens one file under any name.

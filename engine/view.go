@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ type view struct {
 	inspector inspector
 }
 
-func (w *Workspace) newView(all []*source) *view {
+func (w *Workspace) newView(ctx context.Context, all []*source) (*view, error) {
 	count := 0
 	for _, s := range all {
 		count += len(s.files)
@@ -71,7 +72,9 @@ func (w *Workspace) newView(all []*source) *view {
 	}
 	slices.Sort(v.paths)
 	slices.Sort(v.read)
-	v.dropOwnCopies()
+	if err := v.dropOwnCopies(ctx); err != nil {
+		return nil, err
+	}
 	leftOut := v.dropDeletedRuns()
 	for _, f := range v.files {
 		v.points += f.points()
@@ -88,7 +91,7 @@ func (w *Workspace) newView(all []*source) *view {
 	if v.gatherRuns(); len(v.runs) > 0 {
 		v.notes = slices.DeleteFunc(v.notes, func(note Note) bool { return note.Kind == gone })
 	}
-	return v
+	return v, nil
 }
 
 // gatherRuns joins the files that make up each log.

@@ -62,8 +62,7 @@ func New(config Config) *Workspace {
 	config.Readers = max(config.Readers, 1)
 	config.Lookups = cmp.Or(config.Lookups, 8*config.Readers)
 	w := &Workspace{config: config, revision: new(int)}
-	w.view = w.newView(nil)
-	w.catalog = selector.Folder{}.Catalog()
+	w.view = &view{connected: true, catalog: selector.Folder{}.Catalog(), inspector: inspector{w: w}}
 	return w
 }
 
@@ -148,7 +147,10 @@ func optionsFor(pattern string) (options parser.Options, err error) {
 
 // use makes these the workspace's sources.
 func (w *Workspace) use(ctx context.Context, sources []*source) error {
-	next := w.newView(sources)
+	next, err := w.newView(ctx, sources)
+	if err != nil {
+		return err
+	}
 	if err := next.join(ctx); err != nil {
 		return err
 	}

@@ -91,8 +91,12 @@ func (c call) zip(none) (*Download, error) {
 		if err := out.Zip(ctx, bundle); err != nil || live {
 			return nil, err
 		}
-		if changed := result.ChangedLogs(); len(changed) > 0 {
-			notes = append(notes, fmt.Sprintf("The log %s has changed since it was read. %s", changed[0], c.howToReadAgain()))
+		if changed := result.ChangedLogs(ctx); len(changed) > 0 {
+			others := ""
+			if len(changed) > 1 {
+				others = ", like " + human.Count(len(changed)-1, "other")
+			}
+			notes = append(notes, fmt.Sprintf("The log %s has changed since it was read%s. %s", changed[0], others, c.howToReadAgain()))
 		}
 		return notes, nil
 	}}, err
