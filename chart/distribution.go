@@ -64,7 +64,7 @@ func (f Distribution) Draw(view View) *Chart {
 
 // Probe gives the quantiles of the histogram nearest to x.
 func (f Distribution) Probe(_ View, x, _ float64) Tooltip {
-	step := float64(f.Steps[f.nearest(x)])
+	step := float64(f.Steps[Nearest(f.Steps, x)])
 	tooltip := newTooltip("At " + f.Unit + " " + human.Comma(int64(step)))
 	for _, s := range f.read(newChart(""), extent{step, step}, 1) {
 		for _, level := range slices.Backward(levels[:]) {

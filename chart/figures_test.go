@@ -120,3 +120,12 @@ func TestAnyValuesGiveFiguresThatCanBeDrawn(t *testing.T) {
 		}
 	}
 }
+
+func TestASweepSaysWhyItsScaleIsNotLogarithmic(t *testing.T) {
+	f := chart.Scatter{Sweep: chart.Sweep{Trials: []chart.Trial{{Result: 0}, {Result: 2}}}, Name: "lr", LogY: true}
+	expect(t, fmt.Sprint(f.Draw(view).Notes), "[Log y has no place for results of 0 or less, so the scale is linear.]")
+}
+
+func TestHalfwayBetweenTwoHistogramsIsTheEarlier(t *testing.T) {
+	expect(t, chart.Distribution{Histograms: drifting(3, new([]int))}.Probe(view, 0.5, 0).Title, "At step 0")
+}

@@ -1,7 +1,7 @@
 package chart
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"github.com/podium-ml/podium/internal/human"
@@ -41,11 +41,11 @@ func budget(view View) int {
 // read takes at most some histograms from a range of steps: those of the best checkpoints, and others evenly spaced.
 func (f Histograms) read(c *Chart, steps extent, most int) []slice {
 	c.Notes = append(c.Notes, f.Notes...)
-	from, to := f.nearest(steps.low), f.nearest(steps.high)
+	from, to := Nearest(f.Steps, steps.low), Nearest(f.Steps, steps.high)
 	var indexes []int
 	for _, m := range f.Checkpoints {
 		if m.Number > 0 && m.X >= steps.low && m.X <= steps.high && len(indexes) < most/4 {
-			indexes = append(indexes, f.nearest(m.X))
+			indexes = append(indexes, Nearest(f.Steps, m.X))
 		}
 	}
 	total, spaced := to-from+1, most-len(indexes)
@@ -90,9 +90,10 @@ func (e *extent) includeAll(read []slice) {
 	}
 }
 
-func (f Histograms) nearest(step float64) int {
-	i, _ := slices.BinarySearchFunc(f.Steps, step, func(s int64, step float64) int { return int(math.Copysign(1, float64(s)-step)) })
-	if i == len(f.Steps) || i > 0 && step-float64(f.Steps[i-1]) < float64(f.Steps[i])-step {
+// Nearest returns the index of the nearest of some sorted steps, of two the earlier.
+func Nearest[T int64 | float64](steps []int64, step T) int {
+	i, _ := slices.BinarySearchFunc(steps, step, func(s int64, step T) int { return cmp.Compare(T(s), step) })
+	if i == len(steps) || i > 0 && step-T(steps[i-1]) <= T(steps[i])-step {
 		i--
 	}
 	return i

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -38,14 +39,17 @@ type Marker struct {
 // numbered is the last rank that is written in its marker, ticked or not.
 const numbered = 10
 
+// EntryName is the short name of a checkpoint, or of a ranked step: the name that its file would have, if that is known.
+func EntryName(e *selector.Entry) string {
+	if e.Checkpoint != nil {
+		return path.Base(e.Checkpoint.Path)
+	}
+	return cmp.Or(e.Name, "Step "+human.Comma(*e.Step))
+}
+
 // EntryMarker returns the marker of a checkpoint or a ranked step, without its place.
 func EntryMarker(e *selector.Entry, id string, colour int) Marker {
-	var name string
-	if e.Checkpoint != nil {
-		name = path.Base(e.Checkpoint.Path)
-	} else {
-		name = fmt.Sprintf("Step %d", *e.Step)
-	}
+	name := EntryName(e)
 	m := Marker{Look: Look{Style: Ranked, Colour: colour}, ID: id, Chosen: e.Chosen, rank: e.Rank}
 	if e.Rank == 0 {
 		m.Style, m.Label = Unscored, name+": "+e.Reason
@@ -132,13 +136,13 @@ func (c *Chart) addMarkers(pins []pin, view View) {
 		c.addMarker(m)
 	}
 	if slices.Reverse(c.Markers); hidden > 0 {
-		c.notef("The best %s of %s checkpoints are marked; zoom in for more.", human.Comma(int64(len(c.Markers))), human.Comma(int64(len(c.Markers)+hidden)))
+		c.notef("%s of %s checkpoints are marked, since the rest would overlap; zoom in for more.", human.Comma(int64(len(c.Markers))), human.Comma(int64(len(c.Markers)+hidden)))
 	}
 }
 
 func (p pin) marker() Marker {
 	if p.id == nil {
-		label := fmt.Sprintf("Step %d: %.6g, the best step, has no file", *p.Step, p.Value)
+		label := fmt.Sprintf("Step %s: %.6g, the best step, has no file", human.Comma(*p.Step), p.Value)
 		return Marker{Look: Look{Style: Unsaved, Colour: neutral}, X: p.x, Y: p.Value, Label: label}
 	}
 	m := EntryMarker(p.Entry, p.id(p.Entry), p.strand.Colour)

@@ -122,6 +122,9 @@ func (s Sweep) start(caption string, trials []Trial, view View, log bool) *Chart
 	c.Y = results.scale(marginOfY, sameValue, log && results.low > 0)
 	c.Y.tickUp(view.height(), c.Y.numbers(0))
 	c.nameScales()
+	if log && results.low <= 0 {
+		c.notef("Log y has no place for results of 0 or less, so the scale is linear.")
+	}
 	if diverged := slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return !t.Diverged }); len(diverged) > 0 {
 		c.notef("%s ended in NaN or infinity.", human.Count(len(diverged), "run"))
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 	"strings"
@@ -19,6 +20,10 @@ type Source struct {
 	// Connected says that its files can be read, which those of a restored source cannot.
 	Connected bool `json:"-"`
 	Frozen    bool `json:"-"`
+	// OnDisk is the name of the folder or the file itself, without the number that Name may have.
+	OnDisk string `json:"-"`
+	// Carried marks the logs of a manifest, which lie in no folder.
+	Carried bool `json:"-"`
 	// Folders are the file systems that it is read from.
 	Folders []fs.FS `json:"-"`
 }
@@ -28,6 +33,7 @@ func (w *Workspace) Sources() []Source {
 	described := make([]Source, len(w.sources))
 	for i, s := range w.sources {
 		d := Source{ID: s.id, Name: s.title(), Files: len(s.files), Mark: s.mark(), Connected: s.connected(), Frozen: s.frozen()}
+		d.OnDisk, d.Carried = cmp.Or(s.name, s.entry), s.carried
 		for _, f := range s.files {
 			if f.hasLog() {
 				d.Logs++

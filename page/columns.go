@@ -60,13 +60,13 @@ func (s *Session) columns() []Column {
 	add("last", "last", tag, true, pointCell(tag, lastPoint, valueOf))
 	var facts []string
 	for _, source := range s.metrics {
-		name := source.Name
+		name, mode := source.Name, s.modeOf(source)
 		switch {
 		case name == tag:
 		case !s.anyNamed(name, func(one *selector.Source) bool { return !one.IsFact() }):
 			facts = append(facts, name)
-		case source.Mode != "" && !source.Decoy:
-			add("best:"+name, "best", name, false, pointCell(name, bestPoint(source.Mode), valueOf))
+		case mode != "":
+			add("best:"+name, "best", name, false, pointCell(name, bestPoint(mode), valueOf))
 			add("there:"+name, "at the best step", name, false, pointCell(name, atBest(tag, best), valueOf))
 			fallthrough
 		default:

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -129,12 +128,7 @@ func (s *Session) hyperparameterRows(finalists []*selector.Entry) []MetricRow {
 }
 
 func (s *Session) finalists(entries []*selector.Entry) []Finalist {
-	names := namesOf(entries, func(e *selector.Entry) string {
-		if e.Checkpoint == nil {
-			return cmp.Or(e.Name, "Step "+human.Comma(*e.Step))
-		}
-		return path.Base(e.Checkpoint.Path)
-	})
+	names := namesOf(entries, chart.EntryName)
 	runs := namesOf(entries, func(e *selector.Entry) string {
 		if e.Training == nil {
 			return s.label(path.Dir(engine.Label(e)))
@@ -158,10 +152,7 @@ func (s *Session) finalists(entries []*selector.Entry) []Finalist {
 
 func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) MetricRow {
 	row := MetricRow{Tag: like.Name, Cells: make([]MetricCell, len(finalists))}
-	mode := like.Mode
-	if like.Name == s.Result.Metric {
-		mode = s.Result.Mode
-	}
+	mode := s.modeOf(like)
 	values := map[int]float64{}
 	for i, e := range finalists {
 		source := e.Training.Find(like.Name)
@@ -181,7 +172,9 @@ func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) 
 		if source.Name != like.Name {
 			remarks = append(remarks, source.Name)
 		}
-		if !exact {
+		if !e.Training.SharesSteps(e.Source, source) {
+			remarks = append(remarks, "at "+human.Comma(point.Step)+" on its own axis")
+		} else if !exact {
 			remarks = append(remarks, "at "+human.Comma(point.Step))
 		}
 		if row.Cells[i] = (MetricCell{Value: human.Number(point.Value), Remark: strings.Join(remarks, " ")}); series.Finite(point.Value) {
@@ -193,7 +186,7 @@ func (s *Session) metricRow(like *selector.Source, finalists []*selector.Entry) 
 		for _, other := range values {
 			beaten, beats = beaten || mode.Better(other, value), beats || mode.Better(value, other)
 		}
-		row.Cells[i].Best = mode != "" && !like.Decoy && beats && !beaten
+		row.Cells[i].Best = mode != "" && beats && !beaten
 	}
 	return row
 }

@@ -60,7 +60,7 @@ func (d *documents) takeFrom(files fs.FS) (looseFiles, error) {
 		taken := false
 		if name := entry.Name(); strings.EqualFold(path.Ext(name), ".json") && err == nil {
 			if taken, err = d.takeFile(files, name); err != nil {
-				err = fmt.Errorf("%s: %s", name, engine.Explain(err))
+				err = fmt.Errorf("%s: %w", name, err)
 			}
 		}
 		if !taken {
@@ -100,18 +100,43 @@ func (d *documents) parse(name string, data []byte) (bool, error) {
 	return true, err
 }
 
-// apply starts the check, and restores the manifest's choice.
+// apply restores the manifest's choice, and starts the check. If it fails, it has done neither.
 func (s *Session) apply(ctx context.Context, found documents) error {
+	if found.manifest != nil {
+		undo := &manifestUndo{before: s.Settings, pattern: s.Workspace.Pattern()}
+		if err := s.Workspace.Carry(ctx, found.manifest); err != nil {
+			return err
+		}
+		s.Settings.Restore(found.manifest)
+		undo.after, s.undo = s.Settings, undo
+	}
 	if found.check != nil {
 		s.check, s.Settings.Tab = *found.check, "curves"
 	}
-	if found.manifest == nil {
-		return nil
+	return nil
+}
+
+// manifestUndo is what a manifest changed. Only a ranking shows that it is of another run, perhaps several drops later.
+type manifestUndo struct {
+	before, after Settings
+	pattern       string
+}
+
+// withdrawManifest takes back all that the manifest brought, and keeps what the user has changed since.
+func (s *Session) withdrawManifest(ctx context.Context) error {
+	m, undo := s.Settings.Manifest, s.undo
+	if s.Settings.Manifest, s.undo = nil, nil; undo != nil {
+		s.Settings = undo.before.withChanges(undo.after, s.Settings)
+		s.Settings.Manifest = undo.before.Manifest
+		if m.Pattern == s.Workspace.Pattern() && s.Workspace.Connected() {
+			if err := s.SetPattern(ctx, undo.pattern); err != nil {
+				return err
+			}
+		}
 	}
-	if err := s.Workspace.Carry(ctx, found.manifest); err != nil {
-		return err
+	if id := s.carried(); m.Logs != nil && id != 0 && len(s.sources) > 1 {
+		return s.Remove(ctx, id)
 	}
-	s.Settings.Restore(found.manifest)
 	return nil
 }
 
@@ -126,10 +151,14 @@ func (s *Session) AddDocument(ctx context.Context, document Document) error {
 	var found documents
 	switch taken, err := found.parse(document.Name, []byte(document.Text)); {
 	case err != nil:
-		return fmt.Errorf("%s: %s", document.Name, engine.Explain(err))
+		return fmt.Errorf("%s: %w", document.Name, err)
 	case !taken:
 		return fmt.Errorf("%s is no manifest or golden file. This page shows the folders that podium serve was started on; for others, start it again", document.Name)
 	}
-	defer s.dataChanged()
-	return s.apply(ctx, found)
+	if err := s.apply(ctx, found); err != nil {
+		return err
+	}
+	s.notice = ""
+	s.dataChanged()
+	return nil
 }

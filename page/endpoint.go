@@ -69,6 +69,9 @@ type Medium struct {
 // ErrNoSuchMethod is also the answer to a method that needs the Browser, in a call without one.
 var ErrNoSuchMethod = errors.New("there is no such method")
 
+// errNothingOpen answers a call about a ranking that was closed while the call waited.
+var errNothingOpen = errors.New("nothing is open")
+
 // Call runs a method. After the user's Cancel, the error is context.Canceled.
 func (e *Endpoint) Call(request Request) (Answer, error) {
 	method, known := Methods[request.Method]
@@ -78,7 +81,16 @@ func (e *Endpoint) Call(request Request) (Answer, error) {
 	if method.long {
 		defer e.beginJob()()
 	}
-	return method.run(e.jobs.context(), e, request)
+	// A Cancel also ends the calls that are waiting for the lock.
+	ctx := e.jobs.context()
+	if !method.lockless {
+		e.lock.Lock()
+		defer e.lock.Unlock()
+	}
+	if method.ranked && e.session.Result == nil {
+		return Answer{}, errNothingOpen
+	}
+	return method.run(call{e.session, ctx, e, request.Browser}, request.Params)
 }
 
 // beginJob marks the start of work that shows progress, which goes ahead of chores.

@@ -16,7 +16,7 @@ func Explain(err error) string {
 		text += ". The command podium serve shows this page with no such limit"
 	}
 	if _, several := errors.AsType[*mean.SeveralModelsError](err); several {
-		text += " as the Model key, under More"
+		text += ". The Model key, under More, takes the name"
 	}
 	return capitalised(text) + "."
 }

@@ -122,11 +122,10 @@ func (l *Library) use(ctx context.Context, work func() error) error {
 		if err == nil {
 			err = change()
 		}
-		if errors.Is(err, errDeleted) {
-			l.failure = err
-		} else if err != nil {
-			l.failure = errNoStore
+		if err != nil && !errors.Is(err, errDeleted) {
+			err = errNoStore
 		}
+		l.failure = cmp.Or(l.failure, err)
 		l.queued.Lock()
 		l.queue = slices.Delete(l.queue, 0, 1)
 		l.queued.Unlock()
@@ -190,20 +189,51 @@ func (l *Library) read(ctx context.Context, key string, visit bool) (record Reco
 	return record, err
 }
 
-// putData queues new contents for a record. settings count only if the record is new.
-func (l *Library) putData(e entry, snapshot *engine.Snapshot, handles []Handle, settings Settings) {
+// contents is all of a record.
+type contents struct {
+	entry    entry
+	snapshot *engine.Snapshot
+	handles  []Handle
+	// settings count only if the record is new, or with overrule.
+	settings Settings
+	overrule bool
+	// drafts are the keys of records that may have been only steps on the way to this one, as logs are before their weights.
+	drafts []string
+}
+
+// putData queues new contents for a record. Its drafts go only once those are stored, being the only copy until then.
+func (l *Library) putData(c contents) {
 	l.later(func() error {
-		blob, err := l.store.NewBlob(func(out io.Writer) error { return snapshot.Write(context.Background(), out) })
+		blob, err := l.store.NewBlob(func(out io.Writer) error { return c.snapshot.Write(context.Background(), out) })
 		if err != nil {
 			return err
 		}
+		e := c.entry
 		old, err := l.store.Read(e.Key)
 		if err != nil {
 			return err
 		}
 		e.Size, e.Saved, e.Draft = blob.Size(), time.Now().UnixMilli(), old.Entry == "" || entryOf(e.Key, old.Entry).Draft
-		return l.store.Write(e.Key, Record{Entry: e.json(), Settings: cmp.Or(old.Settings, settings.json()), Snapshot: blob, Handles: handles})
+		record := Record{Entry: e.json(), Settings: old.Settings, Snapshot: blob, Handles: c.handles}
+		if c.overrule || old.Settings == "" {
+			record.Settings = c.settings.json()
+		}
+		err = l.store.Write(e.Key, record)
+		for _, key := range c.drafts {
+			if err == nil && key != e.Key {
+				err = l.dropDraft(key)
+			}
+		}
+		return err
 	})
+}
+
+func (l *Library) dropDraft(key string) error {
+	old, err := l.store.Read(key)
+	if err != nil || !entryOf(key, old.Entry).Draft {
+		return err
+	}
+	return l.store.Delete(key)
 }
 
 // putSettings queues what changed between two settings. The rest stays as it is stored, since another tab may have set it.
@@ -214,17 +244,6 @@ func (l *Library) putSettings(key string, before, after Settings) {
 			return cmp.Or(err, errDeleted)
 		}
 		return l.store.Write(key, Record{Settings: storedSettings(old.Settings).withChanges(before, after).json()})
-	})
-}
-
-// dropDraft queues the end of a record that was only a step on the way to another, as logs are before their weights.
-func (l *Library) dropDraft(key string) {
-	l.later(func() error {
-		old, err := l.store.Read(key)
-		if err != nil || !entryOf(key, old.Entry).Draft {
-			return err
-		}
-		return l.store.Delete(key)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
+	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -92,4 +93,16 @@ func (s *Session) tradeOff() chart.Figure {
 
 func (s *Session) hasCurve() bool {
 	return slices.ContainsFunc(s.Result.Trainings, func(t *selector.Training) bool { return t.Find(s.Result.Metric) != nil })
+}
+
+// modeOf returns which way a tag is better, or "" if neither the user nor its name says.
+func (s *Session) modeOf(source *selector.Source) metric.Mode {
+	given := s.Result.Query.Modes[source.Name]
+	switch {
+	case source.Name == s.Result.Metric:
+		return s.Result.Mode
+	case given != "" || source.Decoy:
+		return given
+	}
+	return source.Mode
 }

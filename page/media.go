@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -104,7 +103,7 @@ func (s *Session) Frame(q FrameQuery) Frame {
 	if !moved {
 		step = *cmp.Or(pairs.best(), &frame.Stops[len(frame.Stops)-1])
 	}
-	frame.At = frame.nearest(step)
+	frame.At = chart.Nearest(frame.Stops, step)
 	step = frame.Stops[frame.At]
 	frame.Reading = frame.Unit + " " + human.Comma(step)
 	for _, reel := range reels {
@@ -170,18 +169,10 @@ func (f *Frame) setStops(reels []shownReel, pairs pairing, everyStep bool) {
 		f.Stops = snapped
 	}
 	for _, pair := range pairs {
-		if at := f.nearest(pair.shot.Step); pair.entry.Chosen && !slices.Contains(f.Ticked, at) {
+		if at := chart.Nearest(f.Stops, pair.shot.Step); pair.entry.Chosen && !slices.Contains(f.Ticked, at) {
 			f.Ticked = append(f.Ticked, at)
 		}
 	}
-}
-
-func (f *Frame) nearest(step int64) int {
-	i, _ := slices.BinarySearch(f.Stops, step)
-	if i == len(f.Stops) || i > 0 && step-f.Stops[i-1] <= f.Stops[i]-step {
-		i--
-	}
-	return i
 }
 
 func stillOf(reel *album.Reel, shot *album.Shot) Still {
@@ -196,7 +187,7 @@ func stillOf(reel *album.Reel, shot *album.Shot) Still {
 
 func (s *Session) pickOf(p pair, unit string) Pick {
 	e := p.entry
-	pick := Pick{ID: s.Result.ID(e), Path: engine.Label(e), Name: path.Base(e.Checkpoint.Path), Chosen: e.Chosen, Detail: "not ranked"}
+	pick := Pick{ID: s.Result.ID(e), Path: engine.Label(e), Name: chart.EntryName(e), Chosen: e.Chosen, Detail: "not ranked"}
 	if e.Rank > 0 {
 		pick.Detail = fmt.Sprintf("No. %d · %s", e.Rank, human.Number(e.Value))
 	}

@@ -12,8 +12,9 @@ type Method struct {
 	Params, Value reflect.Type
 	Beside        Beside
 
-	long, browserOnly bool
-	run               func(context.Context, *Endpoint, Request) (Answer, error)
+	// lockless marks a method that leaves the session alone.
+	long, browserOnly, ranked, lockless bool
+	run                                 func(c call, params []byte) (Answer, error)
 }
 
 // Beside says which field of an Answer is set beside its value.
@@ -41,16 +42,14 @@ type none struct{}
 
 var errBadParams = errors.New("the parameters of that call are not valid")
 
-// method decodes parameters of type P, and runs under the lock. The answer's value is a V.
+// method decodes parameters of type P. The answer's value is a V.
 func method[V, P any](beside Beside, run func(call, P) (Answer, error)) Method {
-	return Method{Params: reflect.TypeFor[P](), Value: reflect.TypeFor[V](), Beside: beside, run: func(ctx context.Context, e *Endpoint, r Request) (Answer, error) {
+	return Method{Params: reflect.TypeFor[P](), Value: reflect.TypeFor[V](), Beside: beside, run: func(c call, text []byte) (Answer, error) {
 		var params P
-		if json.Unmarshal(r.Params, &params) != nil {
+		if json.Unmarshal(text, &params) != nil {
 			return Answer{}, errBadParams
 		}
-		e.lock.Lock()
-		defer e.lock.Unlock()
-		return run(call{e.session, ctx, e, r.Browser}, params)
+		return run(c, params)
 	}}
 }
 
@@ -77,15 +76,21 @@ func asking[P, V any](ask func(*Session, P) V) Method {
 
 // downloading makes a method that prepares a file, which the transport then has written.
 func downloading[P any](prepare func(call, P) (*Download, error)) Method {
-	return long(method[Delivery](WithDownload, func(c call, params P) (Answer, error) {
+	return long(ranked(method[Delivery](WithDownload, func(c call, params P) (Answer, error) {
 		download, err := prepare(c, params)
 		return Answer{Download: download}, err
-	}))
+	})))
 }
 
 // long marks a method that shows progress.
 func long(m Method) Method {
 	m.long = true
+	return m
+}
+
+// ranked marks a method that acts on the ranking.
+func ranked(m Method) Method {
+	m.ranked = true
 	return m
 }
 

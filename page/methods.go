@@ -13,14 +13,14 @@ import (
 var Methods = merged(viewMethods, map[string]Method{
 	"start":    long(redrawing(call.start)),
 	"update":   patching(redrawing(call.update)),
-	"toggle":   redrawing(call.toggle),
+	"toggle":   ranked(redrawing(call.toggle)),
 	"scroll":   redrawing(call.scroll),
 	"pattern":  long(redrawing(call.pattern)),
-	"prune":    long(redrawing(call.prune)),
+	"prune":    long(ranked(redrawing(call.prune))),
 	"document": long(redrawing(call.document)),
 	"follow":   redrawing(call.follow),
 	"refresh":  method[*Screen](WithHandles, call.refresh),
-	"cancel":   {Params: reflect.TypeFor[none](), Value: reflect.TypeFor[none](), run: cancel},
+	"cancel":   {Params: reflect.TypeFor[none](), Value: reflect.TypeFor[none](), run: cancel, lockless: true},
 
 	"zip":      downloading(call.zip),
 	"manifest": downloading(call.manifest),
@@ -31,7 +31,7 @@ var Methods = merged(viewMethods, map[string]Method{
 	"add":      browserOnly(long(redrawing(call.add))),
 	"remove":   browserOnly(long(redrawing(call.remove))),
 	"close":    browserOnly(redrawing(call.close)),
-	"copy":     browserOnly(long(method[Delivery](WithNothing, call.copy))),
+	"copy":     browserOnly(long(ranked(method[Delivery](WithNothing, call.copy)))),
 	"open":     browserOnly(long(redrawing(call.open))),
 	"recent":   browserOnly(listing(func(*Library, context.Context, []string) error { return nil })),
 	"forget":   browserOnly(listing((*Library).Delete)),
@@ -39,8 +39,8 @@ var Methods = merged(viewMethods, map[string]Method{
 })
 
 // cancel takes no lock, which the work that it stops is holding.
-func cancel(_ context.Context, e *Endpoint, _ Request) (Answer, error) {
-	e.Cancel()
+func cancel(c call, _ []byte) (Answer, error) {
+	c.endpoint.Cancel()
 	return Answer{}, nil
 }
 

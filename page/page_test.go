@@ -36,9 +36,16 @@ func must(t *testing.T, err error) {
 
 func open(t *testing.T) *page.Session {
 	t.Helper()
-	s := page.NewSession(engine.Config{}, nil)
+	s := page.NewSession(engine.Config{})
 	must(t, s.Add(t.Context(), engine.Folder{Name: "sweep", FS: sweep()}))
 	after(t, s, `{}`)
+	return s
+}
+
+func startedAt(t *testing.T, fragment map[string]string) *page.Session {
+	t.Helper()
+	s := page.NewSession(engine.Config{})
+	s.Start(t.Context(), fragment)
 	return s
 }
 
@@ -52,10 +59,10 @@ func after(t *testing.T, s *page.Session, patch string) *page.Screen {
 
 func TestSettingsSurviveTheFragmentAndNonsenseInItIsIgnored(t *testing.T) {
 	screen := after(t, open(t), `{"metric": "123", "top": 0, "smoothing": 0, "logY": true, "pins": ["a&b"], "weights": {"a": 0.9}, "offset": -1}`)
-	if got := page.NewSession(engine.Config{}, screen.Fragment).Settings.Fragment(); len(got) != 8 || !maps.Equal(got, screen.Fragment) {
+	if got := startedAt(t, screen.Fragment).Settings.Fragment(); len(got) != 8 || !maps.Equal(got, screen.Fragment) {
 		t.Errorf("got %v from %v", got, screen.Fragment)
 	}
-	if got := page.NewSession(engine.Config{}, map[string]string{"top": "-4", "mode": "up", "pins": "[", "x": "", "logX": "true"}).Settings.Fragment(); fmt.Sprint(got) != "map[logX:true]" {
+	if got := startedAt(t, map[string]string{"top": "-4", "mode": "up", "pins": "[", "x": "", "logX": "true"}).Settings.Fragment(); fmt.Sprint(got) != "map[logX:true]" {
 		t.Errorf("got %v", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
@@ -33,10 +34,11 @@ func (s *Session) PlanPruning(ctx context.Context) error {
 	case len(plan.Delete) == 0:
 		s.pruning = &Pruning{Text: "No checkpoint can go: the ticked, the newest and the unscored all stay."}
 	default:
+		paths, where := s.prunePaths()
 		s.pruning = &Pruning{
 			Text:    fmt.Sprintf("Deleting %s would free %s, and keep %d.", human.Count(len(plan.Delete), "checkpoint"), human.Bytes(plan.Bytes), len(plan.Keep)),
-			Command: s.pruneCommand(),
-			Advice:  s.whereToPrune() + " It lists what would go, which is less if links lead to some; add --delete to delete.",
+			Command: s.pruneCommand(paths),
+			Advice:  where + " It lists what would go, which is less if links lead to some; add --delete to delete.",
 		}
 		if s.chosenByHand() {
 			s.pruning.Advice = "Download the manifest first, since it holds your ticks. " + s.pruning.Advice
@@ -45,22 +47,29 @@ func (s *Session) PlanPruning(ctx context.Context) error {
 	return nil
 }
 
-func (s *Session) whereToPrune() string {
+// prunePaths returns the command's paths, and says where to run it. A page is never told where a folder lies.
+func (s *Session) prunePaths() (paths []string, where string) {
 	if s.served() {
-		return "Run it on the server."
+		return s.servedPaths, "Run it on the server."
 	}
-	return "Run it in the folder above what you dropped."
+	sources, count := slices.DeleteFunc(slices.Clone(s.sources), func(source engine.Source) bool { return source.Carried }), map[string]int{}
+	for _, source := range sources {
+		count[source.OnDisk]++
+	}
+	where = "Run it in the folder above what you dropped."
+	for i, source := range sources {
+		parent := "."
+		if count[source.OnDisk] > 1 {
+			parent, where = fmt.Sprint("PARENT", i+1), "Some of what you dropped has the same name, so put the folder above each in place of its PARENT."
+		}
+		paths = append(paths, parent+"/"+source.OnDisk)
+	}
+	return paths, where
 }
 
 // pruneCommand asks the command-line tool the question that the page has answered.
-func (s *Session) pruneCommand() string {
-	words := append(human.Command{"podium", "prune"}, s.servedPaths...)
-	for _, source := range s.sources {
-		// The logs that a manifest carries lie in no folder.
-		if len(source.Folders) > 0 && !s.served() {
-			words = append(words, "./"+source.Name)
-		}
-	}
+func (s *Session) pruneCommand(paths []string) string {
+	words := append(human.Command{"podium", "prune"}, paths...)
 	if s.chosenByHand() {
 		return append(words, "--manifest", manifest.Name).String()
 	}

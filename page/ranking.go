@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -163,7 +162,7 @@ func (s *Session) rows(ctx context.Context, table string, entries []*selector.En
 		}
 	}
 	colours, unbeaten := s.colours(), s.unbeaten()
-	folders, names := namesOf(inView, folderOf), namesOf(inView, nameOf)
+	folders, names := namesOf(inView, folderOf), namesOf(inView, chart.EntryName)
 	for i, e := range inView {
 		row := s.row(e, colours)
 		row.Folder, row.Name = folders[i], names[i]
@@ -213,13 +212,6 @@ func folderOf(e *selector.Entry) string {
 	}
 	folder, _ := path.Split(e.Checkpoint.Path)
 	return folder
-}
-
-func nameOf(e *selector.Entry) string {
-	if e.Checkpoint == nil {
-		return cmp.Or(e.Name, fmt.Sprintf("Step %d", *e.Step))
-	}
-	return path.Base(e.Checkpoint.Path)
 }
 
 // twinNames leaves out the folder of twins that lie beside the checkpoint.

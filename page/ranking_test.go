@@ -6,8 +6,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/podium-ml/podium/average/mean"
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/synth"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -16,7 +18,7 @@ func twoMeasures(t *testing.T) *page.Session {
 	t.Helper()
 	run := runOf("my run", 1, 2, 3, 4, 5, 6)
 	run.FS.(fstest.MapFS)["metrics.csv"].Data = []byte("step,val_loss,val_acc\n1,9,10\n2,1,50\n3,2,60\n4,3,90\n5,4,55\n6,5,70\n")
-	s := page.NewSession(engine.Config{}, nil)
+	s := page.NewSession(engine.Config{})
 	must(t, s.Add(t.Context(), run))
 	after(t, s, `{"top": 1}`)
 	return s
@@ -123,7 +125,7 @@ func TestTicksOnStepsPassToTheirCheckpoints(t *testing.T) {
 		logs, weights := halves(runOf("run", 9, 1, 2, 3, 7, 8))
 		weights.Name = name
 		delete(weights.FS.(fstest.MapFS), "step_5.pt")
-		s := page.NewSession(engine.Config{}, nil)
+		s := page.NewSession(engine.Config{})
 		must(t, s.Add(t.Context(), logs))
 		for _, row := range after(t, s, `{}`).Ranking.Ranked.Rows {
 			if strings.ContainsAny(row.Step, "356") {
@@ -143,11 +145,11 @@ func TestTicksOnStepsPassToTheirCheckpoints(t *testing.T) {
 }
 
 func TestAManifestOfAnotherRunGivesWayToTheBestHere(t *testing.T) {
-	s := page.NewSession(engine.Config{}, nil)
+	s := page.NewSession(engine.Config{})
 	must(t, s.Add(t.Context(), runOf("run", 9, 8, 7), loose("manifest.json",
 		`{"format":1,"metric":"val_loss","top":1,"checkpoints":[{"rank":1,"path":"step_1.pt","step":1,"value":2}]}`)))
 	screen := after(t, s, `{}`)
-	if got := describe(screen.Ranking.Ranked.Rows, chosen); got != "3[]" || !strings.Contains(screen.Notice, "of another run") {
+	if got := describe(screen.Ranking.Ranked.Rows, chosen); got != "3[] 2[] 1[]" || !strings.Contains(screen.Notice, "of another run") {
 		t.Errorf("the ticked are %s, with the notice %q", got, screen.Notice)
 	}
 }
@@ -159,4 +161,30 @@ func TestAWrongConstraintLosesNoCheckpointAndBlamesNoLink(t *testing.T) {
 			t.Errorf("%s: got %s; %s %v", patch, screen.Summary, got.Problem, got.Notes)
 		}
 	}
+}
+
+func TestThePruneCommandNamesFoldersAsTheyAreOnDisk(t *testing.T) {
+	tab := newTab(t, browser{})
+	for run := range 2 {
+		log, tree := synth.NewEvents(1e9), fstest.MapFS{}
+		for step := int64(100); step <= 600; step += 100 {
+			log.Scalar("val_loss", step, float64(step)+float64(run))
+			tree[fmt.Sprintf("step_%d.pt", step)] = &fstest.MapFile{Data: []byte("w")}
+		}
+		tree["events.out.tfevents.1"] = &fstest.MapFile{Data: log.Data}
+		tab.drop(engine.Folder{Name: "run", FS: tree})
+	}
+	command := func() string {
+		must(t, tab.PlanPruning(t.Context()))
+		paths, _, _ := strings.Cut(tab.screen().Ranking.Pruning.Command, " --")
+		return paths
+	}
+	same(t, command(), "podium prune PARENT1/run PARENT2/run")
+	tab.remove("run")
+	same(t, command(), "podium prune ./run")
+}
+
+func TestSeveralModelsLeadToTheModelKey(t *testing.T) {
+	same(t, page.Explain(&mean.SeveralModelsError{Checkpoint: "a.pt", Models: []string{"G", "D"}}),
+		"a.pt holds several models (G, D); name one. The Model key, under More, takes the name.")
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 )
@@ -35,6 +37,8 @@ type kept struct {
 	revision int
 	when     time.Time
 	settings Settings
+	// failed says that the store refused a write, and may lack anything. retry says that all is due to be written again.
+	failed, retry bool
 	// left holds the keys that the session has moved away from.
 	left []string
 }
@@ -48,7 +52,7 @@ func (s *Session) crossedTheLimit() bool {
 
 // HasNewData reports whether Keep has contents left to queue.
 func (s *Session) HasNewData() bool {
-	return s.keeps() && (!s.kept.current || s.kept.revision != s.Workspace.Revision())
+	return s.keeps() && (!s.kept.current || s.kept.retry || s.kept.revision != s.Workspace.Revision())
 }
 
 // Saved reports whether a reload would bring back the session as it is.
@@ -57,11 +61,15 @@ func (s *Session) Saved() bool {
 }
 
 // keepSettings queues the changes of settings and ticks, which is cheap enough to follow every click.
+// After a failure, such a change is the occasion to try again: doing so at once would never end.
 func (s *Session) keepSettings() {
-	if s.keeps() && s.kept.exists && s.Settings.json() != s.kept.settings.json() {
-		s.Library.putSettings(s.Settings.Workspace, s.kept.settings, s.Settings)
-		s.kept.settings = s.Settings
+	if !s.keeps() || !s.kept.exists || s.Settings.json() == s.kept.settings.json() {
+		return
 	}
+	if s.kept.retry = s.kept.failed; !s.kept.retry {
+		s.Library.putSettings(s.Settings.Workspace, s.kept.settings, s.Settings)
+	}
+	s.kept.settings = s.Settings
 }
 
 // Keep queues all that the library lacks. Library.Flush stores it.
@@ -76,24 +84,23 @@ func (s *Session) Keep() {
 	for i, id := range e.Handled {
 		handles[i] = s.handles[id]
 	}
-	s.Library.putData(e, s.Workspace.Snapshot(), handles, s.Settings)
-	for _, key := range s.kept.left {
-		if key != e.Key {
-			s.Library.dropDraft(key)
-		}
-	}
-	s.kept, s.storageFault = kept{exists: true, current: true, revision: s.Workspace.Revision(), when: time.Now(), settings: s.Settings}, nil
+	s.Library.putData(contents{entry: e, snapshot: s.Workspace.Snapshot(), handles: handles, settings: s.Settings, overrule: s.kept.failed, drafts: s.kept.left})
+	s.kept, s.storageFault = kept{exists: true, current: true, revision: s.Workspace.Revision(), when: time.Now(), settings: s.Settings, left: s.kept.left}, nil
 }
 
 // keepNow is Keep for a workspace that is about to be left.
 func (s *Session) keepNow() {
-	s.kept.when = time.Time{}
+	s.kept.when, s.kept.retry = time.Time{}, s.kept.failed
 	s.Keep()
 }
 
 // NotKept takes note that a Flush failed.
 // The first cause stands, since the later ones follow from it.
-func (s *Session) NotKept(err error) { s.storageFault = cmp.Or(s.storageFault, err) }
+func (s *Session) NotKept(err error) {
+	s.storageFault = cmp.Or(s.storageFault, err)
+	// What the user has deleted stays deleted.
+	s.kept.failed = errors.Is(s.storageFault, errNoStore)
+}
 
 // about tells a workspace from others of its name.
 func (s *Session) about() string {
@@ -104,7 +111,7 @@ func (s *Session) about() string {
 		return s.summary()
 	}
 	best := &s.Result.Entries[0]
-	return fmt.Sprintf("%s · best %s, %s %s", s.summary(), nameOf(best), s.Result.Metric, human.Number(best.Value))
+	return fmt.Sprintf("%s · best %s, %s %s", s.summary(), chart.EntryName(best), s.Result.Metric, human.Number(best.Value))
 }
 
 // moveRecord finds the record for a new set of sources. A folder that is dropped again gets its ticks back,
@@ -260,7 +267,7 @@ func (s *Session) Close() {
 }
 
 func (s *Session) emptied() Session {
-	empty := NewSession(s.config, nil)
+	empty := NewSession(s.config)
 	empty.Library, empty.Settings.Theme, empty.revision = s.Library, s.Settings.Theme, s.revision+1
 	return *empty
 }

@@ -3,12 +3,14 @@ package page_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/page"
@@ -235,4 +237,39 @@ func TestSettingsStoredByTheFirstReleaseStillOpen(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+// fullStore refuses writes while it is full.
+type fullStore struct {
+	browser
+	full *bool
+}
+
+func (s fullStore) Write(key string, parts page.Record) error {
+	if *s.full {
+		return errors.New("quota exceeded")
+	}
+	return s.browser.Write(key, parts)
+}
+
+func TestASaveThatFailsKeepsTheEarlierRecordAndIsTriedAgainAtTheNextChange(t *testing.T) {
+	store := fullStore{browser{}, new(false)}
+	logs, weights := halves(runOf("run", 9, 8, 7, 6))
+	tab := newTab(t, store).drop(logs)
+	*store.full = true
+	must(t, tab.Add(t.Context(), weights))
+	rows := after(t, tab.Session, `{}`).Ranking.Ranked.Rows
+	tab.Keep()
+	tab.NotKept(tab.Library.Flush(t.Context()))
+	if len(store.browser) != 1 || tab.Saved() || tab.HasNewData() {
+		t.Errorf("there are %d records; saved: %t; tried again at once: %t", len(store.browser), tab.Saved(), tab.HasNewData())
+	}
+	*store.full = false
+	// Saves are spaced by their cost.
+	time.Sleep(time.Millisecond)
+	tab.Toggle("pick", rows[3].ID)
+	if tab.screen(); len(store.browser) != 1 || !tab.Saved() {
+		t.Fatalf("there are %d records; saved: %t", len(store.browser), tab.Saved())
+	}
+	tab.reloaded().wantTicked("6 7 8 9")
 }

@@ -35,7 +35,14 @@ type Screen struct {
 
 // Screen returns what to draw now.
 func (s *Session) Screen(ctx context.Context) (*Screen, error) {
-	s.keepSettings()
+	// Ranking comes first, since refusing a manifest changes the settings.
+	var err error
+	if !s.Empty() {
+		err = s.rank(ctx)
+	}
+	if s.keepSettings(); err != nil {
+		return nil, err
+	}
 	screen := &Screen{
 		Settings: s.Settings, Fragment: s.Settings.Fragment(), Revision: s.revision, Name: s.Workspace.Name(), Sources: s.sourceRows(),
 		Connected: s.Workspace.Connected(), Example: s.example, Following: s.Settings.Live, Notice: s.Notice(), Verdict: s.verdictView(),
@@ -45,11 +52,7 @@ func (s *Session) Screen(ctx context.Context) (*Screen, error) {
 	if s.Empty() {
 		return screen, nil
 	}
-	if err := s.rank(ctx); err != nil {
-		return nil, err
-	}
-	screen.Summary, screen.Saved, screen.Notice = s.summary(), s.Saved(), s.Notice()
-	var err error
+	screen.Summary, screen.Saved = s.summary(), s.Saved()
 	if screen.Views = s.views(); screen.Views == (Views{}) {
 		if screen.Ranking, err = s.ranking(ctx); err != nil {
 			return nil, err

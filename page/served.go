@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -12,7 +11,7 @@ import (
 
 // NewServedSession starts a session that follows a workspace on a server's disk, which was read from these paths.
 func NewServedSession(workspace *engine.Workspace, paths []string) *Session {
-	s := NewSession(engine.Config{}, nil)
+	s := NewSession(engine.Config{})
 	s.Workspace, s.servedPaths, s.Settings.Live = workspace, paths, true
 	// A tab that was let go comes back to a new session, and must draw its charts anew.
 	s.revision = int(time.Now().UnixMilli())
@@ -38,22 +37,27 @@ type Memo struct {
 	Manifest  *manifest.Manifest `json:"manifest,omitempty"`
 	Pattern   string             `json:"pattern"`
 	Following bool               `json:"following"`
+	// Carried says that a manifest's logs were in use. They are too large to be kept here.
+	Carried bool `json:"carried,omitempty"`
 }
 
 func (s *Session) memo() *Memo {
 	if !s.served() {
 		return nil
 	}
-	return &Memo{Picks: s.Settings.Picks, Manifest: s.Settings.Manifest, Pattern: s.Workspace.Pattern(), Following: s.Settings.Live}
+	return &Memo{Picks: s.Settings.Picks, Manifest: s.Settings.Manifest, Pattern: s.Workspace.Pattern(), Following: s.Settings.Live, Carried: s.carried() != 0}
 }
 
 // resume takes up a served session where its tab left off.
 func (s *Session) resume(ctx context.Context, arrival Arrival) error {
 	if memo := arrival.Memo; memo != nil {
-		if err := cmp.Or(s.SetPattern(ctx, memo.Pattern), s.apply(ctx, documents{manifest: memo.Manifest})); err != nil {
+		if err := s.SetPattern(ctx, memo.Pattern); err != nil {
 			return err
 		}
-		s.Settings.Picks, s.Settings.Live = memo.Picks, memo.Following
+		s.Settings.Picks, s.Settings.Manifest, s.Settings.Live = memo.Picks, memo.Manifest, memo.Following
+		if memo.Carried && s.carried() == 0 {
+			s.notice = "The logs that a manifest carried are not kept for a reload. Drop the manifest again."
+		}
 		s.dataChanged()
 	}
 	s.navigate(arrival.Fragment)

@@ -49,6 +49,8 @@ type Session struct {
 	pruning *Pruning
 	// cleared is the choice that the last new question replaced.
 	cleared handChoice
+	// undo is that of the last manifest that was dropped, or nil.
+	undo *manifestUndo
 	// windows holds the first row in view of each table.
 	windows map[string]int
 	// revision changes whenever charts may look different.
@@ -58,9 +60,9 @@ type Session struct {
 	seen    viewCache
 }
 
-// NewSession starts an empty session with the settings of a URL's fragment.
-func NewSession(config engine.Config, fragment map[string]string) *Session {
-	return &Session{Settings: defaultSettings().withFragment(fragment), Workspace: engine.New(config), config: config, windows: map[string]int{}}
+// NewSession starts an empty session.
+func NewSession(config engine.Config) *Session {
+	return &Session{Settings: defaultSettings(), Workspace: engine.New(config), config: config, windows: map[string]int{}}
 }
 
 func (s *Session) dataChanged() {
@@ -86,7 +88,10 @@ func (s *Session) rank(ctx context.Context) error {
 	}
 	result, err := s.Workspace.Rank(ctx, query)
 	if err == nil && result.OtherRun {
-		s.Settings.Manifest, s.notice = nil, result.Problem
+		if err := s.withdrawManifest(ctx); err != nil {
+			return err
+		}
+		s.notice = result.Problem
 		return s.rank(ctx)
 	}
 	if err == nil {

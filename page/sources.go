@@ -94,11 +94,13 @@ func (s *Session) add(ctx context.Context, expected expecting, folders []engine.
 	} else if notice != "" {
 		notice += " It was added beside it; Sources can remove either."
 	}
+	if err := next.apply(ctx, found); err != nil {
+		return err
+	}
 	*s = next
 	s.example, s.notice = example, notice
-	err = s.apply(ctx, found)
 	s.sourcesChanged(ctx, before)
-	return err
+	return nil
 }
 
 // Remove takes a source out of the workspace. With the last one, the workspace closes.
@@ -170,4 +172,12 @@ func (s *Session) SetPattern(ctx context.Context, pattern string) error {
 	s.dataChanged()
 	s.forgetWhatIsGone()
 	return nil
+}
+
+// carried returns the ID of the source that holds a manifest's logs, or 0.
+func (s *Session) carried() int {
+	if i := slices.IndexFunc(s.sources, func(source engine.Source) bool { return source.Carried }); i >= 0 {
+		return s.sources[i].ID
+	}
+	return 0
 }

@@ -63,7 +63,7 @@ type tab struct {
 }
 
 func newTab(t *testing.T, store page.Store) tab {
-	s := page.NewSession(engine.Config{}, nil)
+	s := page.NewSession(engine.Config{})
 	s.Library = page.NewLibrary(store)
 	return tab{s, t, store}
 }

@@ -3,10 +3,12 @@ package page_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
 	"github.com/podium-ml/podium/page"
@@ -32,7 +34,7 @@ func dropped(t *testing.T, logs map[string]*synth.Events, others ...string) *pag
 	for _, name := range others {
 		tree[name] = &fstest.MapFile{Data: []byte(name)}
 	}
-	s := page.NewSession(engine.Config{}, nil)
+	s := page.NewSession(engine.Config{})
 	must(t, s.Add(t.Context(), engine.Folder{Name: "run", FS: tree}))
 	after(t, s, `{}`)
 	return s
@@ -176,4 +178,43 @@ func TestANewRankingDoesNotWaitForSizes(t *testing.T) {
 	same(t, last(), " true")
 	s.Scroll("ranked", 0)
 	same(t, last(), "18 B false")
+}
+
+func comparedRow(t *testing.T, s *page.Session, tag string) string {
+	t.Helper()
+	for _, row := range after(t, s, `{"tab": "compare"}`).Compare.Metrics.Rows {
+		if row.Tag == tag {
+			return fmt.Sprint(row.Cells)
+		}
+	}
+	return "none"
+}
+
+func TestTheDirectionThatTheUserGaveAMetricHoldsInEveryTab(t *testing.T) {
+	s := dropped(t, map[string]*synth.Events{".": synth.NewEvents(1e9).Curve("val/loss", 1, 1, 1, 2).Curve("val/acc", 1, 1, .5, .25)}, "step_1.pt", "step_2.pt")
+	table := after(t, s, `{"metric": "val/loss", "columns": ["val/acc"], "modes": {"val/acc": "min"}, "tab": "runs", "runColumns": {"best:val/acc": true}}`).Runs
+	same(t, table.Rows.Rows[0].Cells[slices.Index(columnKeys(table), "best:val/acc")], "0.250000")
+	same(t, comparedRow(t, s, "val/acc"), "[{0.500000  false} {0.250000  true}]")
+}
+
+func TestCompareSaysWhereAValueIsFromAnotherAxis(t *testing.T) {
+	log := synth.NewEvents(1e9)
+	for epoch := range int64(3) {
+		log.Scalar("train/loss", 1000*(epoch+1), float64(9-epoch)).Scalar("val/loss", epoch+1, float64(3-epoch))
+	}
+	s := dropped(t, map[string]*synth.Events{".": log}, "epoch_1.pt", "epoch_2.pt", "epoch_3.pt")
+	after(t, s, `{"top": 1}`)
+	same(t, comparedRow(t, s, "train/loss"), "[{7 at 3,000 on its own axis false}]")
+}
+
+func TestMarkersThatWouldOverlapAreCountedAndNamedAsTheirRowsAre(t *testing.T) {
+	losses := make([]float64, 900)
+	for i := range losses {
+		losses[i] = float64(i + 1)
+	}
+	s := dropped(t, map[string]*synth.Events{".": synth.NewEvents(1e9).Curve("val/loss", 1000, 1000, losses...)})
+	name := after(t, s, `{"top": 900}`).Ranking.Ranked.Rows[0].Name.String()
+	c := s.Chart(page.ChartQuery{View: chart.View{Width: 400, Height: 300}, Tag: "val/loss", Marked: true})
+	same(t, name+" | "+c.Markers[len(c.Markers)-1].Label, "Step 1,000 | #1 Step 1,000: 1")
+	same(t, fmt.Sprint(c.Notes), fmt.Sprintf("[%d of 900 checkpoints are marked, since the rest would overlap; zoom in for more.]", len(c.Markers)))
 }

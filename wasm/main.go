@@ -39,7 +39,7 @@ func main() {
 	w := &worker{library: page.NewLibrary(&store{})}
 	w.collector.start()
 	sqlite.Select = selectInModule
-	session := page.NewSession(w.config(), nil)
+	session := page.NewSession(w.config())
 	session.Library = w.library
 	w.Endpoint = page.NewEndpoint(session)
 	host.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {

@@ -35,7 +35,7 @@ func warmUp(ctx context.Context, config engine.Config) error {
 	folder := engine.Folder{Name: "rehearsal", FS: newRehearsal()}
 	for range rehearsals {
 		yield()
-		session := page.NewSession(config, nil)
+		session := page.NewSession(config)
 		if err := session.Add(ctx, folder); err != nil {
 			return err
 		}
