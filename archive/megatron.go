@@ -23,7 +23,7 @@ func (b *Bundle) aimTracker(r *engine.Result, it *item) {
 		}
 		digits, beside := strings.CutPrefix(e.Checkpoint.Path, path.Join(path.Dir(it.file.Path), "iter_"))
 		if iteration, err := strconv.Atoi(digits); beside && err == nil {
-			it.file = it.file.Substitute([]byte(strconv.Itoa(iteration)))
+			it.file = substitute(it.file, []byte(strconv.Itoa(iteration)))
 			b.Remarks = append(b.Remarks, fmt.Sprintf("%s is written anew, so that Megatron-LM loads iteration %d, the best.", it.file.Path, iteration))
 			return
 		}

@@ -13,7 +13,7 @@ var layers = []string{
 	"series weights internal/unpack internal/example",
 	"parser selector archive/manifest golden",
 	"engine chart",
-	"archive average prune",
+	"archive average prune export internal/cliflags",
 	"page internal/disk",
 	"server",
 	"wasm cmd/podium build docs",

@@ -22,7 +22,7 @@ func (r *Result) ChangedLogs(ctx context.Context) []string {
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	// After a Cancel, those that were not looked at count as unchanged.
 	changed := make([]string, len(names))
-	_ = r.w.eachLookup(ctx, len(names), func(_ context.Context, i int) error {
+	_ = r.w.EachLookup(ctx, len(names), func(_ context.Context, i int) error {
 		if f := r.w.files[names[i]]; f != nil && f.fs != nil && f.hasLog() && f.changedSinceRead() {
 			changed[i] = names[i]
 		}

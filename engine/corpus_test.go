@@ -16,6 +16,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/golden"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
@@ -94,7 +95,7 @@ func TestCorpusScalarsAreTensorBoardsAndRoundTrip(t *testing.T) {
 	}
 	eachCase(t, "*/scalars.csv", func(t *testing.T, dir string, _ truth, w *engine.Workspace) {
 		var out bytes.Buffer
-		_, err := w.Export(t.Context(), &out, engine.Export{Raw: true, Run: func(run *series.Run) bool { return run.Format == series.Events }})
+		_, err := export.Write(t.Context(), w, &out, export.Options{Raw: true, Run: func(run *series.Run) bool { return run.Format == series.Events }})
 		must(t, err)
 		known, err := os.ReadFile(filepath.Join(dir, "scalars.csv"))
 		must(t, err)
@@ -128,7 +129,7 @@ func TestCorpusZipsHoldTheFilesAndAValidManifestWithoutTheHost(t *testing.T) {
 
 func TestCorpusGoldenVerdicts(t *testing.T) {
 	eachCase(t, "*/golden", func(t *testing.T, dir string, want truth, w *engine.Workspace) {
-		points, _, err := w.Scalars(engine.LogChoice{})
+		points, _, err := golden.Gather(w.EachLog).Scalars(golden.LogChoice{})
 		must(t, err)
 		for _, known := range want.Golden {
 			text, err := os.ReadFile(filepath.Join(dir, known.File))

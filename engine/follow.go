@@ -25,7 +25,7 @@ func (w *Workspace) Refresh(ctx context.Context) (changed bool, err error) {
 		}
 		files := slices.Collect(maps.Values(sources[i].files))
 		moved := make([]bool, len(files))
-		if err := w.eachLookup(ctx, len(files), func(_ context.Context, j int) error {
+		if err := w.EachLookup(ctx, len(files), func(_ context.Context, j int) error {
 			moved[j] = files[j].lookAgain(old.files[files[j].name])
 			return nil
 		}); err != nil {

@@ -18,9 +18,9 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/archive"
-
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/disk"
 	"github.com/podium-ml/podium/internal/synth"
 )
@@ -224,7 +224,8 @@ func TestLinksAreFollowedOnceAndOddNamesAreKept(t *testing.T) {
 
 func TestJSONExportIsValidAndExact(t *testing.T) {
 	var out bytes.Buffer
-	_, err := files{eventFile: events().Curve("=\"a\"\n", 1, 1, 0.1, math.Inf(-1)).Data}.load(t).Export(t.Context(), &out, engine.Export{JSON: true})
+	w := files{eventFile: events().Curve("=\"a\"\n", 1, 1, 0.1, math.Inf(-1)).Data}.load(t)
+	_, err := export.Write(t.Context(), w, &out, export.Options{JSON: true})
 	var rows []map[string]any
 	must(t, errors.Join(err, json.Unmarshal(out.Bytes(), &rows)))
 	if rows[0]["tag"] != "=\"a\"\n" || rows[0]["value"] != float64(float32(0.1)) || rows[1]["value"] != "-Infinity" {

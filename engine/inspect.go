@@ -28,7 +28,7 @@ func (v *view) inspect(paths []string) []weights.File {
 	unseen := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(name string) bool { return !v.files[name].needsLook() })
 	if len(unseen) > 0 {
 		job := w.NewJob("Looking into checkpoints", int64(len(unseen)))
-		if err := w.eachLookup(ctx, len(unseen), func(_ context.Context, i int) error {
+		if err := w.EachLookup(ctx, len(unseen), func(_ context.Context, i int) error {
 			v.look(unseen[i])
 			job.Advance(1)
 			return nil
@@ -117,7 +117,7 @@ func (w *Workspace) measure(ctx context.Context, files []*file) error {
 	if files = slices.Collect(maps.Keys(unmeasured)); len(files) > 0 {
 		*w.revision++
 	}
-	return w.eachLookup(ctx, len(files), func(_ context.Context, i int) error {
+	return w.EachLookup(ctx, len(files), func(_ context.Context, i int) error {
 		if o, err := files[i].open(); err == nil {
 			files[i].measure(o)
 			o.Release()

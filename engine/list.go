@@ -65,7 +65,7 @@ type subfolder struct{ name, via string }
 
 func (l *lister) walk(ctx context.Context, top subfolder) error {
 	for level := []subfolder{top}; len(level) > 0; level, l.next = l.next, nil {
-		if err := l.w.eachLookup(ctx, len(level), func(_ context.Context, i int) error { return l.read(level[i]) }); err != nil {
+		if err := l.w.EachLookup(ctx, len(level), func(_ context.Context, i int) error { return l.read(level[i]) }); err != nil {
 			return err
 		}
 	}

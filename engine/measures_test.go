@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -58,15 +57,5 @@ func TestRemarksAreAboutTheLeaderThatMeetsTheConstraints(t *testing.T) {
 	r := rank(t, twoMeasures().with("step_1.pt step_2.pt step_3.pt step_4.pt").load(t), top(1), where("step>=3"))
 	if !strings.HasPrefix(r.Ties[0].Sentence, "step_3.pt is") || r.Notes[0] != "Without the constraints step_2.pt would lead." || r.Unsaved != nil {
 		t.Errorf("got %q and %q", r.Ties[0].Sentence, r.Notes)
-	}
-}
-
-func TestTheFrontOfTwoMetrics(t *testing.T) {
-	var got []string
-	for _, p := range rank(t, twoMeasures().with("step_1.pt step_2.pt step_3.pt step_4.pt").load(t)).Front("val_loss", "val_acc") {
-		got = append(got, fmt.Sprint(*p.Entry.Step, p.Unbeaten))
-	}
-	if want := "[2 true 3 true 1 false 4 false]"; fmt.Sprint(got) != want {
-		t.Errorf("got %v, want %s", got, want)
 	}
 }

@@ -12,8 +12,8 @@ func (w *Workspace) Each(ctx context.Context, count int, work func(ctx context.C
 	return inParallel(ctx, w.config.Readers, count, work)
 }
 
-// eachLookup is Each for questions to the file system, which only wait and so can be many at once.
-func (w *Workspace) eachLookup(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
+// EachLookup is Each for questions to the file system, which only wait and so can be many at once.
+func (w *Workspace) EachLookup(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
 	return inParallel(ctx, w.config.Lookups, count, work)
 }
 

@@ -1,8 +1,5 @@
 package engine_test
 
-// Each test here is an input on which other tools have gone wrong.
-// Those about the browser are in e2e/, and those about large files in cmd/podium and parser/tfevents.
-
 import (
 	"errors"
 	"fmt"
@@ -15,6 +12,7 @@ import (
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/synth"
 )
 
@@ -23,7 +21,7 @@ func top(n int) func(*engine.Query) { return func(q *engine.Query) { q.Top = n }
 func exported(t *testing.T, w *engine.Workspace, raw bool) string {
 	t.Helper()
 	var out strings.Builder
-	_, err := w.Export(t.Context(), &out, engine.Export{Raw: raw})
+	_, err := export.Write(t.Context(), w, &out, export.Options{Raw: raw})
 	must(t, err)
 	var points []string
 	for line := range strings.Lines(out.String()) {

@@ -172,3 +172,11 @@ func (v *view) relocate(listed string) string {
 func (q *Query) openSettings() map[string]*string {
 	return map[string]*string{"metric": &q.Metric, "mode": (*string)(&q.Mode), "score": (*string)(&q.Score)}
 }
+
+// RunsBelow returns a test for the runs at or below any of the folders, or for all if there are none.
+func (w *Workspace) RunsBelow(folders []string) func(*series.Run) bool {
+	folders = w.cleanRuns(folders)
+	return func(run *series.Run) bool {
+		return len(folders) == 0 || slices.ContainsFunc(folders, func(folder string) bool { return series.Within(run.Name(), folder) })
+	}
+}

@@ -58,7 +58,7 @@ func (w *Workspace) Below(dir string) []string { return slices.Clone(w.below(dir
 
 // Confirm returns a *ChangedError if one of some files is not as it was first seen.
 func (w *Workspace) Confirm(ctx context.Context, names []string) error {
-	return w.eachLookup(ctx, len(names), func(_ context.Context, i int) error {
+	return w.EachLookup(ctx, len(names), func(_ context.Context, i int) error {
 		o, err := w.fileAt(names[i]).openUnchanged(names[i])
 		if err == nil {
 			o.Release()

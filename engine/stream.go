@@ -6,8 +6,12 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"github.com/podium-ml/podium/archive/manifest"
 )
 
 const chunkSize = 1 << 20
@@ -34,6 +38,27 @@ func (w *Workspace) File(name string) File {
 
 // Size returns its bytes, or 0 if it has not been measured.
 func (f File) Size() int64 { return f.f.seen().Size }
+
+// Modified returns the time of its last change, as Size does its bytes.
+func (f File) Modified() time.Time { return f.f.seen().Modified }
+
+// From returns the file of the same path that another file system holds.
+func (f File) From(files fs.FS) File {
+	return File{f.Path, &file{fs: files, name: f.f.name, listed: f.f.listed, checksum: new(atomic.Pointer[uint32])}}
+}
+
+// SpotCheck returns its manifest.SpotCheck, or "" if that would mean inflating it.
+func (f File) SpotCheck() string {
+	if f.f.sequential {
+		return ""
+	}
+	o, err := f.f.open()
+	if err != nil {
+		return ""
+	}
+	defer o.Release()
+	return manifest.SpotCheck(o.SectionReader)
+}
 
 // Frozen reports whether only reading the file shows that it has changed.
 func (f File) Frozen() bool { return f.f.frozen }

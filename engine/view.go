@@ -94,28 +94,32 @@ func (w *Workspace) newView(ctx context.Context, all []*source) (*view, error) {
 	return v, nil
 }
 
+func (v *view) eachLog(visit func(path string, origin series.Origin, log *series.Log)) {
+	for _, name := range v.read {
+		f := v.files[name]
+		for _, log := range f.logs {
+			if !mlflow.IsDeleted(log) {
+				visit(name, originOf(name, f.format, log), log)
+			}
+		}
+	}
+}
+
 // gatherRuns joins the files that make up each log.
 func (v *view) gatherRuns() {
 	grouped := map[series.Origin][]series.File{}
 	var origins []series.Origin
-	for _, name := range v.read {
-		f := v.files[name]
-		for _, log := range f.logs {
-			if mlflow.IsDeleted(log) {
-				continue
-			}
-			origin := originOf(name, f.format, log)
-			files := grouped[origin]
-			if files == nil {
-				origins = append(origins, origin)
-			}
-			if last := len(files) - 1; last >= 0 && files[last].Path == name {
-				files[last].Logs = append(files[last].Logs, log)
-			} else {
-				grouped[origin] = append(files, series.File{Path: name, Logs: []*series.Log{log}})
-			}
+	v.eachLog(func(name string, origin series.Origin, log *series.Log) {
+		files := grouped[origin]
+		if files == nil {
+			origins = append(origins, origin)
 		}
-	}
+		if last := len(files) - 1; last >= 0 && files[last].Path == name {
+			files[last].Logs = append(files[last].Logs, log)
+		} else {
+			grouped[origin] = append(files, series.File{Path: name, Logs: []*series.Log{log}})
+		}
+	})
 	for _, origin := range origins {
 		run := series.NewRun(origin, grouped[origin]...)
 		v.runs, v.runSources[run] = append(v.runs, run), v.files[grouped[origin][0].Path].source

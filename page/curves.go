@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -115,8 +115,8 @@ func (s *Session) curveFigure(tag string, marked bool) chart.Curves {
 }
 
 // Export returns the options that write every point, or only those of the series that Curves shows.
-func (s *Session) Export(asJSON, filtered bool) engine.Export {
-	options := engine.Export{JSON: asJSON, Raw: true}
+func (s *Session) Export(asJSON, filtered bool) export.Options {
+	options := export.Options{JSON: asJSON, Raw: true}
 	if !filtered {
 		return options
 	}

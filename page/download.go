@@ -8,6 +8,7 @@ import (
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/archive/manifest"
+	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/internal/unpack"
 )
@@ -133,7 +134,7 @@ type Exported struct {
 func (c call) export(asked Exported) (*Download, error) {
 	workspace, options := c.Result.Workspace(), c.Export(asked.JSON, asked.Filtered)
 	download := &Download{c.fileName("scalars.csv"), "text/csv", func(ctx context.Context, out Output) ([]string, error) {
-		count, err := workspace.Export(ctx, out, options)
+		count, err := export.Write(ctx, workspace, out, options)
 		return []string{fmt.Sprintf("It holds %s.", human.Count(count, "point"))}, err
 	}}
 	if asked.JSON {

@@ -2,7 +2,6 @@ package page
 
 import (
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
@@ -23,7 +22,7 @@ type runFact struct {
 
 // facts returns those that pass the filters, by tag. A tag that is a curve in any run has a chart instead.
 func (s *Session) facts() []runFact {
-	passes, byTag, charted := engine.Filter(s.Settings.TagFilter), map[string][]runFact{}, map[string]bool{}
+	passes, byTag, charted := human.Filter(s.Settings.TagFilter), map[string][]runFact{}, map[string]bool{}
 	for _, run := range s.shownRuns() {
 		for _, source := range run.Sources {
 			switch {

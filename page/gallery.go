@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/human"
 )
 
 // Gallery is a tab of cards.
@@ -33,7 +33,7 @@ type Card struct {
 
 // gallery puts the cards that pass the filter into sections. Those of tags without a prefix get the title.
 func (s *Session) gallery(title string, cards []Card) Gallery {
-	passes := engine.Filter(s.Settings.TagFilter)
+	passes := human.Filter(s.Settings.TagFilter)
 	byPrefix := map[string][]Card{}
 	for _, card := range cards {
 		prefix, _, nested := strings.Cut(card.Tag, "/")

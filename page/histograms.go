@@ -111,7 +111,7 @@ func (s *Session) readHistograms(samples []series.FileSample) ([]series.Histogra
 		clear(held)
 	}
 	missing := slices.DeleteFunc(slices.Clone(samples), func(sample series.FileSample) bool { return held[sample] != nil })
-	read, err := s.Workspace.Histograms(context.Background(), missing)
+	read, err := album.Histograms(context.Background(), s.Workspace, missing)
 	for i, sample := range missing {
 		held[sample] = read[i]
 	}

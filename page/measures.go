@@ -3,8 +3,6 @@ package page
 import (
 	"slices"
 
-	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
@@ -60,35 +58,6 @@ func (s *Session) versus() string {
 		return s.Settings.Versus
 	}
 	return columns[0]
-}
-
-func (s *Session) front() []engine.FrontPoint {
-	if versus := s.versus(); versus != "" {
-		return s.Result.Front(s.Result.Metric, versus)
-	}
-	return nil
-}
-
-func (s *Session) unbeaten() map[*selector.Entry]bool {
-	unbeaten := map[*selector.Entry]bool{}
-	for _, point := range s.front() {
-		if point.Unbeaten {
-			unbeaten[point.Entry] = true
-		}
-	}
-	return unbeaten
-}
-
-func (s *Session) tradeOff() chart.Figure {
-	figure, colours := chart.TradeOff{MetricX: s.Result.Metric, MetricY: s.versus()}, s.colours()
-	for _, point := range s.front() {
-		e := point.Entry
-		figure.Candidates = append(figure.Candidates, chart.Candidate{
-			ID: s.Result.ID(e), Name: engine.Label(e), X: point.X, Y: point.Y,
-			Rank: e.Rank, Colour: max(s.colourOf(e, colours), 0), Chosen: e.Chosen, Unbeaten: point.Unbeaten,
-		})
-	}
-	return figure
 }
 
 func (s *Session) hasCurve() bool {

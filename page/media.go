@@ -78,7 +78,7 @@ func (s *Session) media() *Gallery {
 }
 
 // sampleKinds are in the order of their cards. Texts are mostly a run's settings, which nobody looks for first.
-var sampleKinds = []string{tfevents.Image, engine.Video, tfevents.Audio, tfevents.Text}
+var sampleKinds = []string{tfevents.Image, album.Video, tfevents.Audio, tfevents.Text}
 
 func kindOrder(card Card) int { return slices.Index(sampleKinds, card.Kind) }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/internal/synth"
 	"github.com/podium-ml/podium/page"
+	"github.com/podium-ml/podium/page/album"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -23,7 +24,7 @@ func contents(t *testing.T, s *page.Session, still *page.Still) string {
 	}
 	words := []string{still.Step}
 	for _, sample := range still.Samples {
-		items, err := s.Workspace.Sample(sample)
+		items, err := album.Sample(s.Workspace, sample)
 		must(t, err)
 		for _, item := range items {
 			words = append(words, string(item.Data))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/cliflags"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/prune"
 )
@@ -73,5 +74,5 @@ func (s *Session) pruneCommand(paths []string) string {
 	if s.chosenByHand() {
 		return append(words, "--manifest", manifest.Name).String()
 	}
-	return append(words, s.Result.QuestionFlags()...).String()
+	return append(words, cliflags.Question(s.Result)...).String()
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
@@ -62,7 +61,7 @@ func (s *Session) meetsConditions(t *selector.Training) bool {
 
 // listedRuns returns the runs that pass the filters.
 func (s *Session) listedRuns() []chart.Run {
-	passes := engine.Filter(s.Settings.RunFilter)
+	passes := human.Filter(s.Settings.RunFilter)
 	return slices.DeleteFunc(s.allRuns(), func(run chart.Run) bool { return !passes(run.Label) || !s.meetsConditions(run.Training) })
 }
 
@@ -86,7 +85,7 @@ func (s *Session) runBoxes() []RunBox {
 		boxes = append(boxes, RunBox{ID: run.Name, Colour: run.Colour})
 	}
 	if s.Settings.Tab == mediaTab || s.Settings.Tab == histogramsTab {
-		passes, colours := engine.Filter(s.Settings.RunFilter), s.colours()
+		passes, colours := human.Filter(s.Settings.RunFilter), s.colours()
 		for _, reel := range s.cache().album().Reels {
 			if _, known := colours[reel.Run]; !known {
 				if colours[reel.Run] = len(colours); passes(s.label(reel.Run)) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
@@ -73,7 +72,7 @@ func (s *Session) runTable() *RunTable {
 
 func (table *RunTable) addChoices(all []Column, search string) {
 	const most = 100
-	passes := engine.Filter(search)
+	passes := human.Filter(search)
 	found := slices.DeleteFunc(slices.Clone(all), func(c Column) bool { return !passes(c.Kind + " " + c.Title) })
 	if table.Choices = found[:min(len(found), most)]; len(found) > most {
 		table.MoreChoices = fmt.Sprintf("Search to find the other %s.", human.Comma(int64(len(found)-most)))

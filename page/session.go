@@ -127,13 +127,14 @@ func (s *Session) runCheck() {
 	if s.verdict = nil; s.check.name == "" || s.Empty() {
 		return
 	}
-	points, note, err := s.Workspace.Scalars(engine.LogChoice{Merge: s.check.merge})
+	logs := golden.Gather(s.Workspace.EachLog)
+	points, note, err := logs.Scalars(golden.LogChoice{Merge: s.check.merge})
 	if err != nil {
 		s.verdict = &golden.Verdict{Problem: Explain(err)}
 		return
 	}
 	s.verdict, s.check.note = new(golden.Check(s.check.file, points, golden.Options{})), note
-	s.check.canMerge = s.Workspace.CanMerge()
+	s.check.canMerge = len(logs) > 1
 }
 
 func (s *Session) served() bool { return len(s.servedPaths) > 0 }

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/page/album"
 	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/series"
 )
@@ -31,7 +31,7 @@ func (c call) chart(query ChartQuery) (Answer, error) {
 
 // mediaTypes are never one that a browser would run, whatever the bytes are. It tells formats of a kind apart by itself.
 var mediaTypes = map[string]string{
-	tfevents.Image: "image/png", tfevents.Audio: "audio/wav", tfevents.Text: "text/plain", engine.Video: "video/mp4",
+	tfevents.Image: "image/png", tfevents.Audio: "audio/wav", tfevents.Text: "text/plain", album.Video: "video/mp4",
 }
 
 var errNoSuchSample = errors.New("there is no such sample")
@@ -45,7 +45,7 @@ func (c call) sample(sample series.FileSample) (Answer, error) {
 	var items []tfevents.Item
 	ranked := c.Result.Workspace()
 	err := c.endpoint.unlocked(func() (err error) {
-		items, err = ranked.Sample(sample)
+		items, err = album.Sample(ranked, sample)
 		return err
 	})
 	media := make([]Medium, len(items))

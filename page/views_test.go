@@ -10,6 +10,7 @@ import (
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/synth"
 	"github.com/podium-ml/podium/page"
 )
@@ -137,7 +138,7 @@ func TestAFilteredExportHoldsWhatIsCharted(t *testing.T) {
 	s := dropped(t, map[string]*synth.Events{"train": synth.NewEvents(1).Curve("loss", 1, 1, 7, 8), "validation": synth.NewEvents(1).Curve("loss", 1, 1, 2, 1)})
 	after(t, s, `{"tagFilter": "train/loss"}`)
 	var out bytes.Buffer
-	count, err := s.Workspace.Export(t.Context(), &out, s.Export(false, true))
+	count, err := export.Write(t.Context(), s.Workspace, &out, s.Export(false, true))
 	if must(t, err); count != 2 || !strings.Contains(out.String(), "train,loss,2,8,") {
 		t.Errorf("got %s", &out)
 	}

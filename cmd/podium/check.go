@@ -19,7 +19,7 @@ type checkFlags struct {
 	golden, pattern string
 	options         golden.Options
 	tolerance       golden.Tolerance
-	choice          engine.LogChoice
+	choice          golden.LogChoice
 	update, json    bool
 }
 
@@ -64,8 +64,10 @@ func checkCommand(c *console) *cobra.Command {
 			return err
 		}
 		c.notes(workspace.Notes())
-		points, note, err := workspace.Scalars(f.choice)
-		if err != nil {
+		points, note, err := golden.Gather(workspace.EachLog).Scalars(f.choice)
+		if errors.Is(err, golden.ErrNoScalars) {
+			return &engine.NothingError{Reason: "No log with scalars was found."}
+		} else if err != nil {
 			return err
 		}
 		if note != "" {

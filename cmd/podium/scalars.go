@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/export"
+	"github.com/podium-ml/podium/internal/human"
 )
 
 func scalarsCommand(c *console) *cobra.Command {
@@ -35,7 +37,7 @@ func scalarsCommand(c *console) *cobra.Command {
 		}
 		c.notes(workspace.Notes())
 		c.showProgress = c.showProgress && !isTerminal(c.out)
-		count, err := workspace.Export(cmd.Context(), c.data(), engine.Export{
+		count, err := export.Write(cmd.Context(), workspace, c.data(), export.Options{
 			JSON: *asJSON || *format == "json", BySeries: *format == "series", Raw: *raw,
 			Run: workspace.RunsBelow(*runs), Tag: matchingAny(*tags),
 		})
@@ -51,7 +53,7 @@ func scalarsCommand(c *console) *cobra.Command {
 func matchingAny(patterns []string) func(string) bool {
 	var filters []func(string) bool
 	for _, pattern := range patterns {
-		filters = append(filters, engine.Filter(pattern))
+		filters = append(filters, human.Filter(pattern))
 	}
 	return func(name string) bool {
 		return len(filters) == 0 || slices.ContainsFunc(filters, func(matches func(string) bool) bool { return matches(name) })

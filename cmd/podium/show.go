@@ -10,6 +10,7 @@ import (
 
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/cliflags"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -38,7 +39,7 @@ func (c *console) explain(result *engine.Result) {
 	for _, tie := range result.Ties {
 		said = append(said, tie.Sentence)
 		if tie.Rival != nil {
-			said = append(said, fmt.Sprintf("For %s, add: %s", nameRival(result, tie.Rival), engine.CorrectionFlags(tie.Rival.Override)))
+			said = append(said, fmt.Sprintf("For %s, add: %s", nameRival(result, tie.Rival), cliflags.Correction(tie.Rival.Override)))
 		}
 	}
 	for _, sentence := range slices.Compact(said) {

@@ -1,5 +1,5 @@
 // Package album sorts a workspace's samples by run and tag, and finds the one that belongs to a checkpoint.
-// It reads none of them.
+// A sample is read only when it is to be shown.
 package album
 
 import (
@@ -118,7 +118,7 @@ func (a *Album) addLogged(run *series.Run, t *selector.Training) {
 func (a *Album) addFiles(w *engine.Workspace) {
 	var paths []string
 	for name := range w.Paths() {
-		if engine.MediaKind(name) != "" {
+		if MediaKind(name) != "" {
 			paths = append(paths, name)
 		}
 	}
@@ -147,7 +147,7 @@ func (a *Album) addSaved(file selector.Sampled) *Reel {
 	if home != file.Folder {
 		tag = path.Base(file.Folder) + "/" + tag
 	}
-	reel := a.addReel(tag, engine.MediaKind(file.Path), file.Folder, file.Training)
+	reel := a.addReel(tag, MediaKind(file.Path), file.Folder, file.Training)
 	if reel.clock, reel.saved = file.Source, true; file.Training == nil {
 		reel.Run = home
 	}

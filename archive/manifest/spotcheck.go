@@ -1,4 +1,4 @@
-package engine
+package manifest
 
 import (
 	"fmt"
@@ -10,24 +10,16 @@ import (
 const spots, spotSize = 8, 4096
 
 // SpotCheck returns a checksum that tells a file from another run's of the same size, without reading all of it.
-// It is "" for a file that cannot be read, or only by inflating it.
-func (f File) SpotCheck() string {
-	if f.f.sequential {
-		return ""
-	}
-	o, err := f.f.open()
-	if err != nil {
-		return ""
-	}
-	defer o.Release()
+// It is "" for a file that cannot be read.
+func SpotCheck(file *io.SectionReader) string {
 	count, length := int64(spots), int64(spotSize)
-	if o.Size() <= count*length {
-		count, length = 1, o.Size()
+	if file.Size() <= count*length {
+		count, length = 1, file.Size()
 	}
 	sum, block := crc32.NewIEEE(), make([]byte, length)
 	for i := range count {
-		start := (o.Size() - length) * i / max(count-1, 1)
-		if _, err := io.ReadFull(io.NewSectionReader(o, start, length), block); err != nil {
+		start := (file.Size() - length) * i / max(count-1, 1)
+		if _, err := io.ReadFull(io.NewSectionReader(file, start, length), block); err != nil {
 			return ""
 		}
 		sum.Write(block)

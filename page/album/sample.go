@@ -1,15 +1,13 @@
-package engine
+package album
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"iter"
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/parser/tfevents"
 	"github.com/podium-ml/podium/series"
 )
@@ -33,23 +31,9 @@ func MediaKind(name string) string {
 	return mediaKinds[extension]
 }
 
-// Logs returns every run, also those that hold no scalar and so are in no training.
-func (w *Workspace) Logs() []*series.Run { return w.runs }
-
-// Paths yields the path of every file that is not left out.
-func (w *Workspace) Paths() iter.Seq[string] { return slices.Values(w.paths) }
-
-func (w *Workspace) openSample(name string) (*Opened, error) {
-	f := w.files[name]
-	if f == nil {
-		return nil, fmt.Errorf("%s is not in the workspace", name)
-	}
-	return f.open()
-}
-
 // Sample reads the images, sounds or texts of a logged record, or a sample that is a file of its own.
-func (w *Workspace) Sample(sample series.FileSample) ([]tfevents.Item, error) {
-	o, err := w.openSample(sample.Path)
+func Sample(w *engine.Workspace, sample series.FileSample) ([]tfevents.Item, error) {
+	o, err := w.Open(sample.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +51,11 @@ func (w *Workspace) Sample(sample series.FileSample) ([]tfevents.Item, error) {
 }
 
 // Histograms reads several at once, since a browser's reads mostly wait. One that fails is nil, and the first error is returned.
-func (w *Workspace) Histograms(ctx context.Context, samples []series.FileSample) ([]series.Histogram, error) {
+func Histograms(ctx context.Context, w *engine.Workspace, samples []series.FileSample) ([]series.Histogram, error) {
 	histograms, failures := make([]series.Histogram, len(samples)), make([]error, len(samples))
-	err := w.eachLookup(ctx, len(samples), func(_ context.Context, i int) error {
-		var o *Opened
-		if o, failures[i] = w.openSample(samples[i].Path); failures[i] == nil {
+	err := w.EachLookup(ctx, len(samples), func(_ context.Context, i int) error {
+		var o *engine.Opened
+		if o, failures[i] = w.Open(samples[i].Path); failures[i] == nil {
 			defer o.Release()
 			histograms[i], failures[i] = tfevents.ReadHistogram(o.SectionReader, samples[i].Sample)
 		}

@@ -1,18 +1,17 @@
-package engine
+// Package export writes the scalars of a workspace as CSV or JSON.
+package export
 
 import (
 	"context"
 	"io"
 	"iter"
-	"regexp"
-	"slices"
-	"strings"
 
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/series"
 )
 
-// Export says which points to write, and how.
-type Export struct {
+// Options says which points to write, and how.
+type Options struct {
 	// JSON writes an array of objects instead of CSV.
 	JSON bool
 	// BySeries writes JSON with an object for each series, whose steps, values and times are arrays.
@@ -25,28 +24,12 @@ type Export struct {
 	Series func(*series.Series) bool
 }
 
-func (e Export) keeps(run *series.Run, s *series.Series) bool {
+func (e Options) keeps(run *series.Run, s *series.Series) bool {
 	return (e.Run == nil || e.Run(run)) && (e.Tag == nil || e.Tag(s.Tag)) && (e.Series == nil || e.Series(s)) && !isRepeat(s, e.Raw)
 }
 
-// Filter returns a test for names: the pattern is looked for as plain text and as a regular expression, ignoring case.
-func Filter(pattern string) func(string) bool {
-	compiled, err := regexp.Compile("(?i)" + pattern)
-	return func(name string) bool {
-		return strings.Contains(strings.ToLower(name), strings.ToLower(pattern)) || err == nil && compiled.MatchString(name)
-	}
-}
-
-// RunsBelow returns a test for the runs at or below any of the folders, or for all if there are none.
-func (w *Workspace) RunsBelow(folders []string) func(*series.Run) bool {
-	folders = w.cleanRuns(folders)
-	return func(run *series.Run) bool {
-		return len(folders) == 0 || slices.ContainsFunc(folders, func(folder string) bool { return series.Within(run.Name(), folder) })
-	}
-}
-
-// Export streams scalars, and returns how many it wrote. Values read back exactly.
-func (w *Workspace) Export(ctx context.Context, out io.Writer, options Export) (int64, error) {
+// Write streams scalars, and returns how many it wrote. Values read back exactly.
+func Write(ctx context.Context, w *engine.Workspace, out io.Writer, options Options) (int64, error) {
 	_, total := w.Counts()
 	e := &exporter{out: out, job: w.NewJob("Exporting", total), json: options.JSON || options.BySeries}
 	write := e.writeRows
@@ -54,7 +37,7 @@ func (w *Workspace) Export(ctx context.Context, out io.Writer, options Export) (
 		write = e.writeColumns
 	}
 	e.open()
-	for _, run := range w.runs {
+	for _, run := range w.Logs() {
 		for _, s := range run.Series {
 			if !options.keeps(run, s) {
 				continue

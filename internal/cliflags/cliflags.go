@@ -1,12 +1,14 @@
-package engine
+// Package cliflags spells a question as the flags of the podium command, which both it and the page suggest.
+package cliflags
 
 import (
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
 
-// CorrectionFlags returns the command-line flags that make a correction.
-func CorrectionFlags(o selector.Override) human.Command {
+// Correction returns the command-line flags that make a correction.
+func Correction(o selector.Override) human.Command {
 	var c human.Command
 	c.Flag("number", o.Number, o.Number != 0)
 	c.Flag("unit", o.Unit, o.Unit != "")
@@ -21,8 +23,8 @@ func CorrectionFlags(o selector.Override) human.Command {
 	return c
 }
 
-// QuestionFlags returns the command-line flags that ask this result's question. No flag holds ticks by hand.
-func (r *Result) QuestionFlags() human.Command {
+// Question returns the command-line flags that ask a result's question. No flag holds ticks by hand.
+func Question(r *engine.Result) human.Command {
 	var c human.Command
 	q := &r.Query
 	for _, name := range append([]string{r.Metric}, q.Also...) {
@@ -38,9 +40,9 @@ func (r *Result) QuestionFlags() human.Command {
 	c.Flag("top", q.Top, true)
 	c.Flag("score", q.Score, q.Score != "")
 	c.Flag("smoothing", q.Smoothing, q.Score == selector.Smoothed)
-	c.Flag("pattern", r.w.pattern, r.w.pattern != "")
+	c.Flag("pattern", r.Workspace().Pattern(), r.Workspace().Pattern() != "")
 	if q.Together {
 		c = append(c, "--together")
 	}
-	return append(c, CorrectionFlags(q.Override)...)
+	return append(c, Correction(q.Override)...)
 }

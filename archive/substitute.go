@@ -1,17 +1,17 @@
-package engine
+package archive
 
 import (
 	"bytes"
 	"io/fs"
 	"path"
-	"sync/atomic"
 	"time"
+
+	"github.com/podium-ml/podium/engine"
 )
 
-// Substitute returns a file of the same path and time, and with other contents.
-func (f File) Substitute(content []byte) File {
-	info := memoryInfo{path.Base(f.Path), stamp{int64(len(content)), f.f.seen().Modified}}
-	return File{f.Path, &file{fs: memoryFS{info, content}, name: info.name, listed: f.f.listed, stamp: &info.stamp, checksum: new(atomic.Pointer[uint32])}}
+// substitute returns a file of the same path and time, and with other contents.
+func substitute(f engine.File, content []byte) engine.File {
+	return f.From(memoryFS{memoryInfo{path.Base(f.Path), int64(len(content)), f.Modified()}, content})
 }
 
 // memoryFS opens one file under any name.
@@ -33,8 +33,9 @@ func (f memoryFile) Stat() (fs.FileInfo, error) { return f.info, nil }
 func (memoryFile) Close() error                 { return nil }
 
 type memoryInfo struct {
-	name string
-	stamp
+	name     string
+	size     int64
+	modified time.Time
 }
 
 func (i memoryInfo) Name() string       { return i.name }

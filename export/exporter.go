@@ -1,4 +1,4 @@
-package engine
+package export
 
 import (
 	"cmp"
@@ -11,17 +11,20 @@ import (
 	"strconv"
 
 	"github.com/podium-ml/podium/archive/manifest"
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/series"
 )
 
 // exporter spells points as CSV or JSON. The text around the numbers is encoded once for each series.
 type exporter struct {
 	out  io.Writer
-	job  *Job
+	job  *engine.Job
 	json bool
 	// pending is not written yet.
 	pending         []byte
 	points, objects int64
+	// reported is how many points the job has been told of.
+	reported int64
 }
 
 func (e *exporter) open() {
@@ -41,12 +44,14 @@ func (e *exporter) close() {
 func (e *exporter) flush(ctx context.Context) error {
 	_, err := e.out.Write(e.pending)
 	e.pending = e.pending[:0]
-	e.job.Advance(e.points - e.job.done.Load())
+	e.job.Advance(e.points - e.reported)
+	e.reported = e.points
 	return cmp.Or(err, ctx.Err())
 }
 
 func (e *exporter) flushIfFull(ctx context.Context) error {
-	if len(e.pending) < chunkSize {
+	const full = 1 << 20
+	if len(e.pending) < full {
 		return nil
 	}
 	return e.flush(ctx)

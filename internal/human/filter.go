@@ -1,0 +1,14 @@
+package human
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Filter returns a test for names: the pattern is looked for as plain text and as a regular expression, ignoring case.
+func Filter(pattern string) func(string) bool {
+	compiled, err := regexp.Compile("(?i)" + pattern)
+	return func(name string) bool {
+		return strings.Contains(strings.ToLower(name), strings.ToLower(pattern)) || err == nil && compiled.MatchString(name)
+	}
+}
