@@ -48,7 +48,7 @@ func identify(ctx context.Context, r *engine.Result) (*manifest.Manifest, error)
 
 // Outline is Describe without the logs and the spot checks, for showing.
 func Outline(ctx context.Context, r *engine.Result) (*manifest.Manifest, error) {
-	if err := r.Workspace().Measure(ctx, r.Companions); err != nil {
+	if err := r.Workspace().Stat(ctx, r.Companions); err != nil {
 		return nil, err
 	}
 	m := r.Question()

@@ -13,7 +13,7 @@ import (
 // Figure is a chart's description: Curves, Distribution, Ridges, Scatter or Parallel.
 type Figure interface {
 	Draw(view View) *Chart
-	// Probe returns the tooltip at a place, given in the units of the chart's scales.
+	// Probe returns the tooltip at a position, given in the units of the chart's scales.
 	Probe(view View, x, y float64) Tooltip
 }
 

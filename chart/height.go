@@ -69,7 +69,7 @@ func (c *Chart) bulk(log, keepOutliers bool) extent {
 	return shown
 }
 
-// heights returns the values of some lines that are in view, and have a place on the scale.
+// heights returns the values of some lines that are in view, and that the scale can show.
 func (c *Chart) heights(lines []Line, log bool) []float64 {
 	var values []float64
 	for _, line := range lines {

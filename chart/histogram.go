@@ -103,15 +103,15 @@ func (f Histograms) allSteps() extent {
 	return extent{float64(f.Steps[0]), float64(f.Steps[len(f.Steps)-1])}
 }
 
-// mark places the checkpoints that lie within a range of steps.
-func (f Histograms) mark(c *Chart, steps extent, place func(step float64) (x, y float64)) {
+// mark adds the checkpoints that lie within a range of steps.
+func (f Histograms) mark(c *Chart, steps extent, position func(step float64) (x, y float64)) {
 	const most = 100
 	inView := slices.DeleteFunc(slices.Clone(f.Checkpoints), func(m Marker) bool { return m.X < steps.low || m.X > steps.high })
 	if len(inView) > most {
 		c.notef("The best %d of %s are marked.", most, human.Count(len(inView), "checkpoint"))
 	}
 	for _, m := range slices.Backward(inView[:min(len(inView), most)]) {
-		m.X, m.Y = place(m.X)
+		m.X, m.Y = position(m.X)
 		c.addMarker(m)
 	}
 }

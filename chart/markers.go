@@ -47,7 +47,7 @@ func EntryName(e *selector.Entry) string {
 	return cmp.Or(e.Name, "Step "+human.Comma(*e.Step))
 }
 
-// EntryMarker returns the marker of a checkpoint or a ranked step, without its place.
+// EntryMarker returns the marker of a checkpoint or a ranked step, without its position.
 func EntryMarker(e *selector.Entry, id string, colour int) Marker {
 	name := EntryName(e)
 	m := Marker{Look: Look{Style: Ranked, Colour: colour}, ID: id, Chosen: e.Chosen, rank: e.Rank}
@@ -70,7 +70,7 @@ type pin struct {
 	id func(*selector.Entry) string
 }
 
-// pins returns the entries that have a place on the curve, the most important first.
+// pins returns the entries that lie on the curve, the most important first.
 func (p *plan) pins() []pin {
 	if p.Ranking == nil {
 		return nil

@@ -95,13 +95,13 @@ func (t *track) restarts() []float64 {
 			densest = other
 		}
 	}
-	var places []float64
+	var xs []float64
 	for _, branch := range densest.Curve().Branches[1:] {
 		if branch.Own.Len() > 0 {
-			places = append(places, t.ruler.x(branch.Own.First()))
+			xs = append(xs, t.ruler.x(branch.Own.First()))
 		}
 	}
-	return places
+	return xs
 }
 
 // abandoned returns what each restart gave up, from the last point that it kept.

@@ -66,7 +66,7 @@ func (f Ridges) Draw(view View) *Chart {
 	for _, y := range c.heights(c.Lines, false) {
 		heights.include(y)
 	}
-	c.Y = heights.scale(0.02, samePlace, false)
+	c.Y = heights.scale(0.02, samePosition, false)
 	if down := (Scale{Range: [2]float64{steps.low, steps.high}}); steps.low < steps.high {
 		down.tickUp(view.height()*3/5, Step.ladder(down))
 		for _, tick := range slices.Backward(down.Ticks) {

@@ -82,7 +82,7 @@ func (r ruler) x(p series.Point) float64 {
 	return interpolate(float64(p.Step), r.steps, r.epochs)
 }
 
-// xAtStep places a step that may have no point of its own.
+// xAtStep returns the x of a step that may have no point of its own.
 func (r ruler) xAtStep(line series.Points, step int64) float64 {
 	if r.byTime() {
 		return r.x(line.At(max(line.Through(step)-1, 0)))

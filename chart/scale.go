@@ -14,8 +14,8 @@ const (
 	largest, smallest = 1e150, 1e-150
 	// Ends that differ by less than this share are one number. Smoothing a constant leaves such differences.
 	sameValue = 1e-9
-	// samePlace is finer, since a second is a billionth of a wall time.
-	samePlace = 1e-12
+	// samePosition is finer, since a second is a billionth of a wall time.
+	samePosition = 1e-12
 )
 
 // extent is the lowest and highest of some numbers.
@@ -91,7 +91,7 @@ func (s Scale) holds(v float64) bool { return v >= s.Range[0] && v <= s.Range[1]
 // setX shows the part of an extent that the view has zoomed to. A zoom that reaches past an end is moved back inside.
 func (c *Chart) setX(all extent, view View, log bool) {
 	const margin = 0.015
-	if c.X = all.scale(margin, samePlace, log); view.Zoom == nil {
+	if c.X = all.scale(margin, samePosition, log); view.Zoom == nil {
 		return
 	}
 	from, to := c.X.share(view.Zoom[0]), c.X.share(view.Zoom[1])
@@ -102,7 +102,7 @@ func (c *Chart) setX(all extent, view View, log bool) {
 	if shift := max(-from, 0) + min(1-to, 0); shift != 0 {
 		zoom = extent{c.X.at(from + shift), c.X.at(to + shift)}
 	}
-	if !zoom.flat(samePlace) {
+	if !zoom.flat(samePosition) {
 		c.X.Range, c.Zoomed = [2]float64{zoom.low, zoom.high}, true
 	}
 }

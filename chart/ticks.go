@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// Tick is a labelled place on a scale.
+// Tick is a labelled position on a scale.
 type Tick struct {
 	At    float64 `json:"at"`
 	Label string  `json:"label"`

@@ -18,7 +18,7 @@ type arrangement struct {
 }
 
 func (a *arrangement) add(ctx context.Context, drop []*source) error {
-	if err := a.w.measure(ctx, slices.Concat(convertAll(drop, (*source).toMeasure)...)); err != nil {
+	if err := a.w.stat(ctx, slices.Concat(convertAll(drop, (*source).toStat)...)); err != nil {
 		return err
 	}
 	switch {
@@ -69,7 +69,7 @@ func (a *arrangement) earlierReading(ctx context.Context, added *source) (int, e
 			continue
 		}
 		mark := old.mark()
-		if err := a.w.measure(ctx, mark.among(added.files)); err != nil {
+		if err := a.w.stat(ctx, mark.among(added.files)); err != nil {
 			return 0, err
 		}
 		switch {
@@ -148,7 +148,7 @@ func (a *arrangement) addLoose(ctx context.Context, drop []*source) error {
 				mark.Logs, mark.Files = append(mark.Logs, own.Logs...), append(mark.Files, own.Files...)
 			}
 		}
-		if err := a.w.measure(ctx, mark.among(files)); err != nil {
+		if err := a.w.stat(ctx, mark.among(files)); err != nil {
 			return err
 		}
 		if cmp.Or(mark.byLogs(files), mark.byFiles(files)) == different {

@@ -22,7 +22,7 @@ func (v *view) dropOwnCopies(ctx context.Context) error {
 	for name, original := range namesakes {
 		compared = append(compared, v.files[name], original)
 	}
-	if err := v.inspector.w.measure(ctx, compared); err != nil {
+	if err := v.inspector.w.stat(ctx, compared); err != nil {
 		return err
 	}
 	for name, original := range namesakes {

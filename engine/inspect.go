@@ -69,7 +69,7 @@ func (v *view) look(name string) {
 		inspect = weights.InspectHead
 	}
 	f.facts = new(inspect(f.name, o.SectionReader))
-	if f.measure(o); f.link.target == "" {
+	if f.takeStamp(o); f.link.target == "" {
 		f.pointsTo = v.pointedAt(name, o)
 	}
 }
@@ -106,28 +106,28 @@ func relative(dir, target string) string {
 	return up + strings.TrimPrefix(target, dir+"/")
 }
 
-// measure takes the stamps of files that have none, without looking into them.
-func (w *Workspace) measure(ctx context.Context, files []*file) error {
-	unmeasured := map[*file]bool{}
+// stat takes the stamps of files that have none, without looking into them.
+func (w *Workspace) stat(ctx context.Context, files []*file) error {
+	unstamped := map[*file]bool{}
 	for _, f := range files {
 		if f.stamp == nil && f.fs != nil && !f.link.toFolder {
-			unmeasured[f] = true
+			unstamped[f] = true
 		}
 	}
-	if files = slices.Collect(maps.Keys(unmeasured)); len(files) > 0 {
+	if files = slices.Collect(maps.Keys(unstamped)); len(files) > 0 {
 		*w.revision++
 	}
 	return w.EachLookup(ctx, len(files), func(_ context.Context, i int) error {
 		if o, err := files[i].open(); err == nil {
-			files[i].measure(o)
+			files[i].takeStamp(o)
 			o.Release()
 		}
 		return nil
 	})
 }
 
-// measure keeps an earlier stamp, so that a change since then is noticed.
-func (f *file) measure(o *Opened) {
+// takeStamp keeps an earlier stamp, so that a change since then is noticed.
+func (f *file) takeStamp(o *Opened) {
 	if f.stamp == nil {
 		f.stamp = &o.stamp
 	}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -38,14 +37,10 @@ func (r *Result) Runs() []RunSummary {
 	}
 	summaries := []RunSummary{}
 	for _, t := range r.Trainings {
-		s := RunSummary{Name: t.Name, Logs: []string{}, Checkpoints: checkpoints[t], Hyperparameters: map[string]string{}}
+		s := RunSummary{Name: t.Name, Logs: []string{}, Checkpoints: checkpoints[t], Hyperparameters: Hyperparameters(t)}
+		s.Started, s.Ended = Span(t)
 		for _, run := range t.Runs {
-			start, end := run.Span()
-			if start > 0 && (s.Started == 0 || start < s.Started) {
-				s.Started = start
-			}
-			s.Ended, s.Title, s.Logs = max(s.Ended, end), cmp.Or(s.Title, run.Title), append(s.Logs, run.Name())
-			maps.Copy(s.Hyperparameters, run.Hyperparameters)
+			s.Title, s.Logs = cmp.Or(s.Title, run.Title), append(s.Logs, run.Name())
 		}
 		for _, source := range t.Sources {
 			if line := t.Line(source); !source.IsCopy() && line.Len() > 0 {

@@ -11,31 +11,31 @@ import (
 type TooManyPointsError struct{ Limit int64 }
 
 func (e *TooManyPointsError) Error() string {
-	return fmt.Sprintf("the logs hold more than %d million points (an image, sound, text or histogram counts as %d), which is all that fits in memory here", e.Limit/1e6, sampleWeight)
+	return fmt.Sprintf("the logs hold more than %d million points (an image, sound, text or histogram counts as %d), which is all that fits in memory here", e.Limit/1e6, sampleFootprint)
 }
 
 // ErrNoRoomForBoth is returned when a folder would fit, but not while the earlier reading of it is still held.
 var ErrNoRoomForBoth = errors.New("there is no room to read the folder again while it is open; close it first")
 
-// sampleWeight is how many points take the memory of a sample, once it has been sorted for viewing.
-const sampleWeight = 4
+// sampleFootprint is how many points take the memory of a sample, once it has been sorted for viewing.
+const sampleFootprint = 4
 
-func weight(logs ...*series.Log) int64 {
+func footprint(logs ...*series.Log) int64 {
 	var total int64
 	for _, log := range logs {
-		total += int64(log.Len()) + sampleWeight*int64(log.SampleCount())
+		total += int64(log.Len()) + sampleFootprint*int64(log.SampleCount())
 	}
 	return total
 }
 
-// Weight returns the size of what was read, in the points that Config.MaxPoints counts.
-func (w *Workspace) Weight() int64 { return w.weight }
+// Footprint returns the size of what was read, in the points that Config.MaxPoints counts.
+func (w *Workspace) Footprint() int64 { return w.footprint }
 
-func weightOf(sources []*source) int64 {
+func footprintOf(sources []*source) int64 {
 	var total int64
 	for _, s := range sources {
 		for _, f := range s.files {
-			total += weight(f.logs...)
+			total += footprint(f.logs...)
 		}
 	}
 	return total
@@ -53,7 +53,7 @@ func (l *loader) count(logs ...*series.Log) error {
 		if l.config.Kept != nil {
 			l.config.Kept(log.Len() + log.SampleCount())
 		}
-		switch total, limit := l.points.Add(weight(log)), l.config.MaxPoints; {
+		switch total, limit := l.points.Add(footprint(log)), l.config.MaxPoints; {
 		case limit == 0:
 		case total > limit:
 			return &TooManyPointsError{limit}

@@ -17,8 +17,8 @@ import (
 // Missing is a checkpoint that a manifest lists, and that is not here as listed. It stops the hand-over until it is unticked.
 type Missing struct {
 	// ID is its key in Query.Picks.
-	ID   string
-	Text string
+	ID   string `json:"id"`
+	Text string `json:"text"`
 }
 
 // Lacking says what the manifest lists that is not here, or is "".
@@ -64,7 +64,7 @@ func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
 			candidates = byBase[manifest.SafeName(path.Base(c.Path))]
 		}
 		found := matching(candidates, c)
-		if err := r.Measure(ctx, found); err != nil {
+		if err := r.Stat(ctx, found); err != nil {
 			return err
 		}
 		if len(found) == 1 && r.Metric == m.Metric && contradicts(found[0], c) {

@@ -22,7 +22,7 @@ type loader struct {
 	*Workspace
 	options parser.Options
 	job     *Job
-	// points weighs what will be kept; replaced is what stays in memory only until the load has succeeded.
+	// points is the footprint of what will be kept; replaced is what stays in memory only until the load has succeeded.
 	points, replaced atomic.Int64
 	// opened of files have been opened, and hold bytes. Asking for all sizes first would be slow in a browser.
 	files         int64
@@ -36,8 +36,8 @@ type loader struct {
 // load parses the files of sources that have yet to be read. One that cannot be read gets a note, and stops nothing.
 func (w *Workspace) load(ctx context.Context, sources []*source, options parser.Options) error {
 	l := &loader{Workspace: w, options: options, job: w.NewJob("Reading logs", 0), readers: make(chan struct{}, w.config.Readers)}
-	l.points.Store(weightOf(sources))
-	l.replaced.Store(w.Weight() - l.points.Load())
+	l.points.Store(footprintOf(sources))
+	l.replaced.Store(w.Footprint() - l.points.Load())
 	var files []*file
 	var crowds []crowd
 	for _, s := range sources {
@@ -72,7 +72,7 @@ func (l *loader) readAll(ctx context.Context, files []*file) error {
 		case err == nil:
 		case before.hasLog():
 			// With its old stamp, the next look tries it again.
-			l.replace(weight(f.logs...) - weight(before.logs...))
+			l.replace(footprint(f.logs...) - footprint(before.logs...))
 			*f = before
 			f.read, f.trouble = true, trouble{busy, fmt.Sprintf("%s (%s)", summaries[busy], cause(err))}
 		case errors.Is(err, fs.ErrNotExist) && isHomeMade(f.format):
@@ -124,7 +124,7 @@ func (l *loader) parse(ctx context.Context, f *file, o *Opened) (err error) {
 	grown := f.format == series.Events && f.logs != nil && f.ends != 0 && o.Size() > f.stamp.size && f.ends == sumOfEnds(o, f.stamp.size)
 	f.stamp, f.ends, f.trouble = &o.stamp, 0, trouble{}
 	if !grown {
-		l.replace(weight(f.logs...))
+		l.replace(footprint(f.logs...))
 		f.logs = nil
 	}
 	switch {

@@ -98,7 +98,7 @@ func (m Mark) byFiles(files map[string]*file) verdict {
 	return different
 }
 
-// among returns the files that byFiles compares, which must have been measured.
+// among returns the files that byFiles compares, which must have stamps.
 func (m Mark) among(files map[string]*file) []*file {
 	var found []*file
 	for _, mark := range m.Files {
@@ -131,8 +131,8 @@ func (s *source) mark() Mark {
 	return m
 }
 
-// toMeasure returns the files whose stamps a mark will need.
-func (s *source) toMeasure() []*file {
+// toStat returns the files whose stamps a mark will need.
+func (s *source) toStat() []*file {
 	return spread(s.telling(func(*file) bool { return true }), markedFiles)
 }
 

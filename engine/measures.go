@@ -35,7 +35,7 @@ func (r *Result) rankByAll() {
 		r.Ranking = r.w.catalog.Rank(r.options)
 	}
 	for _, name := range r.otherMetrics() {
-		if len(r.Entries) > 0 && (!r.StepsOnly || !r.isLogged(name)) && len(r.rankingBy(name).Entries) == 0 {
+		if len(r.Entries) > 0 && (!r.StepsOnly || !IsLogged(r.Trainings, name)) && len(r.rankingBy(name).Entries) == 0 {
 			r.Problem = r.whyNoValues(name)
 		}
 	}

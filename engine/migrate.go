@@ -3,9 +3,11 @@ package engine
 import (
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 	"github.com/podium-ml/podium/weights"
 )
@@ -54,4 +56,30 @@ func parseFirstHeader(header []byte) (storedWorkspace, error) {
 		}
 	}
 	return stored, err
+}
+
+// StablePicks migrates the picks of saved settings 1, which went by label.
+func (w *Workspace) StablePicks(picks map[string]bool) map[string]bool {
+	if picks == nil {
+		return nil
+	}
+	stable := map[string]bool{}
+	for label, picked := range picks {
+		stable[w.stableID(label)] = picked
+	}
+	return stable
+}
+
+func (v *view) stableID(label string) string {
+	if f := v.files[label]; f != nil {
+		return v.pickID(f.source, label)
+	}
+	if inside := v.below(label); len(inside) > 0 {
+		return v.pickID(v.files[inside[0]].source, label)
+	}
+	trainings := v.catalog.Trainings
+	if i := slices.IndexFunc(trainings, func(t *selector.Training) bool { return strings.HasPrefix(label, t.Name+"@") }); i >= 0 {
+		return v.trainingID(trainings[i]) + label[len(trainings[i].Name):]
+	}
+	return label
 }

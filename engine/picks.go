@@ -17,7 +17,7 @@ func Label(e *selector.Entry) string {
 	return fmt.Sprintf("%s@%d", e.Training.Name, *e.Step)
 }
 
-// ID names an entry for Query.Picks: by its source and its place within that, so that no other source can change it.
+// ID names an entry for Query.Picks: by its source and its path within that, so that no other source can change it.
 func (r *Result) ID(e *selector.Entry) string {
 	if e.Checkpoint != nil {
 		return r.w.pickID(r.w.files[e.Checkpoint.Files[0]].source, e.Checkpoint.Path)
@@ -31,13 +31,13 @@ func (r *Result) stepID(e *selector.Entry) string {
 
 // applyPicks lets the picks overrule the choice. A checkpoint with no pick of its own takes that of its step, made on logs alone.
 func (r *Result) applyPicks() {
-	picks, placed := r.Query.Picks, map[string]bool{}
+	picks, takenOver := r.Query.Picks, map[string]bool{}
 	for _, e := range r.All() {
 		if len(picks) > 0 {
 			picked, ok := picks[r.ID(e)]
 			if e.Rank > 0 && e.Training != nil && e.Step != nil {
 				step := r.stepID(e)
-				if placed[step] = true; !ok {
+				if takenOver[step] = true; !ok {
 					picked, ok = picks[step]
 				}
 			}
@@ -48,12 +48,12 @@ func (r *Result) applyPicks() {
 		e.Chosen = e.Chosen && !e.Broken
 	}
 	if len(picks) > 0 && len(r.Entries) > 0 && !r.StepsOnly {
-		r.noteStepsWithoutFiles(placed)
+		r.noteStepsWithoutFiles(takenOver)
 	}
 }
 
 // noteStepsWithoutFiles names the ticked steps that no checkpoint took over.
-func (r *Result) noteStepsWithoutFiles(placed map[string]bool) {
+func (r *Result) noteStepsWithoutFiles(takenOver map[string]bool) {
 	var notes []string
 	for _, t := range r.Trainings {
 		prefix, run := r.w.trainingID(t)+"@", ""
@@ -61,7 +61,7 @@ func (r *Result) noteStepsWithoutFiles(placed map[string]bool) {
 			run = " of " + t.Name
 		}
 		for id, picked := range r.Query.Picks {
-			if step, found := strings.CutPrefix(id, prefix); found && picked && !placed[id] {
+			if step, found := strings.CutPrefix(id, prefix); found && picked && !takenOver[id] {
 				notes = append(notes, fmt.Sprintf("Step %s%s was ticked, but no ranked checkpoint is of that step.", step, run))
 			}
 		}
@@ -95,30 +95,4 @@ func MovePicks(picks map[string]bool, ids map[int]int) map[string]bool {
 		}
 	}
 	return moved
-}
-
-// StablePicks migrates the picks of saved settings 1, which went by label.
-func (w *Workspace) StablePicks(picks map[string]bool) map[string]bool {
-	if picks == nil {
-		return nil
-	}
-	stable := map[string]bool{}
-	for label, picked := range picks {
-		stable[w.stableID(label)] = picked
-	}
-	return stable
-}
-
-func (v *view) stableID(label string) string {
-	if f := v.files[label]; f != nil {
-		return v.pickID(f.source, label)
-	}
-	if inside := v.below(label); len(inside) > 0 {
-		return v.pickID(v.files[inside[0]].source, label)
-	}
-	trainings := v.catalog.Trainings
-	if i := slices.IndexFunc(trainings, func(t *selector.Training) bool { return strings.HasPrefix(label, t.Name+"@") }); i >= 0 {
-		return v.trainingID(trainings[i]) + label[len(trainings[i].Name):]
-	}
-	return label
 }

@@ -24,7 +24,7 @@ func (r *Result) explainEmpty() {
 		r.Problem = cmp.Or(r.Problem, "The logs hold no curve to rank by.")
 	case r.Metric == "":
 		r.Problem = "No tag looks like a measure of quality. Choose a metric: " + offer + "."
-	case !r.isLogged(r.Metric):
+	case !IsLogged(r.Trainings, r.Metric):
 		r.Problem = r.whyNoValues(r.Metric)
 	case r.StepsOnly:
 		r.Problem = r.Metric + " has no finite value. Choose another metric."
@@ -59,12 +59,8 @@ func otherRule(tried selector.Rule) selector.Rule {
 	return selector.Exact
 }
 
-func (r *Result) isLogged(name string) bool {
-	return slices.ContainsFunc(r.Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
-}
-
 func (r *Result) whyNoValues(name string) string {
-	if r.isLogged(name) {
+	if IsLogged(r.Trainings, name) {
 		return fmt.Sprintf("No checkpoint has a value of %s.", name)
 	}
 	return fmt.Sprintf("No log has the metric %s. Choose one of: %s.", name, r.metricsOnOffer())

@@ -23,7 +23,7 @@ func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	if len(r.Entries) == 0 && r.Problem == "" {
 		r.explainEmpty()
 		// The trainer's pick is no answer to a question about something that is not here.
-		if query.Manifest == nil && (query.Metric != "" && !r.isLogged(query.Metric) || len(query.Runs) > 0 && len(r.Trainings) == 0 || len(query.Where) > 0) {
+		if query.Manifest == nil && (query.Metric != "" && !IsLogged(r.Trainings, query.Metric) || len(query.Runs) > 0 && len(r.Trainings) == 0 || len(query.Where) > 0) {
 			r.chooseNothing()
 		}
 	}
@@ -31,7 +31,7 @@ func (w *Workspace) Rank(ctx context.Context, query Query) (*Result, error) {
 	if err := w.selecting(ctx, r.gather); err != nil {
 		return nil, err
 	}
-	if err := r.Measure(ctx, r.Chosen()); err != nil {
+	if err := r.Stat(ctx, r.Chosen()); err != nil {
 		return nil, err
 	}
 	if query.Live && r.holdBackRecent() {

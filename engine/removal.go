@@ -23,7 +23,7 @@ type Standing struct {
 
 // Standings returns those of listed files, by path, as they were first seen.
 func (w *Workspace) Standings(ctx context.Context, names []string) (map[string]Standing, error) {
-	if err := w.measure(ctx, convertAll(names, w.fileAt)); err != nil {
+	if err := w.stat(ctx, convertAll(names, w.fileAt)); err != nil {
 		return nil, err
 	}
 	standings := make(map[string]Standing, len(names))

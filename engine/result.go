@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 
 	"github.com/podium-ml/podium/archive/manifest"
@@ -69,21 +68,21 @@ func (r *Result) Chosen() []*selector.Entry {
 	return slices.DeleteFunc(r.All(), func(e *selector.Entry) bool { return !e.Chosen })
 }
 
-// Measure finds the sizes of entries' files.
-func (r *Result) Measure(ctx context.Context, entries []*selector.Entry) error {
+// Stat finds the sizes of entries' files.
+func (r *Result) Stat(ctx context.Context, entries []*selector.Entry) error {
 	var names []string
 	for _, e := range entries {
 		names = append(names, r.FilesOf(e)...)
 	}
-	return r.w.Measure(ctx, names)
+	return r.w.Stat(ctx, names)
 }
 
-// Measure finds the sizes of files.
-func (w *Workspace) Measure(ctx context.Context, names []string) error {
-	return w.measure(ctx, convertAll(names, w.fileAt))
+// Stat finds the sizes of files.
+func (w *Workspace) Stat(ctx context.Context, names []string) error {
+	return w.stat(ctx, convertAll(names, w.fileAt))
 }
 
-// Size returns the bytes of a measured entry, and whether all its files could be seen.
+// Size returns the bytes of an entry that Stat has seen, and whether all its files could be seen.
 func (r *Result) Size(e *selector.Entry) (size int64, known bool) {
 	known = e.Checkpoint != nil
 	for _, name := range r.FilesOf(e) {
@@ -108,15 +107,6 @@ func RunName(e *selector.Entry) string {
 		return e.Training.Name
 	}
 	return e.Source.Run.Dir
-}
-
-// Hyperparameters returns the settings of all of a training's runs.
-func Hyperparameters(t *selector.Training) map[string]string {
-	all := map[string]string{}
-	for _, run := range t.Runs {
-		maps.Copy(all, run.Hyperparameters)
-	}
-	return all
 }
 
 // Holds reports whether any of the workspace's files passes a test.

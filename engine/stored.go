@@ -149,7 +149,8 @@ type storedState struct {
 	Best *float64 `json:"best,omitempty"`
 }
 
-// formatNames are what snapshots and manifests call the formats.
+// formatNames are what snapshots and manifests call the formats. The names are stored, so series.Embedded keeps
+// "snapshot", which here means a log inside a checkpoint and not a saved workspace.
 var formatNames = map[series.Format]string{
 	series.Events: "events", series.WandB: "wandb", series.MLflow: "mlflow", series.Embedded: "snapshot", series.Table: "table",
 	series.Database: "database", series.History: "history", series.Results: "results", series.Printed: "printed", series.Config: "config",
@@ -218,7 +219,7 @@ func storeStamp(f *file) storedStamp {
 	return storedStamp{new(f.stamp.size), f.stamp.modified.UnixMilli(), f.ends}
 }
 
-// matches reports whether a measured file is the one that the stamp was taken of.
+// matches reports whether a file with a stamp is the one that the stamp was taken of.
 func (s storedStamp) matches(f *file) bool {
 	now := storeStamp(f)
 	return s.Size != nil && *s.Size == *now.Size && s.Modified == now.Modified && (s.Ends == now.Ends || s.Ends == 0 || now.Ends == 0)

@@ -36,7 +36,7 @@ func (w *Workspace) File(name string) File {
 	return File{name, &copied}
 }
 
-// Size returns its bytes, or 0 if it has not been measured.
+// Size returns its bytes, or 0 before Stat.
 func (f File) Size() int64 { return f.f.seen().Size }
 
 // Modified returns the time of its last change, as Size does its bytes.

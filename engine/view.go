@@ -2,11 +2,8 @@ package engine
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser/mlflow"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -29,9 +26,9 @@ type view struct {
 	notes      []Note
 	// manifests are the paths of those among the files.
 	manifests []string
-	// points, weight and connected are asked for by every screen.
-	points, weight int64
-	connected      bool
+	// points, footprint and connected are asked for by every screen.
+	points, footprint int64
+	connected         bool
 
 	catalog   *selector.Catalog
 	inspector inspector
@@ -79,7 +76,7 @@ func (w *Workspace) newView(ctx context.Context, all []*source) (*view, error) {
 	for _, f := range v.files {
 		v.points += f.points()
 	}
-	v.weight, v.connected = weightOf(all), !slices.ContainsFunc(all, func(s *source) bool { return !s.connected() })
+	v.footprint, v.connected = footprintOf(all), !slices.ContainsFunc(all, func(s *source) bool { return !s.connected() })
 	for _, name := range v.read {
 		f := v.files[name]
 		if v.notes = append(v.notes, f.notes(name)...); f.manifest != nil {
@@ -124,51 +121,4 @@ func (v *view) gatherRuns() {
 		run := series.NewRun(origin, grouped[origin]...)
 		v.runs, v.runSources[run] = append(v.runs, run), v.files[grouped[origin][0].Path].source
 	}
-}
-
-// addCarried lays a manifest's logs among the files, where they would be if they were here.
-func (v *view) addCarried(s *source) {
-	here := map[string][]string{}
-	for name, f := range v.files {
-		if f.logs != nil {
-			hidden := manifest.WithoutHosts(name)
-			here[path.Base(hidden)] = append(here[path.Base(hidden)], hidden)
-		}
-	}
-	prefix := v.placeFor(s)
-	if v.prefixes[s.id] = prefix; len(v.files) == 0 {
-		v.folder = s.name
-	}
-	for name, f := range s.files {
-		hidden := manifest.WithoutHosts(name)
-		if v.files[prefix+name] == nil && !slices.ContainsFunc(here[path.Base(hidden)], func(other string) bool { return endsAlike(other, hidden) }) {
-			v.files[prefix+name] = f
-		}
-	}
-}
-
-// placeFor returns the prefix of carried logs: a folder that has their folder's name or their sub-folders, or else a new one.
-func (v *view) placeFor(s *source) string {
-	if len(v.files) == 0 || s.name == "" || s.name == v.folder {
-		return ""
-	}
-	tops := map[string]bool{}
-	for name := range s.files {
-		if top, _, nested := strings.Cut(name, "/"); nested {
-			tops[top] = true
-		}
-	}
-	var namesakes []string
-	for name := range v.files {
-		if top, _, _ := strings.Cut(name, "/"); tops[top] {
-			return ""
-		}
-		if at := strings.Index("/"+name, "/"+s.name+"/"); at >= 0 {
-			namesakes = append(namesakes, name[:at]+s.name+"/")
-		}
-	}
-	if len(namesakes) > 0 {
-		return slices.Min(namesakes)
-	}
-	return s.name + "/"
 }

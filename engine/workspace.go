@@ -7,8 +7,6 @@ import (
 	"context"
 	"io/fs"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/parser/printed"
@@ -89,7 +87,7 @@ func (w *Workspace) Add(ctx context.Context, folders ...Folder) error {
 			return err
 		}
 	}
-	if limit := w.config.MaxPoints; limit > 0 && weightOf(next.sources) > limit {
+	if limit := w.config.MaxPoints; limit > 0 && footprintOf(next.sources) > limit {
 		return &TooManyPointsError{limit}
 	}
 	if err := w.use(ctx, next.sources); err != nil {
@@ -167,21 +165,3 @@ func (w *Workspace) Catalog() *selector.Catalog { return w.catalog }
 
 // Counts returns how many files were found and how many points were read.
 func (w *Workspace) Counts() (files int, points int64) { return len(w.files), w.points }
-
-// list finds the files of a source's folders, with a note for each part that could not be read.
-// What is known of them is copied.
-func (w *Workspace) list(ctx context.Context, s *source, known map[string]*file) error {
-	surveys := s.surveys
-	s.files, s.notes, s.surveys = map[string]*file{}, nil, map[string]*survey{}
-	for _, folder := range s.folders {
-		l := &lister{w: w, source: s, folder: folder, known: known, started: time.Now()}
-		if err := l.walk(ctx, subfolder{name: "."}); err != nil {
-			return err
-		}
-		if err := (opener{lister: l, earlier: surveys}).openArchives(ctx); err != nil {
-			return err
-		}
-	}
-	slices.SortStableFunc(s.notes, func(a, b Note) int { return strings.Compare(a.Path, b.Path) })
-	return nil
-}

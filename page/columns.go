@@ -1,9 +1,9 @@
 package page
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
@@ -138,12 +138,7 @@ func pointCell(tag string, pick pointPicker, show func(series.Point) cell) func(
 }
 
 func duration(t *selector.Training) cell {
-	var first, last float64
-	for _, run := range t.Runs {
-		if start, end := run.Span(); start > 0 {
-			first, last = min(cmp.Or(first, start), start), max(last, end)
-		}
-	}
+	first, last := engine.Span(t)
 	if first == 0 {
 		return cell{}
 	}

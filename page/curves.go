@@ -3,15 +3,10 @@ package page
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/podium-ml/podium/chart"
-	"github.com/podium-ml/podium/export"
-	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
-	"github.com/podium-ml/podium/series"
 )
 
 // Curves is the tab with a chart for every scalar tag.
@@ -112,61 +107,4 @@ func (s *Session) curveFigure(tag string, marked bool) chart.Curves {
 		}
 	}
 	return figure
-}
-
-// Export returns the options that write every point, or only those of the series that Curves shows.
-func (s *Session) Export(asJSON, filtered bool) export.Options {
-	options := export.Options{JSON: asJSON, Raw: true}
-	if !filtered {
-		return options
-	}
-	drawn, figure := map[*series.Series]bool{}, s.curveFigure("", false)
-	for _, section := range s.curves().Sections {
-		for _, card := range section.Cards {
-			figure.Tag = card.Tag
-			for _, run := range figure.Runs {
-				own, overlay := figure.Sources(run)
-				markSeries(drawn, own)
-				markSeries(drawn, overlay)
-			}
-		}
-	}
-	for _, f := range s.facts() {
-		markSeries(drawn, f.source)
-	}
-	options.Series = func(one *series.Series) bool { return drawn[one] }
-	return options
-}
-
-// markSeries marks what a source draws, which for a copy is its original.
-func markSeries(marked map[*series.Series]bool, source *selector.Source) {
-	if source == nil {
-		return
-	}
-	for _, one := range source.Series {
-		for ; one != nil; one = one.Original {
-			marked[one] = true
-		}
-	}
-}
-
-// grouping says what came of grouping the runs.
-func (s *Session) grouping() string {
-	if s.Settings.Group == "" {
-		return ""
-	}
-	if _, err := regexp.Compile(s.Settings.GroupPattern); err != nil && s.Settings.Group == byPattern {
-		return "The pattern is not a regular expression."
-	}
-	groups, grouped := map[string]bool{}, 0
-	for _, run := range s.shownRuns() {
-		if run.Group != "" {
-			groups[run.Group], grouped = true, grouped+1
-		}
-	}
-	text := fmt.Sprintf("%s in %s.", human.Count(grouped, "run"), human.Count(len(groups), "group"))
-	if ignored := s.cache().hyperparameters().incidental; s.Settings.Group == byHyperparameters && len(ignored) > 0 {
-		text += " Ignored: " + strings.Join(ignored, ", ") + "."
-	}
-	return text
 }

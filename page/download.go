@@ -8,7 +8,6 @@ import (
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/archive/manifest"
-	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/internal/unpack"
 )
@@ -122,25 +121,6 @@ func (c call) model(file ModelFile, err error) (*Download, error) {
 	return &Download{c.fileName(file.Name), "application/octet-stream", func(ctx context.Context, out Output) ([]string, error) {
 		return file.selection.Write(ctx, out, file.options)
 	}}, err
-}
-
-// Exported says which points to export, and how.
-type Exported struct {
-	JSON bool `json:"json"`
-	// Filtered keeps only the curves that are on show.
-	Filtered bool `json:"filtered"`
-}
-
-func (c call) export(asked Exported) (*Download, error) {
-	workspace, options := c.Result.Workspace(), c.Export(asked.JSON, asked.Filtered)
-	download := &Download{c.fileName("scalars.csv"), "text/csv", func(ctx context.Context, out Output) ([]string, error) {
-		count, err := export.Write(ctx, workspace, out, options)
-		return []string{fmt.Sprintf("It holds %s.", human.Count(count, "point"))}, err
-	}}
-	if asked.JSON {
-		download.Name, download.MediaType = c.fileName("scalars.json"), "application/json"
-	}
-	return download, nil
 }
 
 // copy saves what a zip would hold into a folder.

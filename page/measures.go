@@ -3,6 +3,7 @@ package page
 import (
 	"slices"
 
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
@@ -60,9 +61,7 @@ func (s *Session) versus() string {
 	return columns[0]
 }
 
-func (s *Session) hasCurve() bool {
-	return slices.ContainsFunc(s.Result.Trainings, func(t *selector.Training) bool { return t.Find(s.Result.Metric) != nil })
-}
+func (s *Session) hasCurve() bool { return engine.IsLogged(s.Result.Trainings, s.Result.Metric) }
 
 // modeOf returns which way a tag is better, or "" if neither the user nor its name says.
 func (s *Session) modeOf(source *selector.Source) metric.Mode {

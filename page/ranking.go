@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
@@ -29,23 +30,17 @@ type Ranking struct {
 	StepsOnly bool   `json:"stepsOnly"`
 	Problem   string `json:"problem"`
 
-	Ranked  Window[Row] `json:"ranked"`
-	Others  Window[Row] `json:"others"`
-	Reading LogReading  `json:"reading"`
-	Missing []Missing   `json:"missing"`
-	Join    Join        `json:"join"`
-	Notes   []string    `json:"notes"`
+	Ranked  Window[Row]      `json:"ranked"`
+	Others  Window[Row]      `json:"others"`
+	Reading LogReading       `json:"reading"`
+	Missing []engine.Missing `json:"missing"`
+	Join    Join             `json:"join"`
+	Notes   []string         `json:"notes"`
 
 	Selection string   `json:"selection"`
 	CanPack   bool     `json:"canPack"`
 	Pruning   *Pruning `json:"pruning"`
 	Models    Models   `json:"models"`
-}
-
-// Missing is a checkpoint that a manifest lists and that is not here. It stops the zip until it is unticked.
-type Missing struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
 }
 
 // Row is a checkpoint, or a step.
@@ -81,14 +76,11 @@ func (s *Session) ranking(ctx context.Context) (*Ranking, error) {
 		StepsOnly: r.StepsOnly, Problem: r.Problem, Metrics: s.metricChoices(), Runs: []string{},
 		HasCurve:  s.hasCurve(),
 		HasGroups: r.Query.Together || len(r.Entries) > 0 && r.Entries[0].Group != r.Entries[len(r.Entries)-1].Group,
-		Reading:   s.reading(), Missing: []Missing{}, Models: s.models(), Pruning: s.pruning, Measures: s.measures(), Versus: s.versus(), Join: s.join(),
+		Reading:   s.reading(), Missing: append([]engine.Missing{}, r.Missing...), Models: s.models(), Pruning: s.pruning, Measures: s.measures(), Versus: s.versus(), Join: s.join(),
 		Notes: append([]string{}, r.AllNotes()...),
 	}
 	if s.mayLackLinked() {
 		view.Notes = append(view.Notes, hiddenLinks)
-	}
-	for _, missing := range r.Missing {
-		view.Missing = append(view.Missing, Missing{ID: missing.ID, Text: missing.Text})
 	}
 	for _, t := range s.Workspace.Catalog().Trainings {
 		if len(view.Runs) < mostChoices || slices.Contains(r.Query.Runs, t.Name) {
@@ -157,7 +149,7 @@ func (s *Session) rows(ctx context.Context, table string, entries []*selector.En
 	// A browser is slow to tell sizes, so a new ranking does not wait for them. They come when the view asks for its rows.
 	_, asked := s.windows[table]
 	if asked {
-		if err := s.Result.Measure(ctx, inView); err != nil {
+		if err := s.Result.Stat(ctx, inView); err != nil {
 			return rows, err
 		}
 	}

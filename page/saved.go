@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -47,7 +46,7 @@ func (s *Session) keeps() bool { return s.Library != nil && s.Settings.Workspace
 
 // crossedTheLimit reports whether the workspace has grown too large for its record, or small enough to get one.
 func (s *Session) crossedTheLimit() bool {
-	return !s.Empty() && s.keeps() == (s.Workspace.Weight() > maxSavedPoints)
+	return !s.Empty() && s.keeps() == (s.Workspace.Footprint() > maxSavedPoints)
 }
 
 // HasNewData reports whether Keep has contents left to queue.
@@ -75,7 +74,7 @@ func (s *Session) keepSettings() {
 // Keep queues all that the library lacks. Library.Flush stores it.
 func (s *Session) Keep() {
 	s.keepSettings()
-	if !s.HasNewData() || s.kept.current && time.Since(s.kept.when) < time.Duration(s.Workspace.Weight())*gapPerPoint {
+	if !s.HasNewData() || s.kept.current && time.Since(s.kept.when) < time.Duration(s.Workspace.Footprint())*gapPerPoint {
 		return
 	}
 	e := entry{Key: s.Settings.Workspace, Name: s.Workspace.Name(), About: s.about(), Sources: s.Workspace.Sources(), Example: s.example}
@@ -122,7 +121,7 @@ func (s *Session) moveRecord(ctx context.Context, added []int) {
 		left = append(left, s.Settings.Workspace)
 	}
 	s.kept, s.Settings.Workspace = kept{left: left}, ""
-	if s.Library == nil || s.Workspace.Weight() > maxSavedPoints {
+	if s.Library == nil || s.Workspace.Footprint() > maxSavedPoints {
 		return
 	}
 	s.Settings.Workspace = fmt.Sprintf("%016x", rand.Uint64())
@@ -184,70 +183,6 @@ func (s *Session) rejoin(ctx context.Context, key string, restore bool) bool {
 	return true
 }
 
-// Open replaces the session with a saved workspace. A URL's fragment, if given, replaces all its settings but the selection.
-func (s *Session) Open(ctx context.Context, key string, fragment map[string]string) error {
-	patient, cancel := context.WithTimeout(ctx, openPatience)
-	defer cancel()
-	record, err := s.Library.read(patient, key, true)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = record.Snapshot.Close() }()
-	workspace, err := engine.Restore(ctx, s.config, io.NewSectionReader(record.Snapshot, 0, record.Snapshot.Size()))
-	if err != nil {
-		return err
-	}
-	s.Close()
-	stored, e := storedSettings(record.Settings), entryOf(key, record.Entry)
-	if s.Settings, s.Workspace, s.example = stored, workspace, e.Example; fragment != nil {
-		s.navigate(fragment)
-	}
-	s.Settings.Workspace = key
-	s.kept = kept{exists: true, current: true, revision: workspace.Revision(), settings: s.Settings}
-	s.Settings.Picks = workspace.StablePicks(stored.Picks)
-	s.dataChanged()
-	s.handles = e.handlesByID(record.Handles, s.sources)
-	return nil
-}
-
-func (e entry) handlesByID(handles []Handle, sources []engine.Source) map[int]Handle {
-	byID := map[int]Handle{}
-	for i, handle := range handles {
-		if i < len(e.Handled) {
-			byID[e.Handled[i]] = handle
-		} else if named := slices.IndexFunc(sources, func(s engine.Source) bool { return s.Name == handle.Name() }); named >= 0 {
-			// The first release knew a folder by its name.
-			byID[sources[named].ID] = handle
-		}
-	}
-	return byID
-}
-
-// Start takes the settings of a URL's fragment, and brings back the workspace that they name.
-func (s *Session) Start(ctx context.Context, fragment map[string]string) {
-	key := fragment["workspace"]
-	if !s.Empty() && key == s.Settings.Workspace {
-		s.navigate(fragment)
-		return
-	}
-	s.Close()
-	s.navigate(fragment)
-	if s.Settings.Workspace = ""; key == "" {
-		return
-	}
-	if err := s.Open(ctx, key, fragment); err != nil && ctx.Err() == nil {
-		s.notice = fmt.Sprintf("The workspace could not be brought back: %v. Drop the folder again.", err)
-	}
-}
-
-// navigate takes the settings of a fragment, and keeps what no fragment holds.
-func (s *Session) navigate(fragment map[string]string) {
-	old := s.Settings
-	s.Settings = defaultSettings().withFragment(fragment)
-	s.Settings.Live, s.Settings.Picks, s.Settings.Manifest = old.Live, old.Picks, old.Manifest
-	s.revision++
-}
-
 // whyNotKept is "" for a session that is being saved.
 func (s *Session) whyNotKept() string {
 	switch {
@@ -258,16 +193,4 @@ func (s *Session) whyNotKept() string {
 		return fmt.Sprintf("This workspace could not be kept for a reload, because %v. Everything else works.", s.storageFault)
 	}
 	return ""
-}
-
-// Close saves what is left to save, and empties the session.
-func (s *Session) Close() {
-	s.keepNow()
-	*s = s.emptied()
-}
-
-func (s *Session) emptied() Session {
-	empty := NewSession(s.config)
-	empty.Library, empty.Settings.Theme, empty.revision = s.Library, s.Settings.Theme, s.revision+1
-	return *empty
 }

@@ -149,18 +149,15 @@ func (s *Session) forgetWhatIsGone() {
 	if len(trainings) == 0 || s.Settings.Manifest != nil {
 		return
 	}
-	if !s.hasMetric(s.Settings.Metric) {
+	logged := func(name string) bool { return engine.IsLogged(trainings, name) }
+	if !logged(s.Settings.Metric) {
 		s.Settings.Metric = ""
 	}
-	s.Settings.keepMeasures(s.hasMetric)
+	s.Settings.keepMeasures(logged)
 	kept := s.Workspace.RunsBelow(s.Settings.Runs)
 	if !slices.ContainsFunc(trainings, func(t *selector.Training) bool { return slices.ContainsFunc(t.Runs, kept) }) {
 		s.Settings.Runs = nil
 	}
-}
-
-func (s *Session) hasMetric(name string) bool {
-	return slices.ContainsFunc(s.Workspace.Catalog().Trainings, func(t *selector.Training) bool { return t.Find(name) != nil })
 }
 
 // SetPattern reads the printed logs again, by a regular expression with named groups or, for "", by their shapes.

@@ -237,13 +237,13 @@ function saveAs<M extends DownloadMethod>(method: M, params: Methods[M][0], sugg
 }
 
 function writeTo<M extends DownloadMethod | "copy">(
-  place: FileSystemHandle,
+  destination: FileSystemHandle,
   job: string,
   method: M,
   params: Methods[M][0],
 ): Promise<void> {
   return withProgress(job, async () => {
-    set({ message: { text: (await engine.call(method, params, [place])).value.message } });
+    set({ message: { text: (await engine.call(method, params, [destination])).value.message } });
   });
 }
 

@@ -236,6 +236,7 @@ export interface Memo {
   manifest?: unknown;
   pattern: string;
   following: boolean;
+  carried?: boolean;
 }
 
 export interface MetricCell {

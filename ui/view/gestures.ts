@@ -5,7 +5,7 @@ import { toggle } from "../actions";
 import type { Marker, Range } from "../protocol";
 import { clamp, markerAt, markerNear, type Plot } from "./plot";
 
-/** It is in the units of the scales, so that it keeps its place through a zoom. */
+/** It is in the units of the scales, so that it keeps its position through a zoom. */
 export interface Cursor {
   x: number;
   y: number;
@@ -36,7 +36,7 @@ export function useGestures(plot: Plot | undefined, zoomTo: (range?: Range) => v
   /** The plot as it was when a second finger came down. */
   const pinched = useRef<Plot | undefined>(undefined);
 
-  const place = (event: PointerEvent): [number, number] => {
+  const positionOf = (event: PointerEvent): [number, number] => {
     const area = (event.currentTarget as Element).getBoundingClientRect();
     return [clamp(event.clientX - area.left, 0, area.width), clamp(event.clientY - area.top, 0, area.height)];
   };
@@ -47,7 +47,7 @@ export function useGestures(plot: Plot | undefined, zoomTo: (range?: Range) => v
     return marker;
   };
   const point = (event: PointerEvent): Marker | undefined =>
-    pointAt(...place(event), event.pointerType === "touch" ? 20 : 12);
+    pointAt(...positionOf(event), event.pointerType === "touch" ? 20 : 12);
   const dismiss = (): void => setCursor(undefined);
   const release = (event: PointerEvent): void => {
     presses.delete(event.pointerId);
@@ -59,7 +59,7 @@ export function useGestures(plot: Plot | undefined, zoomTo: (range?: Range) => v
     onPointerDown(event) {
       if (event.button !== 0) return;
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
-      const [left] = place(event);
+      const [left] = positionOf(event);
       presses.set(event.pointerId, { start: left, now: left });
       if (presses.size !== 2) return;
       for (const press of presses.values()) press.start = press.now;
@@ -69,7 +69,7 @@ export function useGestures(plot: Plot | undefined, zoomTo: (range?: Range) => v
     },
     onPointerMove(event) {
       const press = presses.get(event.pointerId);
-      if (press) [press.now] = place(event);
+      if (press) [press.now] = positionOf(event);
       const [a, b] = presses.values();
       if (pinched.current) return void (a && b && pinch(pinched.current, a, b, zoomTo));
       point(event);
@@ -80,7 +80,7 @@ export function useGestures(plot: Plot | undefined, zoomTo: (range?: Range) => v
     onPointerUp(event) {
       const press = presses.get(event.pointerId);
       if (press && plot && !pinched.current) {
-        const [left, marker] = [place(event)[0], point(event)];
+        const [left, marker] = [positionOf(event)[0], point(event)];
         if (Math.abs(left - press.start) >= SLACK) {
           zoomTo([plot.x.value(Math.min(press.start, left)), plot.x.value(Math.max(press.start, left))]);
           dismiss();
