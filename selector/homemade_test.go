@@ -295,3 +295,13 @@ func TestANicknameMayBeJoinedToItsNoun(t *testing.T) {
 		t.Errorf("got %s with %v", first.Checkpoint.Path, first.Value)
 	}
 }
+
+func TestANumberedFolderOfTensorFlowCheckpointsIsNoCheckpoint(t *testing.T) {
+	s := scenario{curves: []curve{values(".", "val_loss", 10, 10, 3, 1, 2)}}
+	for step := 10; step <= 30; step += 10 {
+		s.files += fmt.Sprintf(" 1/model-%d.index 1/model-%[1]d.data-00000-of-00002 1/model-%[1]d.data-00001-of-00002", step)
+	}
+	if r := s.catalog().Rank(selector.Options{}); len(r.Entries) != 3 || r.Entries[0].Checkpoint.Path != "1/model-20.index" {
+		t.Errorf("got %+v", r.Entries)
+	}
+}

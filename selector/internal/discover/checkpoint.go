@@ -115,6 +115,13 @@ func (f *folder) holdsCounted(outer *Name) bool {
 	skeletons, nicknames := map[string]int{}, map[Nickname]bool{}
 	counted := func(base string) bool {
 		stem, extension, _ := splitExtension(base)
+		if shard := tensorFlowPart().FindStringSubmatch(base); shard != nil {
+			// Its first shard stands for a TensorFlow checkpoint, under the name that they share.
+			if !strings.HasPrefix(shard[2], ".data-00000-") {
+				return false
+			}
+			base, stem, extension = shard[1], shard[1], ".index"
+		}
 		if nicknames[nicknameOf(Words(stem))] = true; nicknames[Best] && nicknames[Last] {
 			return true
 		}
