@@ -17,7 +17,9 @@ import (
 	"github.com/podium-ml/podium/page"
 )
 
-const rehearsals, rehearsedRuns, rehearsedSaves = 20, 10, 20
+// The sweep is large enough that few of its files are looked into. More rehearsals would keep the browser's optimiser
+// busy with code that hardly runs, when the drop needs the core.
+const rehearsals, rehearsedRuns, rehearsedSaves = 8, 21, 20
 
 const longestTurn = 4 * time.Millisecond
 
