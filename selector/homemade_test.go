@@ -305,3 +305,39 @@ func TestANumberedFolderOfTensorFlowCheckpointsIsNoCheckpoint(t *testing.T) {
 		t.Errorf("got %+v", r.Entries)
 	}
 }
+
+func TestNamesThatShowTheMonitoredMetric(t *testing.T) {
+	loss := values(".", "val_loss", 1, 1, 0.9, 0.4, 0.5, 0.6, 0.7, 0.8)
+	score := func(tag string) curve { return values(".", tag, 1, 1, 0.1, 0.3, 0.5, 0.4, 0.8, 0.7) }
+	for first, s := range map[string]scenario{
+		"epoch_5_iou_0.80.pt": {curves: []curve{loss, score("loss/IOU")}, files: "epoch_2_iou_0.30.pt epoch_3_iou_0.50.pt epoch_5_iou_0.80.pt"},
+		"val_dice05.h5":       {curves: []curve{loss, score("val_dice")}, files: "val_dice01.h5 val_dice02.h5 val_dice03.h5 val_dice05.h5"},
+	} {
+		if got := s.catalog().Rank(selector.Options{}).Entries[0].Checkpoint.Path; got != first {
+			t.Errorf("got %s, want %s", got, first)
+		}
+	}
+}
+
+func TestTheFilesOfOneTrainingShareItsFold(t *testing.T) {
+	s := scenario{curves: []curve{values(".", "val_loss", 1, 1, 3, 1, 2)}, files: "b0_best_fold0_epoch_2.pt b0_epoch_1.pt b0_epoch_3.pt"}
+	entries := s.catalog().Rank(selector.Options{}).Entries
+	if len(entries) != 3 || slices.ContainsFunc(entries, func(e selector.Entry) bool { return e.Group != entries[0].Group }) {
+		t.Errorf("got %+v", entries)
+	}
+}
+
+func TestAConfigMayNameAMetricOfUnknownMeaning(t *testing.T) {
+	runs := runsOf([]curve{values(".", "val/f1", 1, 1, 1, 3, 2), values(".", "val/wibble", 1, 1, 3, 2, 1)})
+	runs[0].Hyperparameters["consider_metric"] = "Wibble"
+	if got := selector.NewCatalog("", nil, runs).Rank(selector.Options{}).Metric; got != "val/wibble" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFileNamedForTheEndOfAnEvaluationIsTheBest(t *testing.T) {
+	s := scenario{curves: []curve{values(".", "val_acc", 1, 1, 1, 3, 2)}, files: "max-va.pth epoch-last.pth"}
+	if first := s.catalog().Rank(selector.Options{}).Entries[0]; first.Checkpoint.Path != "max-va.pth" || first.Value != 3 {
+		t.Errorf("got %s with %v", first.Checkpoint.Path, first.Value)
+	}
+}

@@ -62,7 +62,7 @@ const (
 	Model Content = "model"
 	// ResumeState is an optimizer, a scheduler or the like, and no model.
 	ResumeState Content = "resume state"
-	// Data is a bare tensor or a sample of a data set.
+	// Data is a bare tensor, a sample of a data set, or curves with no tensor.
 	Data Content = "data"
 	// Credentials is settings among which is a password, a key or a token.
 	Credentials Content = "credentials"

@@ -241,3 +241,12 @@ func FuzzInspect(f *testing.F) {
 		}
 	})
 }
+
+func TestCurvesWithNoTensorAreData(t *testing.T) {
+	curves := synth.Dict{"val_loss", []any{0.9, 0.7, 0.8}}
+	for want, value := range map[weights.Content]synth.Dict{weights.Data: curves, weights.Model: append(curves[:2:2], "model", synth.StateDict(1, 2, 2))} {
+		if got := inspect(synth.Torch(value)); got.Content != want || len(got.Histories["val_loss"]) != 3 {
+			t.Errorf("got %q with %v, want %q", got.Content, got.Histories, want)
+		}
+	}
+}

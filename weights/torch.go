@@ -37,6 +37,8 @@ func (in *inspection) torch(file *torch.File) Facts {
 		}
 	case contents.Resume && !contents.Loose && !contents.Partial && !namesModel(file.Root):
 		facts.Content = ResumeState
+	case len(facts.Histories) > 0 && file.StorageBytes() == 0 && !contents.Loose && !contents.Partial && !namesModel(file.Root):
+		facts.Content = Data
 	}
 	return facts
 }

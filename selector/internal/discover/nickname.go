@@ -34,8 +34,12 @@ func nicknameOf(words []string) Nickname {
 	return NoNickname
 }
 
-// namesExtreme reports whether words call a file the best by a metric's good end, as max_acc does.
+// namesExtreme reports whether words call a file the best by a metric's good end, as max_acc and min_val do.
 func namesExtreme(words []string) bool {
 	at := slices.IndexFunc(words, func(word string) bool { return word == string(metric.Max) || word == string(metric.Min) })
-	return at >= 0 && metric.Describe(strings.Join(words[at+1:], " ")).Mode == metric.Mode(words[at])
+	if at < 0 {
+		return false
+	}
+	rest := words[at+1:]
+	return metric.Describe(strings.Join(rest, " ")).Mode == metric.Mode(words[at]) || len(rest) == 1 && metric.SplitOf(rest).HeldOut()
 }

@@ -112,14 +112,16 @@ func countsBatches(siblings []*Checkpoint, slot int) bool {
 // mostSizes is in how many sizes a model comes, as ResNet does. A number that varies more is a counter.
 const mostSizes = 5
 
-// isEvenlySpaced tells the counter in unet_dice_5.pt from a score.
-func isEvenlySpaced(siblings []*Checkpoint, slot int) bool {
+// looksCounted tells the counter in unet_dice_5.pt from a score: it is evenly spaced, or starts with 0, 1, 2 or 1, 2, 3.
+func looksCounted(siblings []*Checkpoint, slot int) bool {
 	const fewest = 4
 	numbers := make([]int64, len(siblings))
 	for i, c := range siblings {
 		numbers[i] = c.Name.Numbers[slot].Whole
 	}
-	slices.Sort(numbers)
+	if slices.Sort(numbers); len(numbers) >= fewest && numbers[0] <= 1 && numbers[1] == numbers[0]+1 && numbers[2] == numbers[0]+2 {
+		return true
+	}
 	for i := 2; i < len(numbers); i++ {
 		if numbers[i]-numbers[i-1] != numbers[1]-numbers[0] {
 			return false
@@ -140,7 +142,7 @@ func chooseCounters(siblings []*Checkpoint, distinct []int, conventions []Match)
 			s.Epoch = i
 		case num.Kind == identityKind && (s.Counter < 0 || distinct[s.Counter] == 1) && !pieceWords[num.Word] && (distinct[i] > 2 && !num.Glued || distinct[i] > mostSizes):
 			s.Counter = i
-		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter]) && (num.MetricLabel() == "" || isEvenlySpaced(siblings, i)):
+		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter]) && (num.MetricLabel() == "" || looksCounted(siblings, i)):
 			s.Counter = i
 		}
 	}

@@ -17,6 +17,8 @@ type company struct {
 	main *Family
 	// models are the names of the numbered families; picks those of the files called best or last.
 	models, picks map[string]bool
+	// folds are those that its files name.
+	folds []string
 	// byLayout holds the name of the first unnumbered file with each layout of tensors.
 	byLayout map[weights.Digest]string
 }
@@ -39,6 +41,10 @@ func grouped(all []*Family) []*Family {
 		fold := f.Fold
 		if len(f.Decisions) > 0 {
 			fold = cmp.Or(fold, discover.FoldIn(f.Decisions[0].Training.Name))
+		}
+		if fold == "" && len(f.Decisions) > 0 && len(c.folds) == 1 {
+			// One training is of one fold, even where only some of its files say so.
+			fold = c.folds[0]
 		}
 		next[i].Group, next[i].Escorted = strings.TrimSpace(c.modelOf(f)+" "+fold), len(c.models) > 0
 		next[i].Stray = c.isStray(f)
@@ -134,6 +140,9 @@ func (f *Family) companyKeys() []companyKey {
 }
 
 func (c *company) add(f *Family) {
+	if f.Fold != "" && !slices.Contains(c.folds, f.Fold) {
+		c.folds = append(c.folds, f.Fold)
+	}
 	switch {
 	case f.Role != discover.Competing:
 	case f.Counts():

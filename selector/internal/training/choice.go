@@ -90,7 +90,8 @@ var (
 	recordWords = metric.SetOf("best lowest highest")
 	// monitorKeys are the settings that name the monitored metric, without their punctuation.
 	monitorKeys = metric.SetOf(`monitor monitormetric metricforbestmodel bestcheckpointmetric earlystoppingmetric validationmetric
-		metrictomonitor savebest bestmetric checkpointmetric selectionmetric mainindicator`)
+		metrictomonitor savebest bestmetric checkpointmetric selectionmetric mainindicator
+		considermetric mainmetric primarymetric keymetric validmetric earlystopmetric modelselectionmetric monitorkey`)
 )
 
 // WithoutRecord returns the metric that a running best such as best_val_acc is of, and whether it is one.
@@ -163,7 +164,8 @@ func monitorSettings(settings map[string]string) []Claim {
 // honour finds the source that a claim is about. A training metric does not count while an evaluation is logged.
 func (t *Training) honour(claim Claim) (Choice, bool) {
 	found := Choice{Source: t.byName[claim.Tag], Mode: claim.Mode, Ground: Monitored}
-	if meaning := metric.Describe(claim.Tag); (found.Source == nil || !found.Source.Split.HeldOut() && meaning.Split == metric.Unstated) && meaning.Mode != "" {
+	if meaning := metric.Describe(claim.Tag); (found.Source == nil || !found.Source.Split.HeldOut() && meaning.Split == metric.Unstated) &&
+		(meaning.Mode != "" || found.Source == nil && meaning.Quantity != "" && claim.Record == nil) {
 		found.Source = cmp.Or(t.closestTo(meaning), found.Source)
 	}
 	if claim.Record != nil {

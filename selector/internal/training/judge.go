@@ -37,6 +37,7 @@ func compareWorth(a, b *Source) int { return bytes.Compare(a.demerits.worth[:], 
 
 func (t *Training) rankJudges() {
 	t.explainTotals()
+	t.explainRisingLosses()
 	adversarial := slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Loss && discriminatorWords.AnyExact(strings.Fields(s.Quantity)) })
 	densest := 0
 	for _, s := range t.Sources {
@@ -70,6 +71,15 @@ func (t *Training) explainTotals() {
 			if s != total && s.Mode != "" && s.Quantity != "loss" && s.Split == total.Split && s.Len() == total.Len() && trend(s.Curve().Line()) == metric.Min {
 				total.Mode, total.Loss, s.Part = metric.Min, true, true
 			}
+		}
+	}
+}
+
+// explainRisingLosses takes a score that is filed under a loss, as loss/IoU is, for a score where it goes up.
+func (t *Training) explainRisingLosses() {
+	for _, s := range t.Sources {
+		if s.Loss && s.Mixed && s.Len() >= fewestToTell && trend(s.Curve().Line()) == metric.Max {
+			s.Loss, s.Mode = false, metric.Max
 		}
 	}
 }
