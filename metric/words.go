@@ -128,8 +128,8 @@ var (
 	lowerWords = SetOf(`err error errors fehler erreur mse rmse mae mape smape msle rmsle nmse nrmse mase
 		wer cer ter der eer mer ppl perplexity bpc bpb bpd bpw fid kid fvd fad lpips niqe brisque dists
 		distance dist divergence kl kld ce bce l1 l2 huber hinge brier ece crps epe ade fde minade minfde mpjpe
-		rmsd chamfer cdl hausdorff hd regret mcd absrel rms dcf mindcf tdcf minmpjpe wape deviance residual fpr fnr misclassification mel makespan nme emd`)
-	higherWords = SetOf(`f1 fbeta fscore f1score precision recall prec sensitivity specificity auc auroc froc auprc aupr aucroc
+		rmsd chamfer cdl hausdorff hd regret mcd absrel rms dcf mindcf tdcf minmpjpe wape deviance residual fpr fnr acer apcer bpcer hter misclassification mel makespan nme emd`)
+	higherWords = SetOf(`f1 fbeta fscore f1score precision recall prec tpr sensitivity specificity auc auroc froc auprc aupr aucroc
 		roc ap map ar iou miou dice dsc jaccard jacard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
 		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns success win
 		winrate won vmaf hmean r2 r² pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr

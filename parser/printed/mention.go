@@ -63,7 +63,7 @@ func (t tokens) mentioning() mentioning {
 	object := m.names || t.find(modelWords) >= 0 || slices.ContainsFunc(t, func(found token) bool { return hasAny(found, "模型", "权重", "检查点", "모델") })
 	// "... | saved" and "New best!" need no object.
 	terse := verb >= 0 && t.at(verb+1).is != word && !t.at(verb+2).isNumber() && t[verb].lower != "save"
-	announced := t.at(m.record-1).lower == "new"
+	announced := t.at(m.record-1).lower == "new" || t.at(m.record-1).lower == "updated"
 	m.saves = (verb >= 0 && (object || terse) && !otherFile || announced) && t.find(notSavedWords) < 0
 	m.best = m.record < len(t) || t.find(bestWords) >= 0
 	firstNumber := slices.IndexFunc(t, token.isNumber)

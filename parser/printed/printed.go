@@ -44,6 +44,8 @@ func Match(name string) bool {
 	switch text.Extension(name) {
 	case ".txt", ".csv":
 		return !text.NamedAsOther(name)
+	case ".md":
+		return text.NamedAsLog(name) && !text.NamedAsOther(name)
 	case "":
 		if text.NamedAsLog(path.Dir(name)) && !text.NamedAsOther(name) {
 			return true
@@ -92,6 +94,8 @@ type reader struct {
 	// epoch is the last one written, and section the split that the last heading announced.
 	epoch   float64
 	section string
+	// banner says that the last line held only a split and a count, as "=== validate epoch 3 ===" does.
+	banner bool
 	// bars are the latest progress bars; box is the index of the first row of the drawn table that is being read.
 	bars []drawing
 	box  int
@@ -257,6 +261,10 @@ func (r *reader) take(line []byte, s *shape) {
 
 // enterSection follows the headings, and returns the split that they imply for a line.
 func (r *reader) enterSection(s *shape, counted bool) string {
+	underBanner := r.banner && counted && s.section == "" && len(s.fields) > 0
+	if r.banner = counted && s.section != "" && len(s.fields) == 0 && !s.bar; underBanner {
+		return r.section
+	}
 	if counted || s.section != "" || s.boxed && len(s.fields) == 0 && s.counter[step] == absent {
 		// An epoch's summary may name the validation last, and be followed by anything.
 		if r.section = s.section; counted && len(s.fields) > 0 {

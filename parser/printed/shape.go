@@ -80,7 +80,6 @@ var (
 	changeWords = metric.SetOf("improved improve improvement decreased increased reduced reducing from to than by")
 	// proseWords are in labels that only tell how long something takes.
 	proseWords   = metric.SetOf("eta etc remaining remain left elapsed took in")
-	timeUnits    = metric.SetOf("s ms sec secs seconds min mins minutes")
 	prepositions = metric.SetOf("at for after in on of the")
 	innerWords   = metric.SetOf("batch batches minibatch it idx")
 )
@@ -224,6 +223,7 @@ func (r *reading) finish(skeleton string) {
 		slices.ContainsFunc(r.tokens, func(t token) bool {
 			return t.is == word && (metric.Describe(t.text).Loss || rows.Describe(t.text).Role.Counts())
 		})
+	r.splitNamesakes()
 	if slices.ContainsFunc(r.tokens, isSample) || referenceMark().MatchString(skeleton) {
 		r.fields = nil
 	}

@@ -73,12 +73,15 @@ var (
 	monthWords = metric.SetOf("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
 	dayWords   = metric.SetOf("Mon Tue Wed Thu Fri Sat Sun")
 	// unitWords may stand apart from their number.
-	unitWords = metric.SetOf("s ms us sec secs seconds min mins minutes h hr hrs hours db mb gb mib gib it/s s/it % 秒")
+	unitWords = metric.SetOf(timeUnitNames + " db mb gb mib gib it/s s/it %")
+	timeUnits = metric.SetOf(timeUnitNames)
 
 	fileName = lazy.Regexp(`(?i)[^\s'"(\[,:|]*[^\s'"(\[,:|=](?:` + text.WeightsExtension + `|` + otherExtension + `)\b(?::\x01|\[?(?: |line:)\x01[\])])?`)
 	// fileExtension is much quicker than fileName, and finds all that it does.
 	fileExtension = lazy.Regexp(`(?i)(?:` + text.WeightsExtension + `|` + otherExtension + `)\b`)
 )
+
+const timeUnitNames = "s ms us sec secs second seconds min mins minutes h hr hrs hours 秒"
 
 const otherExtension = `\.(?:py|png|jpe?g|bmp|tiff?|wav|gz|csv|json|txt|log|ya?ml|np[yz])`
 

@@ -1,6 +1,8 @@
 package printed
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/podium-ml/podium/internal/lazy"
@@ -30,8 +32,8 @@ func (r *reading) readValue(i int, l label) int {
 		l.words = []string{r.quantity, l.words[0]}
 	}
 	number, name := r.tokens[i], l.String()
-	if timeUnits[number.unit] && metric.Describe(name).Loss {
-		// As in "cost 9.1 sec".
+	if meaning := metric.Describe(name); timeUnits[number.unit] && (meaning.Loss || meaning.Split != metric.Unstated && meaning.Mode == "" && !meaning.Decoy) {
+		// As in "cost 9.1 sec" and "validation needed 9.1 sec".
 		name += " time"
 	}
 	meaning, words := metric.Describe(name), metric.Words(name)
@@ -67,6 +69,17 @@ func (r *reading) readValue(i int, l label) int {
 	}
 	r.fields = append(r.fields, f)
 	return i
+}
+
+// splitNamesakes gives a label that comes twice the split of the label before it: "train_loss 1.3 acc 0.5 | val_loss 0.9 acc 0.2".
+func (r *reading) splitNamesakes() {
+	for i := 1; i < len(r.fields); i++ {
+		f, before := &r.fields[i], r.fields[i-1]
+		isNamesake := func(other field) bool { return other.name == f.name && other.slot != f.slot }
+		if f.split == "" && !f.named && f.quality && slices.ContainsFunc(r.fields, isNamesake) {
+			f.split = cmp.Or(splitOf(metric.Words(before.name)), before.split)
+		}
+	}
 }
 
 var slashedWords = lazy.Regexp(`\(?([\pL\d_]+(?:/[\pL\d_]+)+)\)?`)

@@ -148,6 +148,9 @@ func (t *Collector) carry(count int) {
 func (t *Collector) record(cells []Cell, l labels) {
 	log := t.last.part.log
 	scores := t.mention(l)
+	if l.isRecord && l.file == "" {
+		log.Mentions = append(log.Mentions, series.Mention{Best: true, Step: new(t.last.step)})
+	}
 	before := len(log.Columns)
 	for i := range cells {
 		c := &cells[i]

@@ -28,6 +28,8 @@ const (
 	Part
 	// File holds the names of checkpoints.
 	File
+	// Record says in words, such as yes and no, whether the row is the best so far.
+	Record
 )
 
 // names are in order of preference.

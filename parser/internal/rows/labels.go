@@ -14,6 +14,7 @@ type labels struct {
 	split, tag, part, file string
 	// uncounted says that the step or epoch is a word, as in a closing row "best".
 	uncounted bool
+	isRecord  bool
 }
 
 func labelsOf(cells []Cell) labels {
@@ -40,6 +41,8 @@ func labelsOf(cells []Cell) labels {
 			l.part = path.Join(l.part, c.label())
 		case role == File && !c.Numeric:
 			l.file = c.Text
+		case role == Record:
+			l.isRecord = l.isRecord || yesWords[strings.ToLower(c.Text)]
 		}
 	}
 	return l

@@ -58,6 +58,20 @@ func contents(head []row) []*content {
 
 func (c *content) isText() bool { return c.texts > 0 && c.texts == len(c.values) && !c.column.Numeric }
 
+var (
+	recordWords       = metric.SetOf("best improved")
+	yesWords, noWords = metric.SetOf("yes y true *"), metric.SetOf("no n false -")
+)
+
+func (c *content) marksRecords() bool {
+	for cell := range c.values {
+		if word := strings.ToLower(cell.Text); !yesWords[word] && !noWords[word] {
+			return false
+		}
+	}
+	return c.isText() && recordWords.AnyExact(metric.Words(c.column.Name))
+}
+
 // withoutSettings drops a first row that describes the run, such as {"epochs": 100, "lr": 0.1}.
 func withoutSettings(head []row) []row {
 	if len(head) < 2 {
@@ -100,7 +114,15 @@ func learn(head []row) (numbered bool) {
 		}
 	}
 	keepOneStep(all)
+	hasValue := slices.ContainsFunc(all, func(c *content) bool { return strings.EqualFold(c.column.Name, "value") })
 	for _, c := range all {
+		if c.column.Role == Tag && c.isText() && numbered && !hasValue {
+			// With no value to name, it is a label like any other.
+			c.column.Role = Value
+		}
+		if c.column.Role == Value && numbered && c.marksRecords() {
+			c.column.Role = Record
+		}
 		labelled := c.isText() || groupWords.AnyExact(metric.Words(c.column.Name)) && !c.column.Quality
 		if c.column.Role == Value && labelled && len(c.values) > 1 && 2*len(c.values) <= c.filled && numbered {
 			c.column.Role = roleAmongRows(c.column, head)
