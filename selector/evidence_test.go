@@ -201,6 +201,17 @@ func TestFoldsMayBeSavedFromZeroAndLoggedFromOne(t *testing.T) {
 	}
 }
 
+func TestABestFileWithOtherWeightsThanAtTheLowestLossShowsTheMetric(t *testing.T) {
+	curves := []curve{values("logs", "val_loss", 0, 1, 0.9, 0.3, 0.5, 0.6), values("logs", "val_acc", 0, 1, 0.1, 0.4, 0.7, 0.6), values("logs", "val_mrr", 0, 1, 0.1, 0.8, 0.7, 0.6)}
+	files := folder{
+		"best.pt": model(weights.Facts{Weights: 3}), "m_0.pt": model(weights.Facts{Weights: 1}),
+		"m_1.pt": model(weights.Facts{Weights: 2}), "m_3.pt": model(weights.Facts{Weights: 4}),
+	}
+	if r := files.rank(curves, selector.Options{}); r.Metric != "val_acc" || r.Entries[0].Checkpoint.Path != "best.pt" || !r.Entries[0].Guess {
+		t.Errorf("got %+v by %s", r.Entries[0], r.Metric)
+	}
+}
+
 func TestARewardThatOnlyFallsMayBeACost(t *testing.T) {
 	for _, epochs := range []int64{8, 20} {
 		falling := curve{".", "val_reward", 1, 1, epochs, func(step int64) float64 { return 4 + 1/float64(step) }}

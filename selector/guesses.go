@@ -64,7 +64,8 @@ func (m measure) doubtLeader(ranked, unscored []*row) {
 		}
 	}
 	kept := slices.IndexFunc(ranked, func(r *row) bool {
-		return m.inferred && r.family != nil && r.isCalledBest() && len(r.family.Values) == 0 && !r.presumed() && r.Training == ranked[0].Training
+		return m.inferred && r.family != nil && r.isCalledBest() && len(r.family.Values) == 0 && r.Training == ranked[0].Training &&
+			(!r.presumed() || ranked[0].family != nil && r.account().Differs(ranked[0].account()))
 	})
 	switch {
 	case kept > 0 && ranked[kept].Value != ranked[0].Value && !ranked[0].Guess:

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/selector"
+	"github.com/podium-ml/podium/series"
 )
 
 // numbered names checkpoints from first to last, and gives each the step that at returns.
@@ -339,5 +340,22 @@ func TestAFileNamedForTheEndOfAnEvaluationIsTheBest(t *testing.T) {
 	s := scenario{curves: []curve{values(".", "val_acc", 1, 1, 1, 3, 2)}, files: "max-va.pth epoch-last.pth"}
 	if first := s.catalog().Rank(selector.Options{}).Entries[0]; first.Checkpoint.Path != "max-va.pth" || first.Value != 3 {
 		t.Errorf("got %s with %v", first.Checkpoint.Path, first.Value)
+	}
+}
+
+func TestAnnouncedRecordsShowTheMonitoredMetric(t *testing.T) {
+	scores := []curve{values(".", "val_loss", 1, 1, 9, 8, 7, 6, 7, 8), values(".", "val_wibble", 1, 1, 1, 3, 2, 2, 4, 1)}
+	said := runsOf(scores)
+	for _, step := range []int64{1, 4, 1, 2, 5} {
+		said[0].Mentions = append(said[0].Mentions, series.Mention{Best: true, Step: &step})
+	}
+	for name, runs := range map[string][]*series.Run{
+		"lines, after an earlier attempt": said,
+		"best_epoch":                      runsOf(append(scores[:2:2], values(".", "best_epoch", 1, 1, 1, 2, 2, 2, 5, 5))),
+		"is_best":                         runsOf(append(scores[:2:2], values(".", "is_best", 1, 1, 1, 1, 0, 0, 1, 0))),
+	} {
+		if r := selector.NewCatalog("", nil, runs).Rank(selector.Options{}); r.Metric != "val_wibble" || r.Mode != "max" || r.ModeGuessed {
+			t.Errorf("%s: got %s %s", name, r.Metric, r.Mode)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/trainer"
+	"github.com/podium-ml/podium/selector/internal/training"
 )
 
 // SameWeights is the reason that a numbered file is also the one called best, or last, and lies there.
@@ -40,8 +41,11 @@ var _ = register(Twin, func(c *Case, h *Hypothesis) Finding {
 
 // isTaken reports whether other weights of the same model are at a step, or have the name that goes with it.
 func (c *Case) isTaken(h *Hypothesis, a *inside.Account, step int64) bool {
-	if occupant := c.Known.occupants[spot{h.Axis, step}]; a.Differs(occupant) && len(h.Axis.At(step)) == 1 {
-		return true
+	// The criteria share their steps, and the other files may have been placed on any of them.
+	for _, axis := range []*training.Axis{h.Axis, c.anchor()} {
+		if a.Differs(c.Known.occupants[spot{axis, step}]) && len(h.Axis.At(step)) == 1 {
+			return true
+		}
 	}
 	nickname := map[trainer.Via]discover.Nickname{trainer.AtBest: discover.Best, trainer.AtEnd: discover.Last}[h.Tie.Via]
 	return c.Nickname == discover.NoNickname && a.Differs(c.Known.called[calling{c.Dir, nickname}])

@@ -14,7 +14,9 @@ import (
 // or the scores that they hold show that to be another than the default.
 func (d *Decision) Pick() (training.Choice, bool) {
 	i := slices.IndexFunc(d.Why, func(f Finding) bool { return f.KeptBy != nil })
-	if i < 0 || len(d.Rivals) > 0 || d.Doubt != NoDoubt {
+	// A file that is called best is put on another metric's best point only where it cannot be on the default's.
+	displaced := i >= 0 && d.Doubt == NameAlone && d.Why[i].KeptBy != d.Metric.Source
+	if i < 0 || !displaced && (len(d.Rivals) > 0 || d.Doubt != NoDoubt) {
 		return d.pickByScores()
 	}
 	pick := training.Choice{Source: d.Why[i].KeptBy, Ground: training.Monitored}

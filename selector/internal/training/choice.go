@@ -130,7 +130,7 @@ func (t *Training) ownClaims() []Claim {
 		tag, _ := WithoutRecord(s.Tag)
 		states = append(states, Claim{Tag: tag, Record: new(s.Curve().Line().Last().Value)})
 	}
-	return append(states, settings...)
+	return slices.Concat(states, settings, t.improvementClaims())
 }
 
 // Records returns the best values that the log states, by which another log of the training shows what was monitored.
