@@ -166,7 +166,7 @@ for (const browser of ["chromium", "firefox"]) {
       const tab = await ranked(folderOf(runOf([2, 1])));
       await tab.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
       assert.equal(fetched(), 0);
-      await tab.click("Close");
+      await tab.closeWorkspace();
       const folder = folderOf({ "loss_log.db": readFileSync(join(root, "parser/sqlite/testdata/loss_log.db")) });
       await tab.drop(folder);
       const exported = readFileSync(await tab.download("Curves", "Export", "Everything as CSV"), "utf8");

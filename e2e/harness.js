@@ -161,8 +161,15 @@ class Tab {
     });
   }
 
+  /** A redraw may replace a control between finding it and clicking it, and then it is looked for again. */
   async click(...names) {
-    for (const name of names) await (await this.control(name)).click();
+    for (const name of names) await eventually(async () => (await this.control(name)).click());
+  }
+
+  /** Closes the workspace, and waits until its controls are gone. */
+  async closeWorkspace() {
+    await this.click("Close");
+    await this.control("Try an example");
   }
 
   /** Sets a select, a text field or a slider. */

@@ -94,8 +94,7 @@ describe("privacy and failure", () => {
       await tab.says(/2,\d{3},\d{3} points/, "header");
       await tab.says(/could not be kept/);
       sizes.push(await (await tab.engine()).evaluate(() => self.memory.buffer.byteLength));
-      await tab.click("Close");
-      await tab.says(/Drop a training folder/, "h1");
+      await tab.closeWorkspace();
     }
     // A second copy of the points would take 48 MB.
     assert.ok(sizes[3] - sizes[0] < 24e6, sizes.join());

@@ -69,12 +69,12 @@ describe("saved work", () => {
     ].map((losses) => folderOf(runOf(losses), join(scratch(), "results")));
     const a = await ranked(folders[0]);
     await a.answered("toggle", () => a.click("Include step_2.pt"));
-    await a.click("Close");
+    await a.closeWorkspace();
     const b = await ranked(folders[1]);
     await b.saved();
     const again = await ranked(folders[0]);
     assert.deepEqual(await again.ticked(), ["step_3.pt", "step_4.pt"]);
-    await again.click("Close");
+    await again.closeWorkspace();
     await again.says(/(?=.*best step_2\.pt, val_loss 1)(?=.*best step_5\.pt, val_loss 5)/, ".recents");
     assert.equal((await again.texts(".recents li")).length, 2);
   });

@@ -203,8 +203,7 @@ describe("the viewer", () => {
           assert.ok((x.log && y.log) || /logarithmic/.test(notes.join()), `${name}: ${tag}`);
         }
       });
-      await tab.click("Close");
-      await tab.control("Try an example");
+      await tab.closeWorkspace();
     }
   });
 

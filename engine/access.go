@@ -14,11 +14,6 @@ func (w *Workspace) Logs() []*series.Run { return w.runs }
 // Paths yields the path of every file that is not left out.
 func (w *Workspace) Paths() iter.Seq[string] { return slices.Values(w.paths) }
 
-// EachLog visits what was read from each file, in the order of the paths, with the run that it is a part of.
-func (w *Workspace) EachLog(visit func(path string, origin series.Origin, log *series.Log)) {
-	w.eachLog(visit)
-}
-
 // Open opens a file as it is now. Any goroutine may call it on the workspace of a Result.
 func (w *Workspace) Open(name string) (*Opened, error) {
 	f := w.files[name]

@@ -91,7 +91,8 @@ func (w *Workspace) newView(ctx context.Context, all []*source) (*view, error) {
 	return v, nil
 }
 
-func (v *view) eachLog(visit func(path string, origin series.Origin, log *series.Log)) {
+// EachLog visits what was read from each file, in the order of the paths, with the run that it is a part of.
+func (v *view) EachLog(visit func(path string, origin series.Origin, log *series.Log)) {
 	for _, name := range v.read {
 		f := v.files[name]
 		for _, log := range f.logs {
@@ -106,7 +107,7 @@ func (v *view) eachLog(visit func(path string, origin series.Origin, log *series
 func (v *view) gatherRuns() {
 	grouped := map[series.Origin][]series.File{}
 	var origins []series.Origin
-	v.eachLog(func(name string, origin series.Origin, log *series.Log) {
+	v.EachLog(func(name string, origin series.Origin, log *series.Log) {
 		files := grouped[origin]
 		if files == nil {
 			origins = append(origins, origin)

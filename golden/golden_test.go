@@ -167,3 +167,17 @@ func FuzzFile(f *testing.F) {
 		}
 	})
 }
+
+func TestTheMostPreciseFormatIsChecked(t *testing.T) {
+	logs := golden.Gather(func(visit func(string, series.Origin, *series.Log)) {
+		for name, format := range map[string]series.Format{"log.csv": series.Table, "runs.db": series.Database, "out.log": series.Printed} {
+			log := &series.Log{}
+			log.Column(name).Add(series.Point{Step: 1, Value: 2})
+			visit(name, series.Origin{Format: format}, log)
+		}
+	})
+	points, _, err := logs.Scalars(golden.LogChoice{Merge: true})
+	if err != nil || len(points) != 1 || points["runs.db"].Len() != 1 {
+		t.Errorf("got %v, %v; want the database's one point", points, err)
+	}
+}

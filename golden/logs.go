@@ -38,7 +38,7 @@ func start(run *series.Run) float64 {
 	return first
 }
 
-// Gather sorts what each visits: the logs of every file, and their runs. Event files are meant where there are any.
+// Gather sorts what each visits: the logs of every file, and their runs. Only the most precise format counts.
 func Gather(each func(visit func(path string, origin series.Origin, log *series.Log))) Logs {
 	type piece struct {
 		log, file string
@@ -48,9 +48,9 @@ func Gather(each func(visit func(path string, origin series.Origin, log *series.
 	read := map[piece][]*series.Log{}
 	each(func(file string, origin series.Origin, log *series.Log) {
 		p := piece{file, file, origin.Format}
-		if origin.Format == series.Database {
+		if traits := origin.Format.Traits(); traits.ManyRuns {
 			p.log = path.Join(origin.Dir, origin.File)
-		} else if origin.Format == series.MLflow || origin.Format.Traits().FilePerStep {
+		} else if traits.FilePerTag || traits.FilePerStep {
 			p.log = origin.Dir
 		}
 		if read[p] = append(read[p], log); len(read[p]) == 1 {
@@ -74,7 +74,7 @@ func Gather(each func(visit func(path string, origin series.Origin, log *series.
 		slices.SortStableFunc(log.pieces, func(a, b *series.Run) int { return cmp.Compare(start(a), start(b)) })
 	}
 	slices.SortStableFunc(logs, func(a, b *scalarLog) int {
-		return cmp.Or(cmp.Compare(a.format, b.format), cmp.Compare(start(a.pieces[0]), start(b.pieces[0])))
+		return cmp.Or(cmp.Compare(b.format.Traits().Precision, a.format.Traits().Precision), cmp.Compare(start(a.pieces[0]), start(b.pieces[0])))
 	})
 	if other := slices.IndexFunc(logs, func(log *scalarLog) bool { return log.format != logs[0].format }); other >= 0 {
 		return logs[:other]

@@ -41,13 +41,17 @@ type Traits struct {
 	PlainIsTraining bool
 	// FilePerStep says that a run's files are ordered by their steps, not by their names.
 	FilePerStep bool
+	// FilePerTag says that each file of a run holds one series.
+	FilePerTag bool
+	// ManyRuns says that one file may hold several runs.
+	ManyRuns bool
 }
 
 var traits = map[Format]Traits{
 	Events:   {Precision: 9, Tracker: true, SplitFolders: true},
 	WandB:    {Precision: 8, Tracker: true, Whole: true},
-	MLflow:   {Precision: 7, Tracker: true, Whole: true},
-	Database: {Precision: 6, Whole: true},
+	MLflow:   {Precision: 7, Tracker: true, Whole: true, FilePerTag: true},
+	Database: {Precision: 6, Whole: true, ManyRuns: true},
 	Embedded: {Precision: 5, Whole: true, OneAxis: true, InCheckpoint: true, PlainIsTraining: true},
 	Table:    {Precision: 4, OneAxis: true},
 	History:  {Precision: 3},

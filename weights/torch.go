@@ -35,9 +35,11 @@ func (in *inspection) torch(file *torch.File) Facts {
 		if contents.Resume {
 			facts.ResumeBytes = file.StorageBytes() - modelBytes(file, contents.Models)
 		}
-	case contents.Resume && !contents.Loose && !contents.Partial && !namesModel(file.Root):
+	case contents.Loose || contents.Partial || namesModel(file.Root):
+		// A model may be there in a form that was not recognised.
+	case contents.Resume:
 		facts.Content = ResumeState
-	case len(facts.Histories) > 0 && file.StorageBytes() == 0 && !contents.Loose && !contents.Partial && !namesModel(file.Root):
+	case len(facts.Histories) > 0 && file.StorageBytes() == 0:
 		facts.Content = Data
 	}
 	return facts

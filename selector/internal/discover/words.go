@@ -51,10 +51,12 @@ func Words(text string) []string {
 
 // appendWords also parts a nickname from what was saved, as in bestmodel.
 func appendWords(words []string, text string) []string {
+	const shortestNickname = len("best")
 	for _, word := range metric.Words(text) {
-		for _, nickname := range [...]string{"best", "last", "latest", "final"} {
-			if rest, found := strings.CutPrefix(word, nickname); found && saveWords[rest] {
-				words, word = append(words, nickname), rest
+		for cut := shortestNickname; cut < len(word)-1; cut++ {
+			if head, rest := word[:cut], word[cut:]; saveWords[rest] && (bestWords[head] || lastWords[head]) {
+				words, word = append(words, head), rest
+				break
 			}
 		}
 		words = append(words, word)
