@@ -46,6 +46,7 @@ func takeApart(code []instruction) (*function, bool) {
 			return nil, false
 		}
 	}
+	f.markResumed()
 	// Loops must nest, so one that ends inside a later one is made to hold all of it.
 	for i := range slices.Backward(f.stretches) {
 		for s, inner := &f.stretches[i], i+1; inner <= s.loopEnd; inner++ {
@@ -53,6 +54,37 @@ func takeApart(code []instruction) (*function, bool) {
 		}
 	}
 	return f, true
+}
+
+// markResumed finds where a goroutine may come back: after a call that can return, and, once it has recovered from a
+// panic, before the call that runs what was deferred. That one has no arguments, and a stretch of its own.
+func (f *function) markResumed() {
+	for i := range len(f.stretches) - 1 {
+		s, next := &f.stretches[i], &f.stretches[i+1]
+		if !s.endsInCall() {
+			continue
+		}
+		next.resumed = len(next.steps) == 0 || next.steps[0].op() != opUnreachable
+		if s.count(opI64Store) == 1 {
+			s.resumed = true
+		}
+	}
+}
+
+// endsInCall leaves out the calls that are never come back to: those inside an if, which panic or start the function
+// again on a larger stack, and write barriers, which store no return address.
+func (s *stretch) endsInCall() bool {
+	last := len(s.steps) - 1
+	return last >= 0 && s.steps[last].op() == opBrIf && s.steps[last].outer >= 0
+}
+
+func (s *stretch) count(op byte) (n int) {
+	for _, step := range s.steps {
+		if step.op() == op {
+			n++
+		}
+	}
+	return n
 }
 
 // readStretch takes a stretch off the front of f.after.
@@ -69,9 +101,6 @@ func (f *function) readStretch(index int) bool {
 			return true
 		case op == opEnd:
 			nested--
-		case op == opCall, op == opCallIndirect:
-			// A goroutine resumes after a call, or else before it: once its stack has grown, or it has recovered from a panic.
-			s.resumed, f.stretches[min(index+1, len(f.stretches)-1)].resumed = true, true
 		case op == opI32Const && rest[1].is(opLocalSet, 0) && rest[2].is(opBr, toTable):
 			next.instruction, next.target, taken = rest[2], f.table[min(next.operands()[0], len(f.table)-1)], 3
 			if last := len(s.steps) - 1; last >= 0 && s.steps[last].op() == opIf && rest[3].op() == opEnd {

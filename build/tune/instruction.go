@@ -4,6 +4,7 @@ import "fmt"
 
 // Opcodes, from the WebAssembly specification.
 const (
+	opUnreachable, opI64Store    = 0x00, 0x37
 	opBlock, opLoop, opIf, opEnd = 0x02, 0x03, 0x04, 0x0b
 	opBr, opBrIf, opBrTable      = 0x0c, 0x0d, 0x0e
 	opCall, opCallIndirect       = 0x10, 0x11
@@ -13,7 +14,7 @@ const (
 	opFirstLoad, opLastStore     = 0x28, 0x3e
 	opMemorySize                 = 0x3f
 	opI32Const, opI64Const       = 0x41, 0x42
-	opI32Eq, opI32Sub            = 0x46, 0x6b
+	opI32Below                   = 0x49
 	opF32Const, opF64Const       = 0x43, 0x44
 	opLastNumeric, opPrefix      = 0xc4, 0xfc
 

@@ -18,10 +18,30 @@ func TestJumpsBecomeBranchesAndLoops(t *testing.T) {
 		end, end,
 	})
 	want := []instruction{
-		block, block, block, label, op(opBrTable, 3, 0, 0, 0, 0), end,
-		op(opBrIf, 1), end,
-		loop, block, end, op(opBr, 0), end, end,
+		block, op(opBrIf, 0),
+		loop, op(opBr, 0), end, end,
 		end,
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %x\nwant %x", got, want)
+	}
+}
+
+func TestOnlyACallThatReturnsIsResumedAfter(t *testing.T) {
+	op := newInstruction
+	block, end, label, store, call := op(opBlock, noResult), op(opEnd), op(opLocalGet, 0), op(opI64Store, 3, 0), op(opCall, 7)
+	// The first call returns, and the second panics.
+	got := shortenJumps([]instruction{
+		op(opLoop, noResult), block, block, block, label, op(opBrTable, 3, 0, 0, 1, 2), end,
+		store, store, call, op(opBrIf, 3), end,
+		store, store, call, op(opBrIf, 2), end,
+		op(opUnreachable), end, end,
+	})
+	want := []instruction{
+		block, block, label, constant(2), op(opI32Below), op(opBrIf, 0), op(opBr, 1), end,
+		store, store, call, op(opBrIf, 1), end,
+		store, store, call, op(opBrIf, 0),
+		op(opUnreachable), end,
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %x\nwant %x", got, want)

@@ -20,19 +20,14 @@ type writer struct {
 
 func (w *writer) add(code ...instruction) { w.out = append(w.out, code...) }
 
-// entered reports whether a stretch can be the first of a region to run.
-func (w *writer) entered(r region, stretch int) bool {
-	return w.stretches[stretch].resumed || w.stretches[stretch].firstJump < r.first
+// entered reports whether a goroutine may resume in a part, or jump into it from before a stretch.
+func (w *writer) entered(part region, before int) bool {
+	return slices.ContainsFunc(w.stretches[part.first:part.last+1], func(s stretch) bool { return s.resumed || s.firstJump < before })
 }
 
-// needsTable reports whether a loop can be entered in the middle. It then finds the label in local 0.
-func (w *writer) needsTable(r region) bool {
-	for stretch := r.first + 1; stretch <= r.last; stretch++ {
-		if w.entered(r, stretch) {
-			return true
-		}
-	}
-	return false
+// needsLabel reports whether a region can be entered in the middle. It then finds the label in local 0.
+func (w *writer) needsLabel(r region) bool {
+	return w.entered(region{first: r.first + 1, last: r.last}, r.first)
 }
 
 // parts splits a region into its outermost loops and the stretches between them.
@@ -58,20 +53,41 @@ func (w *writer) end() {
 	w.open = w.open[:len(w.open)-1]
 }
 
-// region writes a block in front for each part. The part follows that block's end.
+// depthOf returns the operand of a branch to a stretch.
+func (w *writer) depthOf(stretch int) (depth int) {
+	for !w.open[len(w.open)-1-depth].holds(stretch) {
+		depth++
+	}
+	return depth
+}
+
+// region writes a block in front for each part that a branch leads to. The part follows that block's end.
 func (w *writer) region(r region) {
 	parts := w.parts(r)
-	for _, part := range slices.Backward(parts) {
-		w.begin(opBlock, part)
+	// entries are the parts that can be the first to run.
+	entries := slices.DeleteFunc(slices.Clone(parts), func(part region) bool { return part != parts[0] && !w.entered(part, r.first) })
+	hasBlock := func(part region) bool {
+		if part == parts[0] {
+			return len(entries) > 1
+		}
+		return w.entered(part, part.first)
 	}
-	if !r.isLoop || w.needsTable(r) {
-		w.writeTable(r, parts)
+	for _, part := range slices.Backward(parts) {
+		if hasBlock(part) {
+			w.begin(opBlock, part)
+		}
+	}
+	if len(entries) > 1 {
+		w.dispatch(entries)
 	}
 	for i, part := range parts {
 		if i > 0 {
 			w.setLabel(part, part.first)
 		}
-		if w.end(); part.isLoop {
+		if hasBlock(part) {
+			w.end()
+		}
+		if part.isLoop {
 			w.begin(opLoop, part)
 			w.region(part)
 			w.end()
@@ -81,28 +97,18 @@ func (w *writer) region(r region) {
 	}
 }
 
-func (w *writer) writeTable(r region, parts []region) {
-	from, to := w.label(r.first), w.label(r.last+1)
-	w.add(newInstruction(opLocalGet, 0))
-	if r.isLoop {
-		// Another round of the loop is by far the most usual.
-		w.add(constant(from), instruction{opI32Eq}, newInstruction(opBrIf, 0), newInstruction(opLocalGet, 0), constant(from), instruction{opI32Sub})
+// dispatch leads to the part that holds the label. The first is by far the most usual. A table would have a case for
+// every label, and those would take most of the time of the browser's optimiser.
+func (w *writer) dispatch(entries []region) {
+	for i, next := range entries[1:] {
+		w.add(newInstruction(opLocalGet, 0), constant(w.label(next.first)), instruction{opI32Below}, newInstruction(opBrIf, w.depthOf(entries[i].first)))
 	}
-	operands := []int{to - from - 1}
-	depth := 0
-	for _, stretch := range w.table[from:to] {
-		// With fewer ways into a stretch, the browser's compiler keeps more in registers. Unused labels repeat the last.
-		if w.entered(r, stretch) {
-			depth = slices.IndexFunc(parts, func(part region) bool { return part.holds(stretch) })
-		}
-		operands = append(operands, depth)
-	}
-	w.add(newInstruction(opBrTable, operands...))
+	w.add(newInstruction(opBr, w.depthOf(entries[len(entries)-1].first)))
 }
 
 // setLabel tells a region that is about to be entered where to go on, if it will ask.
 func (w *writer) setLabel(r region, stretch int) {
-	if w.needsTable(r) {
+	if w.needsLabel(r) {
 		w.add(constant(w.label(stretch)), newInstruction(opLocalSet, 0))
 	}
 }
@@ -113,10 +119,7 @@ func (w *writer) writeStretch(index int) {
 		case s.outer >= 0:
 			w.add(newInstruction(s.op(), s.nested+len(w.open)+s.outer))
 		case s.target >= 0:
-			depth := 0
-			for !w.open[len(w.open)-1-depth].holds(s.target) {
-				depth++
-			}
+			depth := w.depthOf(s.target)
 			w.setLabel(w.open[len(w.open)-1-depth], s.target)
 			w.add(newInstruction(s.op(), s.nested+depth))
 		default:
