@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/podium-ml/podium/series"
 )
@@ -45,14 +46,19 @@ func footprintOf(sources []*source) int64 {
 func (l *loader) replace(points int64) {
 	l.points.Add(-points)
 	l.replaced.Add(points)
+	l.keep(-points)
+}
+
+func (l *loader) keep(points int64) {
+	if l.config.Kept != nil {
+		l.config.Kept(points * int64(unsafe.Sizeof(series.Point{})))
+	}
 }
 
 func (l *loader) count(logs ...*series.Log) error {
 	for _, log := range logs {
 		log.Trim()
-		if l.config.Kept != nil {
-			l.config.Kept(log.Len() + log.SampleCount())
-		}
+		l.keep(int64(log.Len() + log.SampleCount()))
 		switch total, limit := l.points.Add(footprint(log)), l.config.MaxPoints; {
 		case limit == 0:
 		case total > limit:

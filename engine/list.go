@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -77,16 +76,31 @@ func (l *lister) read(dir subfolder) error {
 	if err != nil && dir.name == "." {
 		return &fs.PathError{Op: "list", Path: cmp.Or(l.folder.Name, "the folder"), Err: fmt.Errorf("it could not be read (%w)", withoutPath(err))}
 	}
+	var folders []subfolder
+	files := make([]*file, 0, len(entries))
+	for _, entry := range entries {
+		if isClutter(entry.Name()) {
+			continue
+		}
+		name, route := pathIn(dir.name, entry.Name()), link{via: dir.via}
+		if to, ok := entry.(Link); ok {
+			route = link{via: name, target: to.Target, toFolder: to.IsDir() && to.Target != ""}
+		}
+		if entry.IsDir() && !route.toFolder {
+			folders = append(folders, subfolder{name, route.via})
+		} else {
+			files = append(files, l.fileOf(entry, name, route))
+		}
+	}
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	s := l.source
 	if err != nil {
 		s.notes = append(s.notes, Note{dir.name, trouble{unlistable, fmt.Sprintf("%s (%s)", summaries[unlistable], cause(err))}})
 	}
-	for _, entry := range entries {
-		if !isClutter(entry.Name()) {
-			l.add(dir, entry)
-		}
+	l.next, l.found = append(l.next, folders...), append(l.found, files...)
+	for _, f := range files {
+		s.files[f.name] = f
 	}
 	if len(s.files)+len(l.next) > MaxFiles {
 		return ErrTooManyFiles
@@ -95,27 +109,27 @@ func (l *lister) read(dir subfolder) error {
 	return nil
 }
 
-func (l *lister) add(dir subfolder, entry fs.DirEntry) {
-	name, route := path.Join(dir.name, entry.Name()), link{via: dir.via}
-	if to, ok := entry.(Link); ok {
-		route = link{via: name, target: to.Target, toFolder: to.IsDir() && to.Target != ""}
+// pathIn is path.Join for a folder and a name that are clean already, which a sweep has thousands of.
+func pathIn(dir, name string) string {
+	if dir == "." || dir == "" {
+		return name
 	}
-	if entry.IsDir() && !route.toFolder {
-		l.next = append(l.next, subfolder{name, route.via})
-		return
-	}
+	return dir + "/" + name
+}
+
+func (l *lister) fileOf(entry fs.DirEntry, name string, route link) *file {
 	f := &file{name: name, link: route}
 	if old := l.known[name]; old != nil && old.link == route {
 		*f = *old
 	} else {
-		f.recognise(path.Join(l.folder.Name, name))
+		f.recognise(pathIn(l.folder.Name, name))
 	}
 	// A link that leads somewhere comes as a Link, with the type of what it leads to.
 	if entry.Type()&fs.ModeSymlink != 0 {
 		f.facts = &weights.Facts{Flaw: weights.Dangling}
 	}
 	f.fs, f.frozen, f.listed, f.source = l.folder.FS, l.folder.Frozen, l.started, l.source.id
-	l.source.files[name], l.found = f, append(l.found, f)
+	return f
 }
 
 // list finds the files of a source's folders, with a note for each part that could not be read.

@@ -85,7 +85,10 @@ func (w *Workspace) newView(ctx context.Context, all []*source) (*view, error) {
 	}
 	// They come last, since only the first notes are shown.
 	v.notes = append(v.notes, leftOut...)
-	if v.gatherRuns(); len(v.runs) > 0 {
+	if err := v.gatherRuns(ctx); err != nil {
+		return nil, err
+	}
+	if len(v.runs) > 0 {
 		v.notes = slices.DeleteFunc(v.notes, func(note Note) bool { return note.Kind == gone })
 	}
 	return v, nil
@@ -104,7 +107,7 @@ func (v *view) EachLog(visit func(path string, origin series.Origin, log *series
 }
 
 // gatherRuns joins the files that make up each log.
-func (v *view) gatherRuns() {
+func (v *view) gatherRuns(ctx context.Context) error {
 	grouped := map[series.Origin][]series.File{}
 	var origins []series.Origin
 	v.EachLog(func(name string, origin series.Origin, log *series.Log) {
@@ -118,8 +121,13 @@ func (v *view) gatherRuns() {
 			grouped[origin] = append(files, series.File{Path: name, Logs: []*series.Log{log}})
 		}
 	})
-	for _, origin := range origins {
-		run := series.NewRun(origin, grouped[origin]...)
-		v.runs, v.runSources[run] = append(v.runs, run), v.files[grouped[origin][0].Path].source
+	v.runs = make([]*series.Run, len(origins))
+	err := v.inspector.w.Each(ctx, len(origins), func(_ context.Context, i int) error {
+		v.runs[i] = series.NewRun(origins[i], grouped[origins[i]]...)
+		return nil
+	})
+	for i, run := range v.runs {
+		v.runSources[run] = v.files[grouped[origins[i]][0].Path].source
 	}
+	return err
 }

@@ -36,8 +36,9 @@ type Config struct {
 	MaxPoints int64
 	// Progress, if set, is called from any goroutine with how much is done of the job in hand.
 	Progress func(job string, done, total int64)
-	// Kept, if set, is called from any goroutine with each batch of points that has been read.
-	Kept func(points int)
+	// Kept, if set, is called from any goroutine with the size of each batch of points that has been read, and
+	// with the negative size of those that a new reading replaces.
+	Kept func(bytes int64)
 }
 
 // Workspace holds what has been added. It is not safe for concurrent use.

@@ -6,6 +6,7 @@ package selector
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/inside"
@@ -42,7 +43,17 @@ type Catalog struct {
 func (f Folder) Catalog() *Catalog {
 	series.Link(f.Runs)
 	files := inside.NewFiles(f.Inspect)
-	c := &Catalog{root: f.Name, logs: training.Group(f.Runs), found: discover.Find(f.Paths, f.Runs, files.AreModels)}
+	c := &Catalog{root: f.Name}
+	// The logs and the names need nothing of each other.
+	var logs sync.WaitGroup
+	logs.Go(func() {
+		c.logs = training.Group(f.Runs)
+		for _, t := range c.logs {
+			t.Prepare()
+		}
+	})
+	c.found = discover.Find(f.Paths, f.Runs, files.AreModels)
+	logs.Wait()
 	c.reader = inside.NewReader(files, c.found.Tree, f.Runs)
 	c.join = join.New(c.found.Families, c.logs, c.reader, f.Name)
 	c.Trainings = slices.Concat(c.logs, c.join.Lineages)

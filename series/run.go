@@ -212,6 +212,9 @@ func abandonSilentTags(drafts map[string]*draft) {
 			since[d.lastFile] = when
 		}
 	}
+	if len(since) == 0 {
+		return
+	}
 	for _, d := range drafts {
 		earliest := math.Inf(1)
 		for file, when := range since {

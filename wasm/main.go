@@ -10,11 +10,13 @@ package main
 import (
 	"encoding/json"
 	"io/fs"
+	"runtime/debug"
 	"syscall/js"
 	"time"
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/garbage"
 	"github.com/podium-ml/podium/page"
 	"github.com/podium-ml/podium/parser/sqlite"
 )
@@ -22,6 +24,10 @@ import (
 const (
 	// maxPoints keeps the workspace, at 24 bytes a point, well inside WebAssembly's 4 GiB.
 	maxPoints = 100_000_000
+	// garbagePercent is low because WebAssembly's memory never shrinks.
+	garbagePercent = 15
+	// ceiling is where collection goes ahead whatever the pace.
+	ceiling = 3400e6
 	// progressGap spaces the reports of progress, each of which interrupts the work.
 	progressGap = 120 * time.Millisecond
 )
@@ -32,12 +38,12 @@ type worker struct {
 	library       *page.Library
 	lastProgress  time.Time
 	keepScheduled bool
-	collector     collector
 }
 
 func main() {
 	w := &worker{library: page.NewLibrary(&store{})}
-	w.collector.start()
+	debug.SetMemoryLimit(ceiling)
+	garbage.Pace(garbagePercent)
 	sqlite.Select = selectInModule
 	session := page.NewSession(w.config())
 	session.Library = w.library
@@ -56,7 +62,7 @@ func main() {
 }
 
 func (w *worker) config() engine.Config {
-	return engine.Config{Readers: 8, Lookups: 256, MaxPoints: maxPoints, Progress: w.progress, Kept: w.collector.keep}
+	return engine.Config{Readers: 8, Lookups: 256, MaxPoints: maxPoints, Progress: w.progress, Kept: garbage.Keep}
 }
 
 func (w *worker) progress(job string, done, total int64) {
@@ -72,7 +78,7 @@ type handles struct{ js.Value }
 
 func (h handles) Dropped(i, id int) fs.FS {
 	if i == 0 {
-		makeRoom()
+		garbage.MakeRoom()
 	}
 	return &source{id, h.Index(i)}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/archive"
+	"github.com/podium-ml/podium/internal/garbage"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -39,7 +40,7 @@ func (w *worker) keepSoon() {
 			s.Keep()
 			go w.flush()
 		})
-		collectEarly()
+		garbage.CollectEarly()
 		checksum()
 	}()
 }

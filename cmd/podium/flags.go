@@ -16,6 +16,7 @@ import (
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
+	"github.com/podium-ml/podium/internal/garbage"
 	"github.com/podium-ml/podium/metric"
 )
 
@@ -167,7 +168,7 @@ func orHere(paths []string) []string {
 
 // nativeConfig reads with every core. Progress may be nil.
 func nativeConfig(progress func(job string, done, total int64)) engine.Config {
-	return engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Progress: progress}
+	return engine.Config{Readers: runtime.GOMAXPROCS(0), SplitFiles: true, Progress: progress, Kept: garbage.Keep}
 }
 
 // load reads the paths, and printed logs by a pattern if there is one.

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/garbage"
 )
 
 // version is set by the release build.
@@ -45,7 +46,7 @@ func (e reportedError) Unwrap() error { return e.error }
 func main() {
 	// Nearly all memory is points that live to the end, so collecting often would only cost time.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		garbage.Pace(200)
 	}
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Asking for this one would undo nohup.

@@ -22,10 +22,9 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
   const row = (item: Row, index: number): JSX.Element => (
     <CheckpointRow key={index} row={item} index={index} lit={item.id === highlight} onHighlight={setHighlight} />
   );
-  // Laying out the controls and the table in one go would hold up the page for too long.
+  // The answer comes first: all of the tab in one go would hold up the page for too long.
   const [ready, setReady] = useState(false);
   useLayoutEffect(() => {
-    document.body.getBoundingClientRect();
     const timer = setTimeout(() => setReady(true));
     return () => clearTimeout(timer);
   }, []);
@@ -37,11 +36,13 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
           <Question ranking={ranking} settings={settings} />
           {ranking.hasCurve && (
             <div class="main-chart">
-              <ChartView tag={ranking.metric} marked highlight={highlight} onHighlight={setHighlight}>
-                <Menu label="Axes">
-                  <Scales settings={settings} />
-                </Menu>
-              </ChartView>
+              {ready && (
+                <ChartView tag={ranking.metric} marked highlight={highlight} onHighlight={setHighlight}>
+                  <Menu label="Axes">
+                    <Scales settings={settings} />
+                  </Menu>
+                </ChartView>
+              )}
             </div>
           )}
         </section>
@@ -74,7 +75,7 @@ export function RankingTab({ ranking, settings }: { ranking: Ranking; settings: 
               </div>
               <HandOver ranking={ranking} settings={settings} />
             </div>
-            {ready && ranking.ranked.total > 0 && (
+            {ranking.ranked.total > 0 && (
               <ScrollTable
                 label="Ranking"
                 table="ranked"

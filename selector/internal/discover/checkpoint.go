@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -31,7 +32,7 @@ type finder struct {
 
 // checkpoints returns every checkpoint at or below f.
 func (w finder) checkpoints(f *folder, found []*Checkpoint) []*Checkpoint {
-	found = append(found, w.fileCheckpoints(f)...)
+	found = w.fileCheckpoints(f, found)
 	siblings, parsed := map[string]int{}, map[string]Name{}
 	for base, child := range f.folders {
 		if child.hasWeights {
@@ -150,45 +151,71 @@ func (f *folder) holdsCounted(outer *Name) bool {
 // shardSuffix ends the stem of one of the files that a model is spread over.
 var shardSuffix = lazy.Regexp(`-\d{5}-of-\d+$|-rank\d+$`)
 
+// stemmed is a file's name, and what it shares with the other files of its checkpoint.
+type stemmed struct {
+	base, stem, extension string
+	preference            int
+	isWeights             bool
+}
+
 // fileCheckpoints groups the files directly in f by stem.
-func (w finder) fileCheckpoints(f *folder) []*Checkpoint {
-	type main struct {
-		base, extension string
-		preference      int
-	}
+func (w finder) fileCheckpoints(f *folder, found []*Checkpoint) []*Checkpoint {
 	if len(f.weights) == 0 {
-		return nil
+		return found
 	}
-	mains, parts := map[string]main{}, map[string][]string{}
-	for _, base := range f.files {
-		stem, extension, preference := f.stemOf(base)
-		parts[stem] = append(parts[stem], base)
-		if held, ok := mains[stem]; f.weights[base] && (!ok || preference < held.preference) {
-			mains[stem] = main{base, extension, preference}
-		}
+	files := make([]stemmed, len(f.files))
+	for i, base := range f.files {
+		file := &files[i]
+		file.base, file.isWeights = base, f.weights[base]
+		file.stem, file.extension, file.preference = f.stemOf(base)
 	}
-	found := make([]*Checkpoint, 0, len(mains))
-	for _, stem := range slices.Sorted(maps.Keys(mains)) {
-		m := mains[stem]
-		if strings.HasPrefix(m.extension, ".data-") && slices.Contains(parts[stem], stem+".index") {
-			m.base, m.extension = stem+".index", ".index"
+	slices.SortFunc(files, func(a, b stemmed) int {
+		return cmp.Or(strings.Compare(a.stem, b.stem), strings.Compare(a.base, b.base))
+	})
+	for len(files) > 0 {
+		count := 1
+		for count < len(files) && files[count].stem == files[0].stem {
+			count++
 		}
-		c := &Checkpoint{Path: f.pathOf(m.base), Name: w.names.parse(stem, m.extension)}
-		for _, base := range parts[stem] {
-			// Only a numbered stem is specific enough to claim any file. A voice's search index is named as its model is.
-			extension := path.Ext(base)
-			if len(c.Name.Numbers) > 0 || f.weights[base] || partExtensions[extension] && (extension != ".index" || m.extension != ".pth") {
-				c.Files = append(c.Files, f.pathOf(base))
-			}
-			if f.weights[base] && base == m.base {
-				c.Weights = slices.Insert(c.Weights, 0, c.Path)
-			} else if f.weights[base] {
-				c.Weights = append(c.Weights, f.pathOf(base))
-			}
+		if c := w.ofParts(f, files[:count]); c != nil {
+			found = append(found, c)
 		}
-		found = append(found, c.finished(f))
+		files = files[count:]
 	}
 	return found
+}
+
+// ofParts makes a checkpoint of files with one stem. It is nil if none holds weights.
+func (w finder) ofParts(f *folder, parts []stemmed) *Checkpoint {
+	var main stemmed
+	for _, part := range parts {
+		if part.isWeights && (!main.isWeights || part.preference < main.preference) {
+			main = part
+		}
+	}
+	if !main.isWeights {
+		return nil
+	}
+	if strings.HasPrefix(main.extension, ".data-") && slices.ContainsFunc(parts, func(part stemmed) bool { return part.base == main.stem+".index" }) {
+		main.base, main.extension = main.stem+".index", ".index"
+	}
+	c := &Checkpoint{Path: f.pathOf(main.base), Name: w.names.parse(main.stem, main.extension)}
+	for _, part := range parts {
+		file, extension := c.Path, path.Ext(part.base)
+		if part.base != main.base {
+			file = f.pathOf(part.base)
+		}
+		// Only a numbered stem is specific enough to claim any file. A voice's search index is named as its model is.
+		if len(c.Name.Numbers) > 0 || part.isWeights || partExtensions[extension] && (extension != ".index" || main.extension != ".pth") {
+			c.Files = append(c.Files, file)
+		}
+		if part.isWeights && file == c.Path {
+			c.Weights = slices.Insert(c.Weights, 0, file)
+		} else if part.isWeights {
+			c.Weights = append(c.Weights, file)
+		}
+	}
+	return c.finished(f)
 }
 
 // stemOf returns what a file's name shares with the other files of its checkpoint.

@@ -50,7 +50,7 @@ func (w finder) families(checkpoints []*Checkpoint) []*Family {
 	siblings := map[key][]*Checkpoint{}
 	var keys []key
 	for _, c := range checkpoints {
-		k := key{dir: path.Dir(c.Path), skeleton: c.Name.Skeleton}
+		k := key{dir: dirOf(c.Path), skeleton: c.Name.Skeleton}
 		if len(c.Name.Numbers) == 0 || isPlaceholder(&c.Name) {
 			k.alone = c.Path
 		}
@@ -86,6 +86,9 @@ func (w finder) namesRuns(dir string, siblings []*Checkpoint) bool {
 }
 
 func splitByIdentity(siblings []*Checkpoint, identity []int) [][]*Checkpoint {
+	if len(identity) == 0 {
+		return [][]*Checkpoint{slices.Clone(siblings)}
+	}
 	groups := map[string][]*Checkpoint{}
 	for _, c := range siblings {
 		var key strings.Builder

@@ -126,6 +126,9 @@ func (num *Number) MetricLabel() string {
 		}
 		from--
 	}
+	if from == len(parts) {
+		return ""
+	}
 	found := strings.Join(parts[from:], "_")
 	if meaning := metric.Describe(found); meaning.Mode != "" || num.Kind == ValueKind && (meaning.Split.HeldOut() || meaning.Quantity == "metric") {
 		return found

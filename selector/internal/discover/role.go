@@ -48,7 +48,7 @@ func withoutData(checkpoints []*Checkpoint, areModels Probe) (kept []*Checkpoint
 	var suspects []string
 	suspected, dataDirs := map[string]bool{}, map[string]bool{}
 	for _, c := range checkpoints {
-		dir := path.Dir(c.Path)
+		dir := dirOf(c.Path)
 		if _, known := dataDirs[dir]; !known {
 			dataDirs[dir] = isDataFolder(dir)
 		}

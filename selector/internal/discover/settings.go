@@ -1,16 +1,13 @@
 package discover
 
-import (
-	"path"
-	"slices"
-)
+import "slices"
 
 // settingsByFolder returns the numbers that only look like counters, as the planned length in net_15ep_best.pt does:
 // every file of their folder has them, and those files are called best and last, or are the best of several folds.
 func settingsByFolder(checkpoints []*Checkpoint) map[string]map[string]bool {
 	inFolder := map[string][]*Name{}
 	for _, c := range checkpoints {
-		dir := path.Dir(c.Path)
+		dir := dirOf(c.Path)
 		inFolder[dir] = append(inFolder[dir], &c.Name)
 	}
 	settings := map[string]map[string]bool{}

@@ -176,7 +176,7 @@ func chooseCounters(siblings []*Checkpoint, distinct []int, conventions []Match)
 }
 
 func countDistinct(siblings []*Checkpoint, slot int) int {
-	seen := map[string]bool{}
+	seen := make(map[string]bool, len(siblings))
 	for _, c := range siblings {
 		seen[c.Name.Text(slot)] = true
 	}

@@ -45,6 +45,14 @@ func (f *folder) pathOf(base string) string {
 	return f.path + "/" + base
 }
 
+// dirOf is path.Dir, likewise.
+func dirOf(file string) string {
+	if cut := strings.LastIndexByte(file, '/'); cut > 0 {
+		return file[:cut]
+	}
+	return path.Dir(file)
+}
+
 func (t Tree) markUpward(dir string, flag func(*folder) *bool) {
 	for ; !*flag(t.at(dir)); dir = path.Dir(dir) {
 		*flag(t.at(dir)) = true
@@ -71,7 +79,7 @@ func buildTree(paths []string, runs []*series.Run, areModels Probe) Tree {
 	// The runs of a sweep repeat each other's names.
 	kinds := map[string]fileKind{}
 	for _, file := range paths {
-		node, base := t.at(path.Dir(file)), path.Base(file)
+		node, base := t.at(dirOf(file)), path.Base(file)
 		node.files = append(node.files, base)
 		if kinds[base] == 0 {
 			kinds[base] = kindOfFile(base)

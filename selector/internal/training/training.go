@@ -110,6 +110,13 @@ func (t *Training) Epochs() *Source { return t.epochs }
 // Loss returns the main loss on the training data, or nil.
 func (t *Training) Loss() *Source { return t.loss }
 
+// Prepare goes through the loss, which is the one long curve that every ranking reads. Otherwise its first use does.
+func (t *Training) Prepare() {
+	if t.loss != nil {
+		t.loss.Axis().FirstNaN()
+	}
+}
+
 // Judges returns the sources, the best judge of a model first.
 func (t *Training) Judges() []*Source { return t.judges }
 
