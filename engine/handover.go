@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 
 	"github.com/podium-ml/podium/archive/manifest"
+	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -14,16 +16,8 @@ import (
 // useOwnManifest ranks a zip or a copy that Podium made, which has no logs, by the scores in its manifest. It reports whether it did.
 // What some of its checkpoints say of themselves is less than what the manifest's maker knew, and gives way.
 func (r *Result) useOwnManifest(ctx context.Context) (bool, error) {
-	i := slices.IndexFunc(r.w.manifests, func(name string) bool {
-		m := r.w.files[name].manifest
-		return m.WasPacked() && cmp.Or(r.Query.Metric, m.Metric) == m.Metric && cmp.Or(string(r.Query.Mode), m.Mode) == m.Mode
-	})
-	if i < 0 {
-		return false, nil
-	}
-	name := r.w.manifests[i]
-	m := r.w.files[name].manifest
-	if len(r.Entries) > 0 && (r.Query.asksMore() || r.w.hasLogsOfItsOwn() || r.agreesWith(m)) {
+	m, names := r.handedOver()
+	if m == nil || len(r.Entries) > 0 && (r.Query.asksMore() || r.w.hasLogsOfItsOwn() || r.agreesWith(m)) {
 		return false, nil
 	}
 	trial := *r
@@ -47,8 +41,26 @@ func (r *Result) useOwnManifest(ctx context.Context) (bool, error) {
 	}
 	// Whoever took files out of the copy meant to.
 	r.Missing, r.Metric, r.Mode, r.ModeGuessed, r.Score = nil, m.Metric, metric.Mode(m.Mode), false, selector.Rule(m.Score)
-	r.notef("There is no log here, so the scores are those of %s.", name)
+	if len(names) > 1 {
+		names[0] += " and " + human.Count(len(names)-1, "other manifest")
+	}
+	r.notef("There is no log here, so the scores are those of %s.", names[0])
 	return true, nil
+}
+
+// handedOver returns one manifest for all the copies here that were chosen as the latest was, and the names of theirs.
+func (r *Result) handedOver() (all *manifest.Manifest, names []string) {
+	latestFirst := func(a, b string) int { return manifest.Generation(path.Base(b)) - manifest.Generation(path.Base(a)) }
+	for _, name := range slices.SortedStableFunc(slices.Values(r.w.manifests), latestFirst) {
+		switch m := r.w.files[name].manifest; {
+		case !m.WasPacked() || cmp.Or(r.Query.Metric, m.Metric) != m.Metric || cmp.Or(string(r.Query.Mode), m.Mode) != m.Mode:
+		case all == nil:
+			all, names = m.Below(path.Dir(name)), []string{name}
+		case all.Comparable(m):
+			all, names = all.With(m.Below(path.Dir(name))), append(names, name)
+		}
+	}
+	return all, names
 }
 
 // asksMore reports whether the query holds more than a manifest's scores can answer.

@@ -146,6 +146,22 @@ func TestCopyKeepsTimesSkipsEqualFilesAndRefusesOthers(t *testing.T) {
 	}
 }
 
+func TestAFolderOfSeveralCopiesRanksThemAll(t *testing.T) {
+	early := files{eventFile: events().Curve("val_loss", 10, 10, 3, 2).Data}.with("step_10.pt step_20.pt")
+	late := files{eventFile: events().Curve("val_loss", 10, 10, 3, 2, 1).Data}.with("step_10.pt step_20.pt step_30.pt")
+	for folders, want := range map[[2]string]string{{".", "."}: "step_30.pt step_20.pt", {"a", "b"}: "b/step_30.pt a/step_20.pt"} {
+		out := t.TempDir()
+		for i, run := range []files{early, late} {
+			_, err := copyTo(t.Context(), t, rank(t, run.load(t), top(1)), filepath.Join(out, folders[i]), nil)
+			must(t, err)
+		}
+		r := rank(t, fromDisk(t, out))
+		if len(r.Entries) != 2 || engine.Label(&r.Entries[0])+" "+engine.Label(&r.Entries[1]) != want || r.Entries[0].Value != 1 {
+			t.Errorf("want %s, got %+v", want, r.Entries)
+		}
+	}
+}
+
 func TestACopyInsideTheRunDoesNotCompete(t *testing.T) {
 	dir := goodRun().onDisk(t)
 	for _, count := range []int{3, 1} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/podium-ml/podium/internal/lazy"
@@ -26,6 +27,15 @@ var (
 
 // IsName reports whether a base name is one that Podium gives its manifest.
 func IsName(base string) bool { return strings.HasSuffix(base, Name) && ownName().MatchString(base) }
+
+// Generation counts the names that FreeName found taken before it came to this one.
+func Generation(base string) int {
+	match := ownName().FindStringSubmatch(base)
+	if n, err := strconv.Atoi(strings.TrimSuffix(match[2], "-")); err == nil {
+		return n
+	}
+	return min(len(match[1]), 1)
+}
 
 // FreeName returns the name of one of Podium's files, with a prefix if it is taken.
 func FreeName(name string, taken func(string) bool) string {
