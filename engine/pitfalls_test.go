@@ -274,3 +274,10 @@ func TestASaveLineDoesNotPlaceSeveralFilesAtOnce(t *testing.T) {
 	run := files{"nohup.out": []byte("Epoch 1 train_loss 0.9\nGot new best metric: 0.5\nEpoch 2 train_loss 0.8\nGot new best metric: 0.7\nEpoch 3 train_loss 0.7\n")}
 	expect(t, rank(t, run.with("checkpoint_key_metric=0.5000.pt checkpoint_key_metric=0.7000.pt").load(t), top(1)), "checkpoint_key_metric=0.7000.pt=0.7")
 }
+
+func TestALineThatAnnouncesARecordNamesItsMetricWithoutTheVerb(t *testing.T) {
+	run := files{"train.log": []byte("Epoch 1 - avg_val_loss: 0.4\nEpoch 1 - Score: 0.7\nEpoch 1 - Save Best Score: 0.7 Model\nEpoch 2 - avg_val_loss: 0.3\nEpoch 2 - Score: 0.6\n")}
+	if r := rank(t, run.with("best.pth").load(t)); r.Metric != "Score" || !engine.IsLogged(r.Trainings, "best_Score") {
+		t.Errorf("ranked by %s, and best_Score is logged: %v", r.Metric, engine.IsLogged(r.Trainings, "best_Score"))
+	}
+}

@@ -31,7 +31,7 @@ var (
 	// notSavedWords say that it happens at another time, or to an older file.
 	notSavedWords = metric.SetOf("not no will would skip skipping skipped failed cannot removed removing remove deleted deleting delete load loaded loading")
 	bestWords     = metric.SetOf("best improved decreased increased better improvement")
-	fillerWords   = metric.SetOf("the new best with model checkpoint saved saving at to current so far")
+	fillerWords   = metric.SetOf("the new best with model checkpoint save saved saving at to current so far")
 
 	weightsFile = lazy.Regexp(`(?i)` + text.WeightsExtension + `$`)
 	writtenFile = lazy.Regexp(`(?i)(?:[a-z]:\\)?[^\s'"(\[,:：|>\x1b]*\w` + text.WeightsExtension + `\b`)
