@@ -32,7 +32,7 @@ const first = async (tab) => (await tab.paths())[0];
 describe("evidence", () => {
   const { tab: open, ranked } = suite();
 
-  it("names a guess's rival, and adopts it with one click", async () => {
+  it("names a guess's rival, and takes either reading with one click", async () => {
     const tab = await ranked(ambiguousRun());
     const guessed = await first(tab);
     const [rival] = (await tab.says(/then leads/, ".rival")).match(/epoch_\d\.pt/);
@@ -42,6 +42,9 @@ describe("evidence", () => {
     assert.deepEqual(await tab.texts(".pill"), ["Sure"]);
     await tab.click("Undo the correction");
     await becomes(() => first(tab), guessed);
+    await tab.click("This reading is right");
+    await becomes(() => tab.texts(".pill"), ["Sure"]);
+    assert.equal(await first(tab), guessed);
   });
 
   it("takes a scale, and shows a correction that fits nothing as an error", async () => {

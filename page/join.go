@@ -72,12 +72,19 @@ func corrects(override selector.Override) bool {
 
 // adoptRival takes the other reading of a guess about a family.
 func (s *Session) adoptRival(family string) {
-	for _, tie := range s.Result.Ties {
-		if tie.Family == family && tie.Rival != nil {
-			template := s.Settings.Template
-			s.Settings.Override = tie.Rival.Override
-			s.Settings.Template = cmp.Or(s.Settings.Template, template)
-			return
-		}
+	if i := slices.IndexFunc(s.Result.Ties, func(tie selector.Explanation) bool { return tie.Family == family && tie.Rival != nil }); i >= 0 {
+		s.adopt(s.Result.Ties[i].Rival.Override)
 	}
+}
+
+// confirmGuess makes the present reading of a family sure.
+func (s *Session) confirmGuess(family string) {
+	if i := slices.IndexFunc(s.Result.Ties, func(tie selector.Explanation) bool { return tie.Family == family && tie.Confirmation != nil }); i >= 0 {
+		s.adopt(*s.Result.Ties[i].Confirmation)
+	}
+}
+
+func (s *Session) adopt(override selector.Override) {
+	override.Template = s.Settings.Template
+	s.Settings.Override = override
 }

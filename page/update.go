@@ -60,6 +60,8 @@ func (s *Session) Toggle(kind, id string) {
 		s.cleared = handChoice{}
 	case "rival":
 		s.adoptRival(id)
+	case "guess":
+		s.confirmGuess(id)
 	case "correction":
 		settings.Override = selector.Override{Template: settings.Template}
 	default:

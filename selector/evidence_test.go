@@ -128,7 +128,6 @@ func TestALeaderIsAGuessWhereTheRunKeptAnotherAsItsBest(t *testing.T) {
 }
 
 func TestAModelThatNothingScoresIsStillHandedOver(t *testing.T) {
-	weighing := func(digest weights.Digest) weights.File { return model(weights.Facts{Weights: digest}) }
 	for want, files := range map[string]folder{
 		"epoch_2.pt":             {"epoch_1.pt": weighing(1), "epoch_2.pt": weighing(2), "epoch_3.pt": weighing(3), "best.pt": weighing(2)},
 		"net_epoch200.pt":        {"net_epoch200.pt": weighing(1)},
@@ -335,5 +334,77 @@ func TestCloseLeadersOfTwoRunsAreNamedWithTheirFolders(t *testing.T) {
 	notes := strings.Join((folder{"a/step_4.pt": {}, "b/step_6.pt": {}}).rank(curves, selector.Options{Together: true}).Notes, " ")
 	if !strings.Contains(notes, "The leaders, b/step_6.pt and a/step_4.pt,") {
 		t.Errorf("got %s", notes)
+	}
+}
+
+func weighing(digest weights.Digest) weights.File { return model(weights.Facts{Weights: digest}) }
+
+func TestAFinalFileThatIsNotTheLastEpochMayHoldTheBestWeights(t *testing.T) {
+	held := func(loss float64, digest weights.Digest) weights.File {
+		return model(weights.Facts{Weights: digest, Values: map[string]float64{"val_loss": loss}})
+	}
+	for name, first := range map[string]string{"final_model.pt": "final_model.pt", "last.pt": "m_3.pt"} {
+		r := folder{"m_3.pt": held(0.5, 1), "m_4.pt": held(0.6, 2), name: weighing(3)}.rank(fiveEpochs, selector.Options{})
+		if e, restored := r.Entries[0], name == first; e.Checkpoint.Path != first || e.Guess != restored || restored != (r.Unsaved == nil) {
+			t.Errorf("beside %s, got %s (guess: %v), and %v", name, e.Checkpoint.Path, e.Guess, r.Notes)
+		}
+	}
+}
+
+func TestACorrectionMovesTheFilesThatOnlyANamePlaces(t *testing.T) {
+	files := folder{"m_1.pt": weighing(1), "m_2.pt": weighing(2), "m_3.pt": weighing(3), "best.pt": weighing(4)}
+	r := files.rank(fiveEpochs, selector.Options{Override: selector.Override{Offset: new(int64(0))}})
+	if len(r.Entries) != 3 || r.Entries[0].Checkpoint.Path != "m_2.pt" || !r.Aliases[0].Chosen {
+		t.Errorf("m_2.pt has the best point, so best.pt is packed without a rank; got %+v", r.Entries)
+	}
+}
+
+func TestEachStageOfALogHasItsOwnFiles(t *testing.T) {
+	for name, c := range map[string]struct {
+		head, whole []float64
+		guess       bool
+	}{
+		"by their lengths": {[]float64{0.9, 0.2, 0.8}, []float64{0.7, 0.6, 0.5, 0.4, 0.3}, false},
+		"by their times":   {[]float64{0.9, 0.2, 0.8}, []float64{0.7, 0.6, 0.5}, true},
+	} {
+		files := folder{}
+		for stage, losses := range [][]float64{c.head, c.whole} {
+			for i := range losses {
+				name := fmt.Sprintf("%s_epoch%d.pt", []string{"warmup", "finetune"}[stage], i+1)
+				files[name] = weights.File{Size: 1, Modified: time.Unix(2e9+int64(len(files)), 0)}
+			}
+		}
+		e := files.rank([]curve{values("logs", "val_loss", 0, 1, c.head...), values("logs", "val_loss", 0, 1, c.whole...)}, selector.Options{}).Entries[0]
+		if e.Checkpoint.Path != "warmup_epoch2.pt" || e.Value != 0.2 || e.Guess != c.guess {
+			t.Errorf("%s: got %s at %g (guess: %v)", name, e.Checkpoint.Path, e.Value, e.Guess)
+		}
+	}
+}
+
+func TestAGuessNamesTheCorrectionThatMakesItSure(t *testing.T) {
+	twoTrials := []curve{values("a", "val_loss", 0, 1, 0.9, 0.3, 0.4), values("b", "val_loss", 0, 1, 0.9, 0.5, 0.6)}
+	for _, c := range []struct {
+		files  folder
+		curves []curve
+	}{
+		{folder{"m_1.pt": {}, "m_3.pt": {}}, fiveEpochs},
+		{folder{"best.pt": {}}, fiveEpochs},
+		{folder{"a/model.pt": {}, "b/model.pt": {}}, twoTrials},
+	} {
+		guessed := c.files.rank(c.curves, selector.Options{})
+		if !guessed.Entries[0].Guess || guessed.Ties[0].Confirmation == nil {
+			t.Fatalf("got %+v", guessed.Ties)
+		}
+		sure := c.files.rank(c.curves, selector.Options{Override: *guessed.Ties[0].Confirmation})
+		if !slices.EqualFunc(sure.Entries, guessed.Entries, func(a, b selector.Entry) bool { return a.Value == b.Value && !a.Guess }) || !strings.Contains(sure.Ties[0].Sentence, "you said so") {
+			t.Errorf("after %+v, got %+v", *guessed.Ties[0].Confirmation, sure.Ties)
+		}
+	}
+}
+
+func TestASweepOverWidthsRanksTogether(t *testing.T) {
+	r := folder{"mlp_lr0.1_hidden64.pt": scoring(0.5), "mlp_lr0.1_hidden128.pt": scoring(0.4), "mlp_lr0.2_hidden64.pt": scoring(0.3)}.rank(nil, selector.Options{})
+	if len(r.Entries) != 3 || r.Entries[2].Rank != 3 {
+		t.Errorf("got %+v", r.Entries)
 	}
 }

@@ -45,6 +45,9 @@ func (c *Catalog) answer(options Options, targets map[*discover.Family]bool) Ran
 				q.families[i] = c.join.Corrected(f, options.correction(), c.logs)
 			}
 		}
+		if len(targets) > 0 {
+			q.families = c.join.Around(q.families)
+		}
 		t := q.table()
 		finalists := map[*join.Family][]int{}
 		for _, r := range t.rows {

@@ -116,6 +116,8 @@ type Explanation struct {
 	Family string `json:"family"`
 	// Rival is the likeliest other reading of a guess, or nil.
 	Rival *Rival `json:"rival"`
+	// Confirmation is the correction that makes the reading of a guess sure, or nil.
+	Confirmation *Override `json:"confirmation"`
 }
 
 // Rival is another reading that the evidence allows.

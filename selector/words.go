@@ -6,10 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/explain"
 	"github.com/podium-ml/podium/selector/internal/tie"
-	"github.com/podium-ml/podium/selector/internal/trainer"
 )
 
 // ranking puts a table into words.
@@ -108,6 +106,9 @@ func (t *table) explanation(r *row, leads bool) Explanation {
 	case r.challenger != nil:
 		e.Sentence += explain.Challenged(path.Base(r.challenger.Checkpoint.Path), leads)
 	}
+	if r.decision != nil && (len(r.rivals) > 0 || r.doubt != tie.NoDoubt) && t.correction() == (tie.Correction{}) {
+		e.Confirmation = t.confirming(r, leads)
+	}
 	return e
 }
 
@@ -141,34 +142,4 @@ func (t *table) winnerUnder(of *row, reading rival) string {
 		return ""
 	}
 	return winner.Checkpoint.Path
-}
-
-// adopting returns a correction that has been tried, and does put a row where a rival does.
-func (t *table) adopting(r *row, reading rival) (Override, bool) {
-	h := reading.hypothesis
-	override := Override{Family: r.family.ID()}
-	if reading.decision != r.decision || h == r.decision.Best {
-		override.Log = h.Axis.LogOf(max(reading.place.Branch, 0), reading.place.Step).Name
-		return override, override.Log != r.decision.Best.Axis.LogOf(max(r.decision.Places[r.member].Branch, 0), reading.place.Step).Name
-	}
-	for name, via := range landmarks {
-		if h.Tie.Via == via {
-			override.At = name
-			return override, h.Axis == r.decision.Best.Axis && via != r.decision.Best.Tie.Via
-		}
-	}
-	override.Offset, override.Scale = new(h.Tie.Shift+h.Tie.Offset), h.Tie.Scale
-	withUnit := override
-	if withUnit.Unit = Epoch; h.Tie.Via == trainer.Direct {
-		withUnit.Unit = Step
-	}
-	withNumber := withUnit
-	withNumber.Number = max(int(h.Counter)+1, 0)
-	for _, tried := range []Override{override, withUnit, withNumber} {
-		f := t.join.Corrected(r.family, tried.correction(), t.logs)
-		if len(f.Decisions) > 0 && f.Role == discover.Competing && f.Decisions[0].Best.Axis == h.Axis && f.Decisions[0].Places[r.member].Step == reading.place.Step {
-			return tried, true
-		}
-	}
-	return Override{}, false
 }

@@ -116,6 +116,7 @@ export interface Explanation {
   sure: boolean;
   family: string;
   rival: Rival | null;
+  confirmation: Override | null;
 }
 
 export interface Exported {

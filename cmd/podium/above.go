@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/parser"
+	"github.com/podium-ml/podium/selector"
 )
 
 // logAbove returns the folder above a given one, and a file that is named as a log in it or a little below it, or "".
-// People often give the folder of the checkpoints, whose logs lie beside it.
+// People often give the folder of the checkpoints, whose logs lie beside it. A folder with weights is another run.
 func logAbove(given string) (parent, log string) {
 	// These reach runs/NAME/events, and keep the look short in a folder that holds much else.
 	const deepest, mostNames = 3, 2000
@@ -19,7 +20,9 @@ func logAbove(given string) (parent, log string) {
 	if err != nil {
 		return "", ""
 	}
-	seen := 0
+	seen, hasWeights := 0, map[string]bool{}
+	var logs []string
+	beside := func(name string) string { return name[:strings.IndexByte(name, '/')+1] }
 	// A folder that cannot be read only gives no hint.
 	_ = fs.WalkDir(os.DirFS(parent), ".", func(name string, entry fs.DirEntry, err error) error {
 		origin, mayBeLog := parser.Recognise(name)
@@ -28,11 +31,18 @@ func logAbove(given string) (parent, log string) {
 			return fs.SkipAll
 		case entry.IsDir() && (name == filepath.Base(own) || strings.Count(name, "/") == deepest-1):
 			return fs.SkipDir
-		case !entry.IsDir() && name != filepath.Base(own) && mayBeLog && (origin.Format.Traits().Tracker || parser.NamedAsLog(name)):
-			log = filepath.Join(parent, name)
-			return fs.SkipAll
+		case entry.IsDir(), name == filepath.Base(own):
+		case mayBeLog && (origin.Format.Traits().Tracker || parser.NamedAsLog(name)):
+			logs = append(logs, name)
+		case selector.HoldsWeights(entry.Name()):
+			hasWeights[beside(name)] = true
 		}
 		return nil
 	})
-	return parent, log
+	for _, name := range logs {
+		if beside(name) == "" || !hasWeights[beside(name)] {
+			return parent, filepath.Join(parent, name)
+		}
+	}
+	return "", ""
 }

@@ -212,6 +212,11 @@ func TestAMistakenPathOrRunGetsAHint(t *testing.T) {
 	}
 	_, log := podium(t, exitNothing, "best", "sweep/b/checkpoints")
 	holds(t, log, "sweep/b/tb/events.out.tfevents.1 may be its log; if so, give the folder sweep/b.")
+	write(t, "sweep/c", "step_1.pt", []byte("1"))
+	write(t, "sweep/c", "step_2.pt", []byte("2"))
+	if _, log = podium(t, exitNothing, "best", "sweep/c"); strings.Contains(log, "may be its log") {
+		t.Errorf("another run's log is suggested: %s", log)
+	}
 	_, log = podium(t, exitNothing, "best", "sweep", "--run", "sweep/b/tb")
 	holds(t, log, "One that does exist is b/tb.")
 }

@@ -38,6 +38,9 @@ func (c *console) explain(result *engine.Result) {
 	var said []string
 	for _, tie := range result.Ties {
 		said = append(said, tie.Sentence)
+		if tie.Confirmation != nil {
+			said = append(said, fmt.Sprintf("If you know that reading to be right, add: %s", cliflags.Correction(*tie.Confirmation)))
+		}
 		if tie.Rival != nil {
 			said = append(said, fmt.Sprintf("For %s, add: %s", nameRival(result, tie.Rival), cliflags.Correction(tie.Rival.Override)))
 		}
@@ -47,6 +50,9 @@ func (c *console) explain(result *engine.Result) {
 	}
 	if result.StepsOnly && len(result.Entries) > 0 {
 		c.notef("note: No checkpoint could be scored, so these are the best steps. Add the folder with the weights to rank files.")
+	}
+	if slices.ContainsFunc(result.Entries, func(e selector.Entry) bool { return e.Group != result.Entries[0].Group }) {
+		c.notef("note: Each model or fold is ranked by itself, the best of them first. To rank them as one, add --together.")
 	}
 	if lacking := result.Lacking(); lacking != "" {
 		c.notef("note: %s", lacking)
@@ -90,32 +96,25 @@ func (c *console) table(result *engine.Result, m *manifest.Manifest) string {
 	}
 	c.listUnranked(&out, "Chosen without a rank", m.Extras())
 	c.listUnranked(&out, "Not ranked", slices.DeleteFunc(slices.Clone(m.Unscored), func(u manifest.Unranked) bool { return u.Packed }))
-	if names := passedOver(result); len(names) > 0 {
-		const most = 3
-		list := strings.Join(names[:min(len(names), most)], ", ")
-		if len(names) > most {
-			list += fmt.Sprintf(" and %d more", len(names)-most)
-		}
-		fmt.Fprintf(&out, "\n%s %s (--json says why)\n", c.bold("Without a rank:"), plain(list))
-	}
+	c.listUnranked(&out, "Without a rank", passedOver(result))
 	return out.String()
 }
 
 // passedOver returns the aliases that a user may miss in the table: not twins, nor the numbered files of resume state.
-func passedOver(result *engine.Result) []string {
+func passedOver(result *engine.Result) []manifest.Unranked {
 	twins := map[string]bool{}
 	for _, e := range result.All() {
 		for _, twin := range e.Twins {
 			twins[twin] = true
 		}
 	}
-	var names []string
+	var missed []manifest.Unranked
 	for _, e := range result.Aliases {
 		if !e.Chosen && !twins[e.Checkpoint.Path] && !e.Checkpoint.Numbered() {
-			names = append(names, e.Checkpoint.Path)
+			missed = append(missed, manifest.Unranked{Path: e.Checkpoint.Path, Reason: e.Reason})
 		}
 	}
-	return names
+	return missed
 }
 
 func rankedRows(m *manifest.Manifest, severalRuns bool) string {

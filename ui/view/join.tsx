@@ -13,11 +13,16 @@ export function Join({ ranking, settings }: Props): JSX.Element {
   return (
     <section class="card">
       <h2>How checkpoints were tied to steps</h2>
-      {ties.map(({ sentence, sure, family, rival }) => (
+      {ties.map(({ sentence, sure, family, rival, confirmation }) => (
         <div key={sentence} class="tie">
           <p>
             <b class={sure ? "pill" : "pill guess"}>{sure ? "Sure" : "Guess"}</b> {sentence}
           </p>
+          {confirmation && (
+            <button type="button" class="confirmation" onClick={() => toggle("guess", family)}>
+              This reading is right
+            </button>
+          )}
           {rival && (
             <button type="button" class="rival" onClick={() => toggle("rival", family)}>
               Use the other reading

@@ -86,6 +86,11 @@ func (f *Family) ID() string { return path.Join(f.Dir, f.Label+":"+f.First().Ske
 // IsEMA reports whether its files hold a moving average of the weights.
 func (f *Family) IsEMA() bool { return slices.Contains(Words(f.Label), "ema") }
 
+// IsFinal reports whether it is called the outcome of its training, which may be other weights than the newest.
+func (f *Family) IsFinal() bool {
+	return f.Nickname == Last && slices.Contains(Words(f.First().Stem), "final")
+}
+
 // MayBeData reports whether its extension is one that results have too, and no word says that it is a model.
 func (f *Family) MayBeData() bool {
 	n := f.First()

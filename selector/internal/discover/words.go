@@ -16,7 +16,8 @@ var (
 	saveWords = metric.SetOf(`checkpoint checkpoints ckpt ckpts ckp chkpt chk cp model models weights weight net network
 		snapshot snap save saved saves state dict params param at global`)
 	// settingWords stand before a number that sets one training of a sweep apart.
-	settingWords = metric.SetOf(`seed run trial version exp experiment lr wd bs batchsize dropout job id rep repeat try attempt`)
+	settingWords = metric.SetOf(`seed run trial version exp experiment lr wd bs batchsize dropout job id rep repeat try attempt
+		hidden width dim units depth heads momentum`)
 	// identityWords stand before a number that is part of a model's name.
 	identityWords = metric.SetOf(`v resnet resnext vgg densenet efficientnet b yolo yolov gpt llama qwen mobilenet mobilenetv inception
 		vit swin convnext unet wrn regnet fp bf int stage phase layer layers rank part shard x sd`)

@@ -115,6 +115,10 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 		return "the files beside it count so"
 	case tie.Nicknamed:
 		return fmt.Sprintf("it is called %[1]s, and that is the %[1]s point", nickname(reason.Nickname))
+	case tie.Restored:
+		return "it is called final and has other weights than the last save, as when a loop puts its best ones back"
+	case tie.FillsStage:
+		return fmt.Sprintf("its files end with training %d of those in the log", d.Stage)
 	case tie.KeptFiles:
 		if reason.Improvements {
 			return "the files are exactly the improvements of " + finding.KeptBy.Tag
@@ -164,7 +168,7 @@ func duration(seconds float64) string {
 // Held says that a checkpoint is scored by what it holds.
 func Held(a *inside.Account, score *inside.Score) string {
 	from := map[inside.Origin]string{inside.InFile: "it says so itself", inside.InName: "its name says so", inside.InLine: "a log gives that beside its name"}[score.Origin]
-	return fmt.Sprintf("%s has a %s of %.6g: %s.", path.Base(a.Path), score.Tag, score.Value, from)
+	return fmt.Sprintf("%s scores %.6g on %s: %s.", path.Base(a.Path), score.Value, score.Tag, from)
 }
 
 // Doubt says why a place with no rival is still a guess.

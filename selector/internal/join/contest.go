@@ -1,6 +1,7 @@
 package join
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,20 +47,23 @@ type contest struct {
 	alike, inFolder map[string]*peers
 	// named says that a numbered family is plainly one of checkpoints.
 	named bool
+	// staged holds the decisions that put a family on one stage of the log.
+	staged map[*Family]*tie.Decision
 }
 
 // peers are families that one training would have saved under one name.
 type peers struct {
-	marks   map[string]bool
-	proven  bool
-	digests map[weights.Digest]bool
+	families []*Family
+	marks    map[string]bool
+	proven   bool
+	digests  map[weights.Digest]bool
 	// overlap says that two of them have the same number, unlike the legs of a resumed training.
 	overlap bool
 	numbers map[int64]bool
 }
 
 func newContest(all []*Family, indexes []int, t *training.Training) *contest {
-	c := &contest{log: t, alike: map[string]*peers{}, inFolder: map[string]*peers{}}
+	c := &contest{log: t, alike: map[string]*peers{}, inFolder: map[string]*peers{}, staged: map[*Family]*tie.Decision{}}
 	for _, i := range indexes {
 		f := all[i]
 		if c.alike[f.First().Skeleton] == nil {
@@ -73,7 +77,12 @@ func newContest(all []*Family, indexes []int, t *training.Training) *contest {
 			if c.inFolder[f.Dir] == nil {
 				c.inFolder[f.Dir] = newPeers()
 			}
-			c.inFolder[f.Dir].add(f, wholeModel(f.Model), false)
+			c.inFolder[f.Dir].add(f, wholeModel(f.Model), f.on(t).Proven())
+		}
+	}
+	for _, p := range c.inFolder {
+		if p.areRivals() && !p.proven {
+			maps.Copy(c.staged, byStage(p.families, t))
 		}
 	}
 	return c
@@ -92,7 +101,7 @@ func (f *Family) isDubious() bool {
 }
 
 func (p *peers) add(f *Family, mark string, proven bool) {
-	p.marks[mark], p.proven = true, p.proven || proven
+	p.families, p.marks[mark], p.proven = append(p.families, f), true, p.proven || proven
 	for _, a := range f.Accounts {
 		number := f.Numbers(a.Checkpoint)["step"]
 		p.overlap = p.overlap || p.numbers[number]
@@ -118,17 +127,23 @@ func (c *contest) settle(before, now *Family) *Family {
 	switch {
 	case d.Proven(), p.digests[before.Accounts[0].Digest]:
 		return now
+	case c.staged[before] != nil:
+		return now.replacing(d, c.staged[before])
 	case rivalled && p.proven, c.named && before.isDubious():
 		return now.without(c.log, Taken)
 	case rivalled && slices.ContainsFunc(d.Best.Axis.Curve.Branches, func(b series.Branch) bool { return b.Training > 0 }):
 		return now.without(c.log, NoClue)
 	case rivalled, before.Counts() && c.inFolder[before.Dir].areRivals():
-		next := *now
-		next.Decisions = slices.Clone(now.Decisions)
-		next.Decisions[slices.Index(now.Decisions, d)] = d.Doubted(tie.SharedLog)
-		return &next
+		return now.replacing(d, d.Doubted(tie.SharedLog))
 	}
 	return now
+}
+
+func (f *Family) replacing(old, d *tie.Decision) *Family {
+	next := *f
+	next.Decisions = slices.Clone(f.Decisions)
+	next.Decisions[slices.Index(f.Decisions, old)] = d
+	return &next
 }
 
 func (f *Family) without(t *training.Training, lack Lack) *Family {

@@ -65,7 +65,7 @@ func (j *Join) decided(f *Family, correction tie.Correction) *Family {
 			if next.Role != discover.Competing && f.Family.Role != discover.Competing || next.Role > discover.State {
 				continue
 			}
-			d := decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: claims, Correction: correction, Known: j.known, Reader: j.reader})
+			d := decide(tie.Question{Kin: f.Kin, Training: t, Offer: offer, Claims: claims, Correction: correction, Stage: f.stageOn(t), Known: j.known, Reader: j.reader})
 			if decisions = append(decisions, d); next.Lack == Contradicted {
 				continue
 			}

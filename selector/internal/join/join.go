@@ -127,6 +127,31 @@ func (j *Join) Corrected(f *Family, correction tie.Correction, trainings []*trai
 	return j.decided(&next, correction)
 }
 
+// Around decides again on the files that only a name can place, once some of their neighbours have been corrected.
+func (j *Join) Around(families []*Family) []*Family {
+	var decisions []*tie.Decision
+	for i, f := range families {
+		if f != j.Families[i] && f.Counts() {
+			decisions = append(decisions, f.Decisions...)
+		}
+	}
+	informed := *j
+	informed.known = j.known.With(decisions)
+	next := slices.Clone(families)
+	for i, f := range families {
+		log := f.Log
+		if len(f.Decisions) == 1 && f.Decisions[0].ByNameAlone() {
+			log = f.Decisions[0].Training
+		} else if f.Counts() || f.Lack != NoFit {
+			continue
+		}
+		if f == j.Families[i] && slices.ContainsFunc(decisions, func(d *tie.Decision) bool { return d.Training == log }) {
+			next[i] = informed.decided(f, tie.Correction{})
+		}
+	}
+	return next
+}
+
 // In returns the families in a folder.
 func (j *Join) In(dir string) []*Family {
 	if j.byDir == nil {

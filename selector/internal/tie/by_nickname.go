@@ -8,6 +8,9 @@ import (
 // Nicknamed is the reason that a file called best lies on the best point, or one called last at the end.
 type Nicknamed struct{ Nickname discover.Nickname }
 
+// Restored is the reason that a file called final has other weights than the last step's, and so may hold the best.
+type Restored struct{}
+
 var _ = register(Conventional, func(c *Case, h *Hypothesis) Finding {
 	if h.byNameAlone() {
 		finding := Finding{Doubt: NameAlone, Reason: Nicknamed{c.Nickname}}
@@ -17,8 +20,11 @@ var _ = register(Conventional, func(c *Case, h *Hypothesis) Finding {
 		if c.Nickname != discover.NoNickname {
 			finding.Bits = decisive
 		}
-		if c.Nickname == discover.Best {
+		switch {
+		case c.Nickname == discover.Best:
 			finding.KeptBy = h.Axis.Source
+		case c.Nickname == discover.Last && h.Tie.Via == trainer.AtBest:
+			finding.Reason = Restored{}
 		}
 		// With one point there is nowhere else for it to be.
 		finding.Confirms = h.Axis.Source.Len() == 1 && !h.Axis.Source.IsFact()

@@ -25,8 +25,10 @@ type Question struct {
 	// Claims are what the checkpoints hint was monitored.
 	Claims     []training.Claim
 	Correction Correction
-	Known      *Known
-	Reader     *inside.Reader
+	// Stage, if not 0, says from which time that the log's steps started the files are, counting from 1.
+	Stage  int
+	Known  *Known
+	Reader *inside.Reader
 }
 
 // Case is a question with what all hypotheses about it share.

@@ -96,7 +96,7 @@ func (c *Case) weigh(h *Hypothesis) (w *weighed, vetoed bool) {
 func (d *Decision) doubt() Doubt {
 	confirmed := d.Proven() || slices.ContainsFunc(d.Why, func(f Finding) bool { return f.Confirms })
 	for _, f := range d.Why {
-		if f.Doubt != NoDoubt && !d.Proven() && (!confirmed || f.Doubt.aboutTheLog()) {
+		if f.Doubt != NoDoubt && !d.Proven() && (!confirmed || f.Doubt.IsAboutTheLog()) {
 			return f.Doubt
 		}
 	}

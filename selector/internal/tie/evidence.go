@@ -71,8 +71,8 @@ const (
 	OtherAxis
 )
 
-// aboutTheLog reports whether a doubt is whether the files are from this training at all, which no convention settles.
-func (d Doubt) aboutTheLog() bool {
+// IsAboutTheLog reports whether a doubt is whether the files are from this training at all, which no convention settles.
+func (d Doubt) IsAboutTheLog() bool {
 	return d == BeyondLog || d == ValuesNotLogged || d == OtherName || d == SharedLog
 }
 

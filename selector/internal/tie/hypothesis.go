@@ -55,6 +55,13 @@ func (h *Hypothesis) points(step int64) []training.Occurrence {
 	return h.Axis.Passing(step)
 }
 
+// pointsInStage leaves out the points of other stages than the one that is asked about, if one is.
+func (c *Case) pointsInStage(h *Hypothesis, step int64) []training.Occurrence {
+	return slices.DeleteFunc(h.points(step), func(o training.Occurrence) bool {
+		return c.Stage > 0 && h.Axis.Curve.Branches[o.Branch].Training+1 != c.Stage
+	})
+}
+
 // placed yields the files of the sample that a hypothesis places, with their steps.
 func (c *Case) placed(h *Hypothesis) func(yield func(*inside.Account, int64) bool) {
 	return func(yield func(*inside.Account, int64) bool) {

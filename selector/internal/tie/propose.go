@@ -286,10 +286,12 @@ func (p *proposer) byNickname() {
 		}
 	}
 	via := p.nicknameVia()
+	atEnd := Hypothesis{Axis: p.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtEnd}, branch: p.anchor().Curve.Current}
 	if via != trainer.AtBest {
-		p.add(Hypothesis{Axis: p.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtEnd}, branch: p.anchor().Curve.Current})
+		p.add(atEnd)
 	}
-	if via != trainer.AtEnd {
+	// A loop that stops early often puts its best weights back before the final save.
+	if via != trainer.AtEnd || p.IsFinal() && p.isTaken(&atEnd, p.sample[0], p.locate(&atEnd, p.sample[0])) {
 		best()
 	}
 }
