@@ -79,10 +79,12 @@ func (e entry) json() string {
 // and every read comes after the changes before it. It is safe for concurrent use.
 type Library struct {
 	store Store
-	// turn is held while the store is in use, and guards deleted and failure.
+	// turn is held while the store is in use, and guards deleted, behind and failure.
 	turn sync.Mutex
 	// deleted holds what can still be brought back, by key.
 	deleted map[string]Record
+	// behind holds, for each record that a write failed on, the settings from before that change.
+	behind  map[string]Settings
 	failure error
 
 	queued sync.Mutex
@@ -91,12 +93,28 @@ type Library struct {
 }
 
 // NewLibrary keeps workspaces in a store.
-func NewLibrary(store Store) *Library { return &Library{store: store, deleted: map[string]Record{}} }
+func NewLibrary(store Store) *Library {
+	return &Library{store: store, deleted: map[string]Record{}, behind: map[string]Settings{}}
+}
 
 func (l *Library) later(change func() error) {
 	l.queued.Lock()
 	defer l.queued.Unlock()
 	l.queue = append(l.queue, change)
+}
+
+// laterSince queues a write of the settings that changed since before, or since an earlier write that failed.
+func (l *Library) laterSince(key string, before Settings, write func(since Settings) error) {
+	l.later(func() error {
+		if _, failed := l.behind[key]; !failed {
+			l.behind[key] = before
+		}
+		err := write(l.behind[key])
+		if err == nil {
+			delete(l.behind, key)
+		}
+		return err
+	})
 }
 
 func (l *Library) pending() []func() error {
@@ -193,16 +211,15 @@ type contents struct {
 	entry    entry
 	snapshot *engine.Snapshot
 	handles  []Handle
-	// settings count only if the record is new, or with overrule.
-	settings Settings
-	overrule bool
+	// Of the settings, a record that exists takes only what changed since before.
+	before, settings Settings
 	// drafts are the keys of records that may have been only steps on the way to this one, as logs are before their weights.
 	drafts []string
 }
 
 // putData queues new contents for a record. Its drafts go only once those are stored, being the only copy until then.
 func (l *Library) putData(c contents) {
-	l.later(func() error {
+	l.laterSince(c.entry.Key, c.before, func(since Settings) error {
 		blob, err := l.store.NewBlob(func(out io.Writer) error { return c.snapshot.Write(context.Background(), out) })
 		if err != nil {
 			return err
@@ -213,9 +230,9 @@ func (l *Library) putData(c contents) {
 			return err
 		}
 		e.Size, e.Saved, e.Draft = blob.Size(), time.Now().UnixMilli(), old.Entry == "" || entryOf(e.Key, old.Entry).Draft
-		record := Record{Entry: e.json(), Settings: old.Settings, Snapshot: blob, Handles: c.handles}
-		if c.overrule || old.Settings == "" {
-			record.Settings = c.settings.json()
+		record := Record{Entry: e.json(), Settings: c.settings.json(), Snapshot: blob, Handles: c.handles}
+		if old.Settings != "" {
+			record.Settings = storedSettings(old.Settings).withChanges(since, c.settings).json()
 		}
 		err = l.store.Write(e.Key, record)
 		for _, key := range c.drafts {
@@ -237,11 +254,11 @@ func (l *Library) dropDraft(key string) error {
 
 // putSettings queues what changed between two settings. The rest stays as it is stored, since another tab may have set it.
 func (l *Library) putSettings(key string, before, after Settings) {
-	l.later(func() error {
+	l.laterSince(key, before, func(since Settings) error {
 		old, err := l.store.Read(key)
 		if err != nil || old.Entry == "" {
 			return cmp.Or(err, errDeleted)
 		}
-		return l.store.Write(key, Record{Settings: storedSettings(old.Settings).withChanges(before, after).json()})
+		return l.store.Write(key, Record{Settings: storedSettings(old.Settings).withChanges(since, after).json()})
 	})
 }

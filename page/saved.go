@@ -67,8 +67,8 @@ func (s *Session) keepSettings() {
 	}
 	if s.kept.retry = s.kept.failed; !s.kept.retry {
 		s.Library.putSettings(s.Settings.Workspace, s.kept.settings, s.Settings)
+		s.kept.settings = s.Settings
 	}
-	s.kept.settings = s.Settings
 }
 
 // Keep queues all that the library lacks. Library.Flush stores it.
@@ -83,7 +83,7 @@ func (s *Session) Keep() {
 	for i, id := range e.Handled {
 		handles[i] = s.handles[id]
 	}
-	s.Library.putData(contents{entry: e, snapshot: s.Workspace.Snapshot(), handles: handles, settings: s.Settings, overrule: s.kept.failed, drafts: s.kept.left})
+	s.Library.putData(contents{entry: e, snapshot: s.Workspace.Snapshot(), handles: handles, before: s.kept.settings, settings: s.Settings, drafts: s.kept.left})
 	s.kept, s.storageFault = kept{exists: true, current: true, revision: s.Workspace.Revision(), when: time.Now(), settings: s.Settings, left: s.kept.left}, nil
 }
 

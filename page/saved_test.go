@@ -273,3 +273,19 @@ func TestASaveThatFailsKeepsTheEarlierRecordAndIsTriedAgainAtTheNextChange(t *te
 	}
 	tab.reloaded().wantTicked("6 7 8 9")
 }
+
+func TestASaveThatIsTriedAgainKeepsAnotherTabsTicks(t *testing.T) {
+	store := fullStore{browser{}, new(false)}
+	first := newTab(t, store).drop(runOf("run", 9, 8, 7, 6, 5))
+	second, rows := first.reloaded(), first.screen().Ranking.Ranked.Rows
+	*store.full = true
+	first.Toggle("pick", rows[0].ID)
+	first.Keep()
+	first.NotKept(first.Library.Flush(t.Context()))
+	*store.full = false
+	second.tick("9")
+	// Saves are spaced by their cost.
+	time.Sleep(time.Millisecond)
+	first.tick("6")
+	first.reloaded().wantTicked("7 9")
+}
