@@ -48,13 +48,13 @@ type row struct {
 
 // journal is what the lines of a log say, in order. What they mean shows only once all are read.
 type journal struct {
-	kinds    []*kind
-	byKey    map[string]*kind
-	rows     []row
-	values   []float64
-	mentions []series.Mention
-	starts   []start
-	tags     int
+	kinds            []*kind
+	byKey            map[string]*kind
+	rows             []row
+	values           []float64
+	mentions         []series.Mention
+	starts, headings []start
+	tags             int
 	// best is what the last line that states a record says.
 	best record
 }

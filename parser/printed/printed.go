@@ -191,6 +191,8 @@ func (r *reader) read(line []byte) {
 	switch {
 	case s.starts:
 		r.addStart(line)
+	case s.heads:
+		r.addHeading(line)
 	case s.header:
 		if names := cellsOf(line); len(names) > 1 {
 			r.columns = names

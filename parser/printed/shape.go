@@ -39,8 +39,8 @@ type shape struct {
 	opens, closes bool
 	// bar marks a progress bar, boxed a row of a drawn table, and unlabelled a row of bare numbers.
 	bar, boxed, unlabelled bool
-	// starts says that the line opens a training and names it.
-	starts bool
+	// starts says that the line opens a training and names it; heads, that it may.
+	starts, heads bool
 	// isTrial says that its fold is a trial of a search.
 	isTrial bool
 	// glued says that something was printed right behind a bar.
@@ -129,6 +129,7 @@ func interpret(skeleton string) *shape {
 		r.readWords(r.tokens[min(done, len(r.tokens)):])
 	}
 	r.finish(skeleton)
+	s.heads = !s.scores && !s.bar && s.counter[epoch] == absent && headingVerb().MatchString(skeleton)
 	return s
 }
 
