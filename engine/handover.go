@@ -76,7 +76,9 @@ func (v *view) hasLogsOfItsOwn() bool {
 // agreesWith reports whether the ranking begins with a manifest's scores. A mean since the previous checkpoint changes when that is gone.
 func (r *Result) agreesWith(m *manifest.Manifest) bool {
 	return r.Metric == m.Metric && string(r.Mode) == m.Mode && len(r.Entries) >= len(m.Checkpoints) &&
-		slices.EqualFunc(r.Entries[:len(m.Checkpoints)], m.Checkpoints, func(e selector.Entry, c manifest.Checkpoint) bool { return sameScore(e.Value, c.Value) })
+		slices.EqualFunc(r.Entries[:len(m.Checkpoints)], m.Checkpoints, func(e selector.Entry, c manifest.Checkpoint) bool {
+			return sameScore(e.Value, c.Value) && e.Guess == c.Guess
+		})
 }
 
 func (r *Result) ranks(label string) bool {

@@ -162,6 +162,14 @@ func TestAFolderOfSeveralCopiesRanksThemAll(t *testing.T) {
 	}
 }
 
+func TestACopyKeepsTheOrderOfItsGroups(t *testing.T) {
+	run := files{"a/" + eventFile: events().Curve("val_loss", 10, 10, 3, 2).Data, "b/" + eventFile: events().Curve("val_loss", 10, 10, 3, 1).Data}
+	out := t.TempDir()
+	_, err := copyTo(t.Context(), t, rank(t, run.with("a/alex_step10.pt a/alex_step20.pt b/vgg_step10.pt b/vgg_step20.pt").load(t), top(1)), out, nil)
+	must(t, err)
+	expect(t, rank(t, fromDisk(t, out)), "b/vgg_step20.pt=1 a/alex_step20.pt=2")
+}
+
 func TestACopyInsideTheRunDoesNotCompete(t *testing.T) {
 	dir := goodRun().onDisk(t)
 	for _, count := range []int{3, 1} {

@@ -79,7 +79,7 @@ func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
 			r.Missing = append(r.Missing, Missing{id, describeWanted(c) + " " + problem})
 		}
 	}
-	r.promoteAdopted()
+	r.promoteAdopted(m)
 	r.noteAbsent(append(absent, r.w.absentCompanions(m)...))
 	return nil
 }
@@ -188,9 +188,12 @@ func (r *Result) compareFiles(e *selector.Entry, c *manifest.Checkpoint) (proble
 	return ""
 }
 
-// promoteAdopted moves entries that a manifest scored into the ranking.
-func (r *Result) promoteAdopted() {
-	ranked := len(r.Entries)
+// promoteAdopted moves entries that a manifest scored into the ranking, with their groups in its order.
+func (r *Result) promoteAdopted(m *manifest.Manifest) {
+	ranked, order := len(r.Entries), map[string]int{}
+	for i, c := range slices.Backward(m.Checkpoints) {
+		order[c.Group] = i
+	}
 	promote := func(e selector.Entry) bool {
 		if e.Rank > 0 {
 			r.Entries = append(r.Entries, e)
@@ -199,7 +202,7 @@ func (r *Result) promoteAdopted() {
 	}
 	r.Unscored, r.Aliases = slices.DeleteFunc(r.Unscored, promote), slices.DeleteFunc(r.Aliases, promote)
 	slices.SortStableFunc(r.Entries[ranked:], func(a, b selector.Entry) int {
-		return cmp.Or(strings.Compare(a.Group, b.Group), cmp.Compare(a.Rank, b.Rank))
+		return cmp.Or(order[a.Group]-order[b.Group], cmp.Compare(a.Rank, b.Rank))
 	})
 	r.StepsOnly = r.StepsOnly && len(r.Entries) == ranked
 }

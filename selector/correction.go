@@ -60,7 +60,8 @@ func (c *Catalog) targets(o Override, plain Ranking) map[*discover.Family]bool {
 		case o.Template != "":
 			meant = true
 		case leader != nil:
-			meant = f.First().Skeleton == leader.First().Skeleton && f.Role == discover.Competing
+			calledAlike := o.At != "" && f.Nickname == leader.Nickname && f.Nickname != discover.NoNickname
+			meant = (f.First().Skeleton == leader.First().Skeleton || calledAlike) && f.Role == discover.Competing
 		}
 		if meant && correction.Fits(f.Family) {
 			targets[f.Family] = true

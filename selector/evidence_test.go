@@ -408,3 +408,22 @@ func TestASweepOverWidthsRanksTogether(t *testing.T) {
 		t.Errorf("got %+v", r.Entries)
 	}
 }
+
+func TestTheFirstFilesRecordShowsNoDirection(t *testing.T) {
+	files := folder{}
+	for epoch, best := range map[int64]float64{0: 0.1746, 1: 0.2185, 2: 0.2638, 3: 0.2638} {
+		files[fmt.Sprintf("m_%d.pt", epoch)] = model(weights.Facts{Epoch: &epoch, Values: map[string]float64{"monitor_best": best}})
+	}
+	r := files.rank([]curve{values("logs", "val_ERS", 0, 1, 0.1746, 0.2185, 0.2638, 0.2411)}, selector.Options{})
+	if r.Mode != metric.Max || r.Entries[0].Checkpoint.Path != "m_2.pt" {
+		t.Errorf("%s leads, by %s", r.Entries[0].Checkpoint.Path, r.Mode)
+	}
+}
+
+func TestAFileThatMayWinIsExplainedWhateverItsRank(t *testing.T) {
+	curves := []curve{values("logs", "val_loss", 10, 10, 0.9, 0.5, 0.25, 0.6, 0.7)}
+	r := folder{"step_20.pt": weighing(1), "step_40.pt": weighing(2), "model.pt": weighing(3)}.rank(curves, selector.Options{Top: 1})
+	if len(r.Ties) != 2 || r.Ties[1].Rival == nil || r.Ties[1].Rival.Winner != "model.pt" {
+		t.Errorf("got %+v", r.Ties)
+	}
+}

@@ -80,7 +80,9 @@ func (r *row) checkBranch(axis *training.Axis, proven bool) {
 	case !curve.Abandoned(r.at.Branch, r.at.Step):
 		return
 	case curve.Branches[r.at.Branch].Training != curve.Branches[curve.Current].Training:
-		r.cautions = append(r.cautions, explain.OtherTraining)
+		if r.decision.Stage == 0 {
+			r.cautions = append(r.cautions, explain.OtherTraining)
+		}
 	default:
 		r.cautions = append(r.cautions, explain.Abandoned)
 	}

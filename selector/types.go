@@ -63,6 +63,9 @@ func Trainers() []Trainer { return slices.Clone(trainer.All()) }
 // HoldsWeights reports whether a file's name is that of a model or a part of one.
 func HoldsWeights(base string) bool { return discover.HoldsWeights(base) }
 
+// MayNameARun reports whether a folder is called anything more than checkpoints, weights or the like.
+func MayNameARun(base string) bool { return discover.Key(base) != "" }
+
 // NaturalCompare orders text as people do: version_2 comes before version_10.
 func NaturalCompare(a, b string) int { return training.NaturalCompare(a, b) }
 

@@ -64,7 +64,7 @@ func (t *table) explanations() []Explanation {
 		if r.family == nil || r.decision == nil && r.held == nil || len(all) == most {
 			return
 		}
-		if k := (kind{r.family.First().Skeleton, r.Guess}); !told[k] && (r.Chosen || r.family.Counts() && !told[kind{k.skeleton, !k.guess}]) {
+		if k := (kind{r.family.First().Skeleton, r.Guess}); !told[k] && (r.Chosen || t.mayLead(r) || r.family.Counts() && !told[kind{k.skeleton, !k.guess}]) {
 			told[k], all = true, append(all, t.explanation(r, len(all) == 0))
 		}
 	}
@@ -79,9 +79,14 @@ func (t *table) explanations() []Explanation {
 	return all
 }
 
+// mayLead reports whether another reading of a ranked row would put it first.
+func (t *table) mayLead(r *row) bool {
+	return r.Rank > 0 && slices.ContainsFunc(r.rivals, func(other rival) bool { return t.mode.Better(other.value, t.ranked[0].Value) })
+}
+
 func (t *table) explanation(r *row, leads bool) Explanation {
 	a, several := r.account(), len(t.logs) > 1
-	e := Explanation{Sure: !r.Guess, Family: r.family.ID()}
+	e := Explanation{Sure: !r.Guess && r.reason == nil, Family: r.family.ID()}
 	for i := range a.Name.Numbers {
 		e.Numbers = append(e.Numbers, a.Name.Text(i))
 	}
@@ -94,8 +99,11 @@ func (t *table) explanation(r *row, leads bool) Explanation {
 	case len(r.rivals) > 0:
 		other, own := r.rivals[0], r.decision.Places[r.member]
 		winner := t.winnerUnder(r, other)
-		earlier := other.hypothesis == r.decision.Best && other.hypothesis.Axis.LogOf(other.place.Branch, own.Step) == other.hypothesis.Axis.LogOf(own.Branch, own.Step)
-		e.Sentence, e.Sure = e.Sentence+explain.Rival(other.hypothesis.Axis, other.place, several, earlier, r.Checkpoint.Path, t.leaderOf(r), winner), false
+		restarts := 0
+		if axis := other.hypothesis.Axis; other.hypothesis == r.decision.Best && axis.LogOf(other.place.Branch, own.Step) == axis.LogOf(own.Branch, own.Step) {
+			restarts = other.place.Branch - own.Branch
+		}
+		e.Sentence, e.Sure = e.Sentence+explain.Rival(other.hypothesis.Axis, other.place, several, restarts, r.Checkpoint.Path, t.leaderOf(r), winner), false
 		if override, ok := t.adopting(r, other); ok && winner != "" {
 			e.Rival = &Rival{Winner: winner, Override: override}
 		}
@@ -106,7 +114,7 @@ func (t *table) explanation(r *row, leads bool) Explanation {
 	case r.challenger != nil:
 		e.Sentence += explain.Challenged(path.Base(r.challenger.Checkpoint.Path), leads)
 	}
-	if r.decision != nil && (len(r.rivals) > 0 || r.doubt != tie.NoDoubt) && t.correction() == (tie.Correction{}) {
+	if r.decision != nil && r.reason == nil && (len(r.rivals) > 0 || r.doubt != tie.NoDoubt) && t.correction() == (tie.Correction{}) {
 		e.Confirmation = t.confirming(r, leads)
 	}
 	return e

@@ -1,8 +1,10 @@
 package weights
 
 import (
+	"bytes"
 	"io"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/podium-ml/podium/internal/pickle"
@@ -32,6 +34,7 @@ var containers = []struct {
 	{safetensors.Is, (*inspection).safetensors},
 	{hdf5.Is, (*inspection).hdf5},
 	{startsWith("version https://git-lfs.github.com/spec/"), func(*inspection) Facts { return Facts{Flaw: Pointer} }},
+	{isFlax, func(*inspection) Facts { return Facts{Content: Model} }},
 	{startsWith("\x80"), (*inspection).plainPickle},
 }
 
@@ -60,6 +63,12 @@ func Inspect(name string, file *io.SectionReader) Facts {
 		return Facts{}
 	}
 	return facts
+}
+
+// isFlax tells MessagePack that starts with a map, and soon holds an array's type as Flax writes it.
+func isFlax(head []byte) bool {
+	isMap := len(head) > 0 && (head[0] > 0x80 && head[0] < 0x90 || head[0] == 0xde)
+	return isMap && slices.ContainsFunc([]string{"\xa7float32", "\xa7float16", "\xa8bfloat16"}, func(dtype string) bool { return bytes.Contains(head, []byte(dtype)) })
 }
 
 func (in *inspection) hdf5() Facts {

@@ -42,7 +42,8 @@ func bestCommand(c *console) *cobra.Command {
 		case len(best) == 0:
 			return cmp.Or[error](problemOf(result), &engine.NothingError{Reason: "There is no checkpoint to name. Add the folder with the weights."})
 		case guess && !*allowGuess:
-			c.notef("podium: %s is only a guess. Settle what is open above, or add --allow-guess.", best[0].Checkpoint.Path)
+			open := best[max(0, slices.IndexFunc(best, func(e *selector.Entry) bool { return e.Guess }))]
+			c.notef("podium: %s is only a guess, for the reason above. To print it anyway, add --allow-guess.", open.Checkpoint.Path)
 			return errGuess
 		}
 		found, err := pathsOnDisk(workspace, best)

@@ -166,7 +166,7 @@ func TestTheTableNamesEveryGroupAndWhatHasNoRank(t *testing.T) {
 		write(t, dir, name, []byte("weights of "+name))
 	}
 	out, _ := podium(t, exitDone, "rank", dir)
-	holds(t, out, "[ema]", "[model]", "by val_acc_ema", "Without a rank\n  export.onnx: ")
+	holds(t, out, "[ema]", "[model]", "by val_acc_ema", "Left out\n  export.onnx: ")
 }
 
 func TestALoneModelIsPackedButNotForAMetricThatIsNotThere(t *testing.T) {

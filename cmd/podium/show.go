@@ -49,7 +49,11 @@ func (c *console) explain(result *engine.Result) {
 		c.notef("%s", sentence)
 	}
 	if result.StepsOnly && len(result.Entries) > 0 {
-		c.notef("note: No checkpoint could be scored, so these are the best steps. Add the folder with the weights to rank files.")
+		advice := "Add the folder with the weights to rank files."
+		if len(result.Unscored) > 0 {
+			advice = "Each file's reason is listed."
+		}
+		c.notef("note: No checkpoint could be scored, so these are the best steps. %s", advice)
 	}
 	if slices.ContainsFunc(result.Entries, func(e selector.Entry) bool { return e.Group != result.Entries[0].Group }) {
 		c.notef("note: Each model or fold is ranked by itself, the best of them first. To rank them as one, add --together.")
@@ -96,7 +100,7 @@ func (c *console) table(result *engine.Result, m *manifest.Manifest) string {
 	}
 	c.listUnranked(&out, "Chosen without a rank", m.Extras())
 	c.listUnranked(&out, "Not ranked", slices.DeleteFunc(slices.Clone(m.Unscored), func(u manifest.Unranked) bool { return u.Packed }))
-	c.listUnranked(&out, "Without a rank", passedOver(result))
+	c.listUnranked(&out, "Left out", passedOver(result))
 	return out.String()
 }
 

@@ -44,6 +44,7 @@ func newFamily(members []*Checkpoint, dir string, slots Slots, matches []Match) 
 		f.Nickname = nicknameOf(Words(path.Base(dir)))
 	}
 	f.Label, f.Model = f.nameWithout(), f.nameWithout(settingKind, foldKind, timeKind, StepKind)
+	f.Model = strings.Join(slices.DeleteFunc(strings.Split(f.Model, "_"), func(part string) bool { return legWords[strings.ToLower(part)] }), "_")
 	if f.Nickname != NoNickname {
 		f.Label, f.Model = withoutMetric(f.Label), withoutMetric(f.Model)
 	}

@@ -11,7 +11,7 @@ import (
 
 // weightExtensions are in order of preference among files of one stem; longer ones come before their own endings.
 var weightExtensions = strings.Fields(`.safetensors .onnx .pth.tar .pt.tar .ckpt.tar .pth .pt .ckpt .weights.h5 .keras .h5 .hdf5 .bin
-	.nemo .gguf .pdparams .msgpack .flax .eqx .jld2 .bson .caffemodel .params .weights .model .t7 .th .torch .chkpt .checkpoint .ptl
+	.nemo .gguf .pdparams .pdiparams .msgpack .flax .eqx .jld2 .bson .caffemodel .params .weights .model .t7 .th .torch .chkpt .checkpoint .ptl
 	.pb .tflite .nn .distcp .mdl .state .zip .tar.gz .tar .pkl .pickle .joblib .npz`)
 
 var (
@@ -20,7 +20,7 @@ var (
 	dataWords      = metric.SetOf(`pred preds prediction predictions sample samples eval evaluations result results data dataset features
 		embeddings cache history stats scores logits outputs args vecnormalize normalize tokenizer vocab labels metrics`)
 	// partExtensions are those of the files that may come with weights of the same stem.
-	partExtensions = metric.SetOf(".json .yaml .yml .data .meta .index .pdopt .states .config")
+	partExtensions = metric.SetOf(".json .yaml .yml .data .meta .index .pdopt .pdmodel .states .config")
 	// plainExtensions are never weights, so that a file with one is not worth a look.
 	plainExtensions = metric.SetOf(`.json .jsonl .yaml .yml .toml .ini .cfg .txt .md .rst .csv .tsv .log .out .err .py .pyc .ipynb .sh .html
 		.xml .js .css .pdf .png .jpg .jpeg .gif .webp .bmp .svg .tif .tiff .wav .mp3 .flac .ogg .mp4 .avi .npy .db .sqlite .wandb .lock

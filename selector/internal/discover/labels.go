@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -95,6 +96,19 @@ func (n *Name) labelNumbers() {
 			num.Kind = before
 		case num.Kind == ValueKind && before == settingKind:
 			num.Kind = settingKind
+		}
+	}
+	n.labelSettings()
+}
+
+// labelSettings takes a short word beside a learning rate for another setting of a sweep, as in lr0.1_h64.
+func (n *Name) labelSettings() {
+	if !slices.ContainsFunc(n.Numbers, func(num Number) bool { return num.Word == "lr" }) {
+		return
+	}
+	for i, num := range n.Numbers {
+		if num.Kind == unlabelled && num.Glued && len(num.Word) <= len("nh") && !saveWords[num.Word] && num.MetricLabel() == "" {
+			n.Numbers[i].Kind = settingKind
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (n *Name) addRun(start, end int) {
 		// The usual .{epoch}-{value} makes a decimal of a name that ends in a digit.
 		after := n.Stem[end:]
 		beforeValue := digitAt(after, 1) && after[0] == '-' && strings.Contains(after[:endOfNumber(after, 1)], ".") && word != ""
-		return (glued || beforeValue) && head != "0" && !settingWords[word] && metric.Describe(word).Mode == ""
+		return (glued || beforeValue) && head != "0" && !settingWords[word] && metric.Describe(word).Mode == "" && !metric.IsSplitWord(word)
 	}
 	if second := strings.Index(rest, "."); head == "0" && second > 0 {
 		// A decimal setting, and then a counter.

@@ -130,6 +130,26 @@ func looksCounted(siblings []*Checkpoint, slot int) bool {
 	return len(numbers) >= fewest && numbers[0] < numbers[1] && numbers[0] <= numbers[1]-numbers[0]
 }
 
+// isScoreBeside reports whether a number goes up and down while another goes up at a steadier pace, as in m_65357_316.
+func isScoreBeside(siblings []*Checkpoint, slot, counter int) bool {
+	const fewest = 4
+	// unevenness is the ratio of the widest gap to the narrowest, and infinite where a number repeats.
+	unevenness := func(slot int) (ratio float64, order []*Checkpoint) {
+		order = slices.SortedStableFunc(slices.Values(siblings), func(a, b *Checkpoint) int { return cmp.Compare(a.Name.Numbers[slot].Whole, b.Name.Numbers[slot].Whole) })
+		gaps := make([]float64, len(order)-1)
+		for i := range gaps {
+			gaps[i] = float64(order[i+1].Name.Numbers[slot].Whole - order[i].Name.Numbers[slot].Whole)
+		}
+		return slices.Max(gaps) / slices.Min(gaps), order
+	}
+	if len(siblings) < fewest {
+		return false
+	}
+	own, byOwn := unevenness(slot)
+	others, byOthers := unevenness(counter)
+	return others < own && !slices.Equal(byOwn, byOthers)
+}
+
 func chooseCounters(siblings []*Checkpoint, distinct []int, conventions []Match) Slots {
 	n, s := &siblings[0].Name, Slots{Step: -1, Epoch: -1, Counter: -1}
 	for i, num := range n.Numbers {
@@ -142,7 +162,7 @@ func chooseCounters(siblings []*Checkpoint, distinct []int, conventions []Match)
 			s.Epoch = i
 		case num.Kind == identityKind && (s.Counter < 0 || distinct[s.Counter] == 1) && !pieceWords[num.Word] && (distinct[i] > 2 && !num.Glued || distinct[i] > mostSizes):
 			s.Counter = i
-		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter]) && (num.MetricLabel() == "" || looksCounted(siblings, i)):
+		case num.Kind == unlabelled && (s.Counter < 0 || distinct[i] >= distinct[s.Counter] && !isScoreBeside(siblings, i, s.Counter)) && (num.MetricLabel() == "" || looksCounted(siblings, i)):
 			s.Counter = i
 		}
 	}

@@ -25,6 +25,8 @@ var (
 	pieceWords = metric.SetOf(`v b fp bf int stage phase layer layers rank part shard x`)
 	bestWords  = metric.SetOf(`best beste bester bestes mejor melhor meilleur migliore лучшая лучший`)
 	lastWords  = metric.SetOf(`last latest final newest letzte letztes ultimo último dernier последняя последний`)
+	// legWords name the later part of one training.
+	legWords = metric.SetOf(`continue continued cont resume resumed`)
 	// blendWords name weights that no one step had.
 	blendWords = metric.SetOf(`ave avg average averaged mean swa soup merged`)
 	// folderWords name a kind of folder, not an experiment.

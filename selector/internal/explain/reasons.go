@@ -61,7 +61,7 @@ var plain = map[Plain]string{
 	AfterNaN:          "the loss became NaN before this step",
 	WithinNoise:       "within the noise of the leader",
 	LoggedTwice:       "its step was logged more than once, and the file may be from an earlier time",
-	OlderThanLog:      "the file is much older than the log, so it may be from another training",
+	OlderThanLog:      "the file seems older than the log, so it may be from another training",
 	NearestPoint:      "no checkpoint lies on an evaluation, so it takes the nearest one",
 	FirstToHoldRecord: "scored by the best so far that it holds, which an unsaved epoch may have set",
 	OwnScoreOnly:      "not in the log, and scored by what it holds",

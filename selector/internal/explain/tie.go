@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ func Placed(d *tie.Decision, member int, severalLogs bool) string {
 	a, place := d.Accounts[member], d.Places[member]
 	var clauses []string
 	for _, finding := range d.Why {
-		if finding.Bits <= 0 || len(clauses) == mostClauses || len(clauses) > 0 && finding.Tier >= tie.Numbers {
+		if finding.Bits <= 0 || len(clauses) == mostClauses || len(clauses) > 0 && (finding.Tier >= tie.Numbers || finding.Tier == tie.Conventional && d.Why[0].Tier == tie.Corrected) {
 			continue
 		}
 		if clause := evidence(d, finding, a, place); clause != "" {
@@ -102,8 +103,12 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 		if place.Lag == nil {
 			return "the files beside it were saved when their points were logged"
 		}
+		// Which of two such times is the earlier is down to the clocks.
+		if math.Abs(*place.Lag) < 0.05 {
+			return "it was saved as that point was logged"
+		}
 		if *place.Lag < 0 {
-			return "it was saved " + duration(-*place.Lag) + " before that point"
+			return "it was saved only " + duration(-*place.Lag) + " before that point"
 		}
 		return "it was saved " + duration(*place.Lag) + " after that point"
 	case tie.Convention:
@@ -114,9 +119,16 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 		}
 		return "the files beside it count so"
 	case tie.Nicknamed:
+		if d.IsFinal() {
+			return "it is called final, and that is the last point"
+		}
 		return fmt.Sprintf("it is called %[1]s, and that is the %[1]s point", nickname(reason.Nickname))
 	case tie.Restored:
 		return "it is called final and has other weights than the last save, as when a loop puts its best ones back"
+	case tie.SameSettings:
+		return "that row has the settings in its name"
+	case tie.EndsWithLog:
+		return "the time of the last file, against that of the log's own file, fits"
 	case tie.FillsStage:
 		return fmt.Sprintf("its files end with training %d of those in the log", d.Stage)
 	case tie.KeptFiles:
@@ -160,7 +172,7 @@ func nickname(n discover.Nickname) string {
 
 func duration(seconds float64) string {
 	if seconds < 10 {
-		return fmt.Sprintf("%.2g s", max(seconds, 0.001))
+		return fmt.Sprintf("%.2g s", seconds)
 	}
 	return fmt.Sprintf("%.0f s", seconds)
 }
@@ -177,6 +189,7 @@ func Doubt(doubt tie.Doubt) string {
 		tie.NameAlone:       "only its name says where it lies",
 		tie.CountAlone:      "only the order of the evaluations ties the numbers to the log",
 		tie.Stretched:       "the log does not say how long an epoch is, so the last file was taken for its end",
+		tie.Resumed:         "the names count further than the log, which was taken for that of a resumed training",
 		tie.BeyondLog:       "most files lie far beyond the end of the log, so they may be from another training",
 		tie.ValuesNotLogged: "the values in the names are not in the log, so the files may be from another training",
 		tie.UnclearNumber:   "no sibling shows that the number in the name counts steps",
@@ -187,13 +200,16 @@ func Doubt(doubt tie.Doubt) string {
 }
 
 // Rival says where else a file may lie, and which checkpoint would then win.
-func Rival(axis *training.Axis, place tie.Place, severalLogs, earlier bool, own, leader, winner string) string {
+// restarts is by how many that place is later, where it is the same step of the same log.
+func Rival(axis *training.Axis, place tie.Place, severalLogs bool, restarts int, own, leader, winner string) string {
 	other := where(axis, place, severalLogs)
 	switch {
 	case place.Miss != tie.NoMiss:
 		other = "outside the log"
-	case earlier:
+	case restarts < 0:
 		other += " before a restart"
+	case restarts > 0:
+		other += " after a restart"
 	}
 	then := "and then " + winner + " would win"
 	switch {

@@ -44,7 +44,8 @@ func claimsByFolder(all []inside.Kin) map[string][]training.Claim {
 		if kin[k.Dir] = append(kin[k.Dir], k); k.Nickname == discover.Best {
 			add(k.Dir, bestFileName, training.Claim{Tag: metricIn(k.First())})
 		}
-		for _, a := range k.Accounts {
+		// The first file's record is the worst score, and would show the wrong direction.
+		for _, a := range slices.Backward(k.Accounts) {
 			add(k.Dir, storedMonitor, a.Monitor)
 			for _, record := range a.Records {
 				add(k.Dir, recordKey, training.Claim{Tag: record.Tag, Record: &record.Value})

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -66,30 +67,34 @@ func newContest(all []*Family, indexes []int, t *training.Training) *contest {
 	c := &contest{log: t, alike: map[string]*peers{}, inFolder: map[string]*peers{}, staged: map[*Family]*tie.Decision{}}
 	for _, i := range indexes {
 		f := all[i]
-		if c.alike[f.First().Skeleton] == nil {
-			c.alike[f.First().Skeleton] = newPeers()
-		}
-		c.alike[f.First().Skeleton].add(f, strings.Join(f.Offers.Marks, " "), f.on(t).Proven())
+		peersOf(c.alike, f.First().Skeleton).add(f, strings.Join(f.Offers.Marks, " "), f.on(t).Proven())
 		c.named = c.named || f.Counts() && !f.isDubious()
 	}
+	// lone holds the unnumbered files of one folder and nickname.
+	lone := map[string]*peers{}
 	for _, i := range indexes {
-		if f := all[i]; f.Counts() && f.Nickname == discover.NoNickname && (!c.named || !f.isDubious()) {
-			if c.inFolder[f.Dir] == nil {
-				c.inFolder[f.Dir] = newPeers()
-			}
-			c.inFolder[f.Dir].add(f, wholeModel(f.Model), f.on(t).Proven())
+		switch f := all[i]; {
+		case !f.Counts():
+			peersOf(lone, fmt.Sprint(f.Nickname, f.Dir)).add(f, wholeModel(f), false)
+		case f.Nickname == discover.NoNickname && (!c.named || !f.isDubious()):
+			peersOf(c.inFolder, f.Dir).add(f, wholeModel(f), false)
 		}
 	}
-	for _, p := range c.inFolder {
-		if p.areRivals() && !p.proven {
-			maps.Copy(c.staged, byStage(p.families, t))
+	for _, kind := range []map[string]*peers{lone, c.inFolder, c.alike} {
+		for _, p := range kind {
+			if p.areRivals() {
+				maps.Copy(c.staged, byStage(p.families, t))
+			}
 		}
 	}
 	return c
 }
 
-func newPeers() *peers {
-	return &peers{marks: map[string]bool{}, digests: map[weights.Digest]bool{}, numbers: map[int64]bool{}}
+func peersOf(all map[string]*peers, key string) *peers {
+	if all[key] == nil {
+		all[key] = &peers{marks: map[string]bool{}, digests: map[weights.Digest]bool{}, numbers: map[int64]bool{}}
+	}
+	return all[key]
 }
 
 // areRivals reports whether differently named families claim one step. The peers may be nil.
@@ -97,7 +102,7 @@ func (p *peers) areRivals() bool { return p != nil && len(p.marks) > 1 && p.over
 
 // isDubious reports whether only a bare number suggests that a family is one of checkpoints.
 func (f *Family) isDubious() bool {
-	return f.Counter >= 0 && (f.IsPlain() || len(f.Members) == 1) && f.Accounts[0].Content != weights.Model && wholeModel(f.Model) != "" && f.Nickname == discover.NoNickname && len(f.Values) == 0 && f.Trainer == nil
+	return f.Counter >= 0 && (f.IsPlain() || len(f.Members) == 1) && f.Accounts[0].Content != weights.Model && wholeModel(f) != "" && f.Nickname == discover.NoNickname && len(f.Values) == 0 && f.Trainer == nil
 }
 
 func (p *peers) add(f *Family, mark string, proven bool) {
@@ -112,8 +117,11 @@ func (p *peers) add(f *Family, mark string, proven bool) {
 	}
 }
 
-func wholeModel(name string) string {
-	return strings.Join(slices.DeleteFunc(discover.DistinctWords(name), func(word string) bool { return partWords[word] }), " ")
+// wholeModel names a family's model without the words for its parts, or the rate of a moving average.
+func wholeModel(f *Family) string {
+	return strings.Join(slices.DeleteFunc(discover.DistinctWords(f.Model), func(word string) bool {
+		return partWords[word] || strings.HasPrefix(word, "0.9") && f.IsEMA()
+	}), " ")
 }
 
 func (f *Family) on(t *training.Training) *tie.Decision {
@@ -125,10 +133,12 @@ func (c *contest) settle(before, now *Family) *Family {
 	d, p := before.on(c.log), c.alike[before.First().Skeleton]
 	rivalled := p.areRivals()
 	switch {
-	case d.Proven(), p.digests[before.Accounts[0].Digest]:
+	case d.Proven():
 		return now
 	case c.staged[before] != nil:
 		return now.replacing(d, c.staged[before])
+	case p.digests[before.Accounts[0].Digest]:
+		return now
 	case rivalled && p.proven, c.named && before.isDubious():
 		return now.without(c.log, Taken)
 	case rivalled && slices.ContainsFunc(d.Best.Axis.Curve.Branches, func(b series.Branch) bool { return b.Training > 0 }):

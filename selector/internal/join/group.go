@@ -15,8 +15,9 @@ import (
 type company struct {
 	// main is the largest numbered family that is not a moving average, or nil.
 	main *Family
-	// models are the names of the numbered families; picks those of the files called best or last.
-	models, picks map[string]bool
+	// models are the names of the numbered families; picks those of the files called best or last, by their keys.
+	models map[string]bool
+	picks  map[string]string
 	// folds are those that its files name.
 	folds []string
 	// byLayout holds the name of the first unnumbered file with each layout of tensors.
@@ -29,7 +30,7 @@ func grouped(all []*Family) []*Family {
 	for _, f := range all {
 		for _, key := range f.companyKeys() {
 			if companies[key] == nil {
-				companies[key] = &company{models: map[string]bool{}, picks: map[string]bool{}, byLayout: map[weights.Digest]string{}}
+				companies[key] = &company{models: map[string]bool{}, picks: map[string]string{}, byLayout: map[weights.Digest]string{}}
 			}
 			companies[key].add(f)
 		}
@@ -47,7 +48,9 @@ func grouped(all []*Family) []*Family {
 			fold = c.folds[0]
 		}
 		next[i].Group, next[i].Escorted = strings.TrimSpace(c.modelOf(f)+" "+fold), len(c.models) > 0
-		next[i].Stray = c.isStray(f)
+		if next[i].Stray = c.isStray(f); c.isData(f) && !f.Counts() {
+			next[i].Role = discover.Foreign
+		}
 	}
 	return next
 }
@@ -57,7 +60,7 @@ func (c *company) modelOf(f *Family) string {
 		if first, alike := c.byLayout[f.Accounts[0].Layout]; alike && f.isComparable() {
 			return first
 		}
-		return f.Model
+		return cmp.Or(c.picks[discover.Key(f.Model)], f.Model)
 	}
 	nameless := f.Model == "" && (!f.Counts() || c.main.Dir != f.Dir)
 	// A numbered family is a model of its own, unless it is the main one's best, as net-best is beside net-regular.
@@ -106,9 +109,14 @@ func (f *Family) isComparable() bool {
 
 func (f *Family) holdsModel() bool { return f.Accounts[len(f.Accounts)-1].Content == weights.Model }
 
+// isData reports whether files that may be results hold no model, unlike the numbered ones beside them.
+func (c *company) isData(f *Family) bool {
+	return f.Role == discover.Competing && f.MayBeData() && f.Accounts[0].Looked && !f.holdsModel() && c.main != nil && c.main.holdsModel() && (f.Counts() || f.Nickname == discover.NoNickname)
+}
+
 // isStray reports whether files are not of the model that was trained, by their contents or else their name.
 func (c *company) isStray(f *Family) bool {
-	if f.Counts() && f.MayBeData() && f.Accounts[0].Looked && !f.holdsModel() && c.main != nil && c.main.holdsModel() {
+	if c.isData(f) {
 		return true
 	}
 	if f.Counts() {
@@ -122,7 +130,8 @@ func (c *company) isStray(f *Family) bool {
 	if own := f.Accounts[0].Layout; c.main != nil && own != 0 && c.main.Accounts[len(c.main.Accounts)-1].Layout != 0 {
 		return own != c.main.Accounts[len(c.main.Accounts)-1].Layout
 	}
-	return f.Nickname == discover.NoNickname && !c.picks[f.Model] && len(c.models)+len(c.picks) > 0
+	_, picked := c.picks[discover.Key(f.Model)]
+	return f.Nickname == discover.NoNickname && !picked && len(c.models)+len(c.picks) > 0
 }
 
 // companyKey is a log or a folder.
@@ -158,7 +167,7 @@ func (c *company) add(f *Family) {
 		}
 	default:
 		if f.Nickname != discover.NoNickname {
-			c.picks[f.Model] = true
+			c.picks[discover.Key(f.Model)] = f.Model
 		}
 		layout := f.Accounts[0].Layout
 		if _, known := c.byLayout[layout]; !known && f.isComparable() {

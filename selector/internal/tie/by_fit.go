@@ -25,6 +25,8 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 	switch middle := h.steps[len(h.steps)/2]; {
 	case h.corroborated:
 		finding.Bits, finding.Confirms = max(finding.Bits, 0)+2*decisive, true
+	case h.resumed:
+		finding.Doubt = Resumed
 	case h.fitted:
 		finding.Bits, finding.Doubt = finding.Bits-1, Stretched
 	case h.Tie.Via == trainer.Count:

@@ -23,6 +23,9 @@ var _ = register(Habit, func(c *Case, h *Hypothesis) Finding {
 	}
 	if h.fitted || isEnd(h.Axis, h.last()) {
 		finding.Bits += 2
+	} else if numbers.complete && numbers.gap == 1 && h.Axis.Spacing == 1 && 2*len(c.Accounts) <= h.Axis.Len() {
+		// A loop that saves every epoch does not stop doing so half-way.
+		finding.Bits -= 2
 	}
 	// Saving every few epochs comes out even: 4, 9, 14 count from 0, and 5, 10, 15 from 1.
 	if done, _ := slices.BinarySearch(h.Axis.Steps(), h.last()+1); numbers.regular && numbers.low > 0 && numbers.gap > 1 && h.Axis.Spacing < numbers.gap && int64(done)%numbers.gap == 0 {

@@ -18,7 +18,7 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 		return Finding{Veto: true, Reason: OddOrigin{}}
 	}
 	first, ok := c.numberOfFirstPoint(h)
-	if !ok || slices.Contains(c.conventionTies(), h.Tie) {
+	if !ok || h.resumed || slices.Contains(c.conventionTies(), h.Tie) {
 		return Finding{}
 	}
 	origins := c.origins(h.Counter)

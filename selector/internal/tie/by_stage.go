@@ -12,6 +12,9 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 	if slices.ContainsFunc(h.steps, func(step int64) bool { return len(c.pointsInStage(h, step)) == 0 }) {
 		return Finding{Veto: true}
 	}
+	if h.Counter == NoCounter {
+		return Finding{}
+	}
 	if len(c.pointsInStage(h, h.last()+max(h.Axis.Spacing, 1))) > 0 {
 		return Finding{Doubt: SharedLog}
 	}

@@ -119,6 +119,16 @@ func spread(all []*inside.Account, count int) []*inside.Account {
 
 func (c *Case) anchor() *training.Axis { return c.criteria[0].Axis }
 
+// lastBranch returns the branch that the training, or the stage that is asked about, ended on.
+func (c *Case) lastBranch(a *training.Axis) int {
+	for b, branch := range slices.Backward(a.Curve.Branches) {
+		if branch.Training+1 == c.Stage && branch.Line.Len() > 0 {
+			return b
+		}
+	}
+	return a.Curve.Current
+}
+
 // frame returns the series on an axis that has a point for every epoch or step, if there is one, or else the axis.
 // A log that is evaluated only every few epochs still shows there how it counts.
 func (c *Case) frame(a *training.Axis) *training.Axis {

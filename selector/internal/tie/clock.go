@@ -14,7 +14,7 @@ import (
 type clock struct {
 	// skews are what may have to be taken from a file's time to get the log's, the likeliest first.
 	skews []skew
-	// logFile is the time of the log's own file, or 0; end is that of its last point.
+	// logFile is the time of the log's own file, or 0; end is that of its last point, or 0.
 	logFile, end float64
 }
 
@@ -49,7 +49,7 @@ func LogFiles(t *training.Training) []string {
 
 func lastRun(t *training.Training) (last *series.Run, end float64) {
 	for _, run := range t.Runs {
-		if _, at := run.Span(); at > end {
+		if _, at := run.Span(); at > end || last == nil {
 			last, end = run, at
 		}
 	}
@@ -62,7 +62,7 @@ func readClock(q Question) clock {
 	for _, file := range LogFiles(q.Training) {
 		k.logFile = max(k.logFile, q.Reader.Modified(file))
 	}
-	if k.logFile == 0 || q.Known.untimed[q.Training] && !q.Counts() {
+	if k.logFile == 0 || end == 0 || q.Known.untimed[q.Training] && !q.Counts() {
 		return k
 	}
 	lag := k.logFile - end

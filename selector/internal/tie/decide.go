@@ -165,6 +165,9 @@ func Among(decisions []*Decision) []*Decision {
 
 func (d *Decision) standing() int {
 	switch {
+	case d.Proven() && slices.ContainsFunc(d.bound, func(b Binding) bool { return b.Score.Split.HeldOut() && b.Agreeing > b.Differing }):
+		// Another log of the training may have one batch's value under the same name.
+		return 3
 	case d.Proven():
 		return 2
 	case d.Doubt == NoDoubt && len(d.Rivals) == 0:

@@ -57,6 +57,8 @@ const (
 	CountAlone
 	// Stretched takes the last file for the end of the log.
 	Stretched
+	// Resumed takes the log for that of a training which went on from an earlier one's files.
+	Resumed
 	// BeyondLog says that most files lie far past the log's end.
 	BeyondLog
 	// ValuesNotLogged says that the values in the names are nowhere in the log.

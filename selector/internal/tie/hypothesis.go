@@ -23,6 +23,8 @@ type Hypothesis struct {
 	// fitted says that the scale was chosen to reach the log's end; corroborated, that another series leads there too.
 	corroborated bool
 	fitted       bool
+	// resumed says that the offset was chosen so, for a log that began anew while the names counted on.
+	resumed bool
 	// steps holds where it puts each file of the sample, or nowhere.
 	steps []int64
 }

@@ -18,6 +18,8 @@ type Known struct {
 	called map[calling]*inside.Account
 	// severalBest holds the folders whose best files are different saves of one model.
 	severalBest map[string]bool
+	// alike counts the unnumbered families with each pattern of names.
+	alike map[string]int
 	// trainers holds the trainer of the numbered files in each folder.
 	trainers map[string]*trainer.Trainer
 	// rules holds the rule that is sure for names of one shape on logs of one shape, or nil where they differ.
@@ -66,7 +68,7 @@ type spot struct {
 
 // NewKnown gathers what needs no log.
 func NewKnown(all []inside.Kin) *Known {
-	k := &Known{nicknames: map[likeness]discover.Nickname{}, called: map[calling]*inside.Account{}, severalBest: map[string]bool{}}
+	k := &Known{nicknames: map[likeness]discover.Nickname{}, called: map[calling]*inside.Account{}, severalBest: map[string]bool{}, alike: map[string]int{}}
 	for _, kin := range all {
 		if kin.Counts() || kin.Nickname == discover.Blended || kin.Role != discover.Competing {
 			continue
@@ -74,6 +76,7 @@ func NewKnown(all []inside.Kin) *Known {
 		if kin.Nickname == discover.Best && !kin.IsEMA() && kin.Accounts[0].Differs(k.called[calling{kin.Dir, discover.Best}]) {
 			k.severalBest[kin.Dir] = true
 		}
+		k.alike[kin.First().Skeleton]++
 		k.called[calling{kin.Dir, kin.Nickname}] = kin.Accounts[0]
 		for _, a := range kin.Accounts {
 			for _, key := range []likeness{{weights: a.Digest}, {path: a.Target}} {
@@ -90,7 +93,7 @@ func NewKnown(all []inside.Kin) *Known {
 // With returns what is known once some decisions are made.
 func (k *Known) With(decisions []*Decision) *Known {
 	next := &Known{
-		nicknames: k.nicknames, called: k.called, severalBest: k.severalBest, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
+		nicknames: k.nicknames, called: k.called, severalBest: k.severalBest, alike: k.alike, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
 		placed: map[*training.Training][]placedFile{}, occupants: map[spot]*inside.Account{}, skews: map[*training.Training]float64{}, untimed: map[*training.Training]bool{},
 	}
 	for _, d := range decisions {

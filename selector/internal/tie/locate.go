@@ -14,16 +14,19 @@ func (c *Case) locate(h *Hypothesis, a *inside.Account) int64 {
 		best := h.Axis.BestOf(h.branch, h.mode)
 		step, ok = best.Step, series.Finite(best.Value)
 	case trainer.AtEnd:
-		step, ok = h.Axis.Curve.Line().Last().Step, true
+		step, ok = h.Axis.Curve.Branches[h.branch].Line.Last().Step, true
 	case trainer.AtTime:
 		step, ok = c.clock.stepAt(h.Axis, a.Modified)
 	case trainer.AtValue:
-		step, ok = stepWithScore(h.Axis, a)
+		if step, ok = stepWithScore(h.Axis, a); !ok {
+			step, ok = c.rowWithSettings(h.Axis)
+		}
 	case trainer.AtMention:
 		step, ok = c.mentionedAt(h.Axis, a)
 	default:
 		if step, ok = h.Counter.of(a); ok {
 			step, ok = h.Axis.Locate(h.Tie, step)
+			ok = ok && (!h.resumed || step >= h.Axis.First().Step)
 		}
 	}
 	if !ok {

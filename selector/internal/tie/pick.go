@@ -15,7 +15,7 @@ import (
 func (d *Decision) Pick() (training.Choice, bool) {
 	i := slices.IndexFunc(d.Why, func(f Finding) bool { return f.KeptBy != nil })
 	// A file that is called best is put on another metric's best point only where it cannot be on the default's.
-	displaced := i >= 0 && d.Doubt == NameAlone && d.Why[i].KeptBy != d.Metric.Source
+	displaced := i >= 0 && d.Doubt == NameAlone && d.Why[i].KeptBy != d.anchor().Source
 	if i < 0 || !displaced && (len(d.Rivals) > 0 || d.Doubt != NoDoubt) {
 		return d.pickByScores()
 	}
@@ -32,7 +32,7 @@ func (d *Decision) Pick() (training.Choice, bool) {
 		// That the file lies at one end of the values shows which end is the better.
 		pick.Mode, _ = pick.Source.Direction(d.Trainer)
 	}
-	return pick, pick.Source != d.Metric.Source || pick.Mode != ""
+	return pick, pick.Source != d.anchor().Source || pick.Mode != ""
 }
 
 // pickByScores takes the evaluation whose values the files hold, since a loop saves what it goes by.

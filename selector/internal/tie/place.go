@@ -19,7 +19,7 @@ type Place struct {
 	Miss   Miss
 	// Lag is how many seconds after its point the file was written, where times can be trusted.
 	Lag *float64
-	// Old says that the file is much older than the log, though times cannot be trusted to more than that.
+	// Old says that the file seems older than the log, though times cannot be trusted to more than that.
 	Old bool
 	// Differs is the series that does not have the file's score, with Logged in its place.
 	Differs *Binding
@@ -74,9 +74,16 @@ func (d *Decision) PlacesBy(h *Hypothesis) []Place {
 	}
 	places := make([]Place, len(d.Accounts))
 	candidates := make([][]training.Occurrence, len(d.Accounts))
+	stale := len(d.Accounts)
+	if len(p.fits) == 0 && !d.Proven() {
+		stale = d.firstStale()
+	}
 	for i, a := range d.Accounts {
 		if places[i], candidates[i] = p.place(a, p.saves[i]); d.isMidEpoch(h, a) {
 			places[i].Miss, candidates[i] = MidEpoch, nil
+		}
+		if i >= stale && places[i].Miss == NoMiss {
+			candidates[i] = p.asStale(&places[i], candidates[i])
 		}
 	}
 	p.settleRestarts(places, candidates)
@@ -196,6 +203,23 @@ func (p *placer) byTime(a *inside.Account, place *Place, points []training.Occur
 func (p *placer) wouldOverwrite(earlier, later training.Occurrence) bool {
 	sameLog := p.h.Axis.LogOf(earlier.Branch, earlier.Step) == p.h.Axis.LogOf(later.Branch, later.Step)
 	return (sameLog || !p.Offer.Contested) && (p.h.Tie.Via != trainer.AtTime || !p.Counts())
+}
+
+// asStale keeps the points of earlier trainings, for a file that is older than the first of its family.
+func (p *placer) asStale(place *Place, points []training.Occurrence) []training.Occurrence {
+	// Fewer files come out of a copy in such an order by chance.
+	const fewestToBeSure = 8
+	curve := p.h.Axis.Curve
+	if place.Old = len(p.Accounts) < fewestToBeSure; place.Old {
+		return points
+	}
+	earlier := slices.DeleteFunc(points, func(o training.Occurrence) bool {
+		return curve.Branches[o.Branch].Training == curve.Branches[curve.Current].Training
+	})
+	if len(earlier) == 0 {
+		place.Miss = WrongTime
+	}
+	return earlier
 }
 
 // byEpoch keeps the points that lie in the epoch which the file gives.

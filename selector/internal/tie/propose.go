@@ -1,6 +1,7 @@
 package tie
 
 import (
+	"math"
 	"slices"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
@@ -18,7 +19,7 @@ type proposer struct {
 func (c *Case) hypotheses() []*Hypothesis {
 	p := &proposer{Case: c}
 	if c.Correction.At != trainer.Direct {
-		p.add(Hypothesis{Axis: c.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: c.Correction.At}, branch: c.anchor().Curve.Current, mode: c.Mode})
+		p.add(Hypothesis{Axis: c.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: c.Correction.At}, branch: c.lastBranch(c.anchor()), mode: c.Mode})
 		return p.all
 	}
 	if first := c.sample[0]; first.History != nil && first.Step != nil && !c.Correction.changesTie() {
@@ -186,9 +187,13 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 	for _, offset := range offsets {
 		propose(trainer.Tie{Offset: offset}, false)
 	}
+	if p.mayHaveResumed(axis, counter, numbers) {
+		p.add(Hypothesis{Axis: axis, Counter: counter, Tie: trainer.Tie{Number: unit, Offset: end - numbers.high}, resumed: true})
+	}
 	// Numbers of another order than the log's steps count something else.
 	oneEach := numbers.complete && numbers.count == axis.Len() && numbers.high > end+1
-	otherOrder := numbers.high > 2*(end+1) || 2*numbers.high < end || oneEach
+	twoEach := numbers.complete && 2*numbers.count == axis.Len() && axis.Source.Run.Unnumbered
+	otherOrder := numbers.high > 2*(end+1) || 2*numbers.high < end || oneEach || twoEach
 	switch {
 	case !otherOrder && p.Correction.Unit != trainer.Epoch, p.Correction.Unit == trainer.Step, axis != p.anchor() && isPointwise(p.anchor()):
 	case isPointwise(axis) || axis.Len() <= int(numbers.high)+2 && axis == p.anchor():
@@ -200,6 +205,16 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 	case unit != trainer.Step && numbers.high < end && !p.countsEpochs(axis) && counter >= 0:
 		propose(stretched(axis, numbers), true)
 	}
+}
+
+// mayHaveResumed reports whether a file for every epoch goes on past a log that was written anew and ends with them.
+func (c *Case) mayHaveResumed(axis *training.Axis, counter Counter, numbers numbering) bool {
+	end := axis.Curve.LastStep()
+	if numbers.gap != 1 || !numbers.regular || numbers.high <= end+1 || axis.Spacing != 1 || axis.First().Step > 1 || numbers.count < axis.Len() || c.Convention != nil && !c.Convention.Likely || c.Correction.changesTie() {
+		return false
+	}
+	before, timed := c.savesBeforeLogEnds(counter)
+	return numbers.low > end+1 && numbers.count <= axis.Len()+1 || timed && math.Abs(before) < shareBefore
 }
 
 // byCount pairs numbers with evaluations in order. If strict, the last file must be the last evaluation.
@@ -223,7 +238,7 @@ func (p *proposer) byCount(axis *training.Axis, numbers numbering, strict bool, 
 		}
 		// There may be several evaluations for each number.
 		saves := numbers.high + shift
-		if numbers.complete && numbers.count > 2 && shift+numbers.low > 0 && shift < 2 && saves < points && points%saves == 0 && (!strict || p.Slots.Counter >= 0 || p.Convention != nil && p.Convention.Counter) {
+		if numbers.complete && numbers.count > 2 && shift+numbers.low > 0 && shift < 2 && saves < points && points%saves == 0 && (!strict || axis.Source.Run.Unnumbered || p.Slots.Counter >= 0 || p.Convention != nil && p.Convention.Counter) {
 			try(trainer.Tie{Shift: shift, Scale: float64(points / saves)}, true)
 		}
 	}
@@ -277,7 +292,7 @@ func (p *proposer) byNickname() {
 		}
 		for _, j := range criteria {
 			// A resumed training may have remembered a record of the branch that it abandoned.
-			branches, current := j.Curve.Branches, j.Curve.Current
+			branches, current := j.Curve.Branches, p.lastBranch(j.Axis)
 			for b := current; b >= 0 && branches[b].Training == branches[current].Training; b-- {
 				if b == current || j.mode.Better(j.BestOf(b, j.mode).Value, j.BestOf(current, j.mode).Value) {
 					p.add(Hypothesis{Axis: j.Axis, Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtBest}, branch: b, mode: j.mode})
@@ -286,7 +301,7 @@ func (p *proposer) byNickname() {
 		}
 	}
 	via := p.nicknameVia()
-	atEnd := Hypothesis{Axis: p.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtEnd}, branch: p.anchor().Curve.Current}
+	atEnd := Hypothesis{Axis: p.anchor(), Counter: NoCounter, Tie: trainer.Tie{Via: trainer.AtEnd}, branch: p.lastBranch(p.anchor())}
 	if via != trainer.AtBest {
 		p.add(atEnd)
 	}

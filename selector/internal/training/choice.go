@@ -91,7 +91,7 @@ var (
 	// monitorKeys are the settings that name the monitored metric, without their punctuation.
 	monitorKeys = metric.SetOf(`monitor monitormetric metricforbestmodel bestcheckpointmetric earlystoppingmetric validationmetric
 		metrictomonitor savebest bestmetric checkpointmetric selectionmetric mainindicator
-		considermetric mainmetric primarymetric keymetric validmetric earlystopmetric modelselectionmetric monitorkey`)
+		considermetric mainmetric primarymetric keymetric validmetric earlystopmetric modelselectionmetric monitorkey mntmetric`)
 )
 
 // WithoutRecord returns the metric that a running best such as best_val_acc is of, and whether it is one.
@@ -152,7 +152,9 @@ func monitorSettings(settings map[string]string) []Claim {
 			continue
 		}
 		claim := Claim{Tag: strings.Trim(value, `+-"' `)}
-		if mode := metric.Mode(strings.Trim(settings[section+"mode"], `"' `)); mode == metric.Min || mode == metric.Max {
+		// Beside monitor_metric stands monitor_mode, or only mode.
+		stated := cmp.Or(settings[strings.TrimSuffix(strings.TrimSuffix(key, "metric"), "_")+"_mode"], settings[section+"mode"])
+		if mode := metric.Mode(strings.Trim(stated, `"' `)); mode == metric.Min || mode == metric.Max {
 			claim.Mode = mode
 		}
 		claims = append(claims, claim)
@@ -267,16 +269,32 @@ func (t *Training) OfModel(s *Source, words []string) *Source {
 		averaged.EMA = true
 		return cmp.Or(t.Like(averaged), s)
 	}
+	stages := s.Terms()
 	if !strings.Contains(s.Tag, "*") {
-		return s
+		stages = t.otherStages(s)
 	}
-	own := slices.DeleteFunc(s.Terms(), func(term *Source) bool {
+	own := slices.DeleteFunc(stages, func(term *Source) bool {
 		return !slices.ContainsFunc(metric.Words(term.Tag), func(word string) bool { return slices.Contains(words, word) })
 	})
 	if len(own) == 1 {
 		return own[0]
 	}
 	return s
+}
+
+// otherStages returns the sources whose tags differ from one only in the section that they start with.
+func (t *Training) otherStages(s *Source) []*Source {
+	_, rest, sectioned := strings.Cut(s.Tag, "/")
+	if !sectioned || metric.SplitOf(metric.Words(rest)) == metric.Unstated {
+		return nil
+	}
+	var stages []*Source
+	for _, other := range t.judges {
+		if _, theirs, _ := strings.Cut(other.Tag, "/"); theirs == rest && other.Run == s.Run {
+			stages = append(stages, other)
+		}
+	}
+	return stages
 }
 
 // setPattern returns a pattern for two tags that differ only in the name of a data set.
