@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -84,4 +86,24 @@ func TestOneWordSettlesEveryFileThatIsCalledBest(t *testing.T) {
 			t.Errorf("%s is still a guess", e.Checkpoint.Path)
 		}
 	}
+}
+
+func TestABareNumberCountsEpochsBesideALossOfEveryBatch(t *testing.T) {
+	for _, length := range []int{10, 100} {
+		log := events().Curve("val_loss", int64(length), int64(length), 0.9, 0.8, 0.7, 0.6, 0.25, 0.2, 0.5, 0.6).Curve("train_loss", 1, 1, make([]float64, 8*length)...)
+		expectLeader(t, rank(t, files{eventFile: log.Data}.with("model_0000.pt model_0002.pt model_0004.pt model_0006.pt").load(t)), "model_0004.pt=0.25", false)
+	}
+}
+
+func TestTheRewardsOfSingleEpisodesAreAveraged(t *testing.T) {
+	table := "episode,reward\n"
+	for episode := 1; episode <= 30; episode++ {
+		table += fmt.Sprintf("%d,%d\n", episode, cmp.Or(map[int]int{20: 1, 30: 9}[episode], []int{1, 7, 3}[(episode-1)/10]))
+	}
+	expectLeader(t, rank(t, files{"log.csv": []byte(table)}.with("agent_ep10.pt agent_ep20.pt agent_ep30.pt").load(t)), "agent_ep20.pt=6.4", false)
+}
+
+func TestAnEvaluationBeatsCleanRLsEpisodes(t *testing.T) {
+	log := events().Curve("charts/episodic_return", 50, 50, 1, 2, 3, 4, 8, 9).Curve("eval/mean_return", 100, 100, 2, 7, 5)
+	expectLeader(t, rank(t, files{eventFile: log.Data}.with("step_100.pt step_200.pt step_300.pt").load(t)), "step_200.pt=7", false)
 }

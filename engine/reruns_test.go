@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/synth"
 )
 
 var noon = time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC)
@@ -121,4 +122,65 @@ func TestAFileThatNamesAStageTakesItsScores(t *testing.T) {
 func TestAResumedTrainingIsOneModel(t *testing.T) {
 	run := files{"runs/net/" + eventFile: events().Curve("val_loss", 10, 10, 0.9, 0.8).Data, "runs/net_resumed/" + eventFile: later().Curve("val_loss", 10, 10, 0.5, 0.25).Data}
 	expect(t, rank(t, run.with("net_step10.pt net_step20.pt net_resumed_step10.pt net_resumed_step20.pt").load(t), top(1)), "net_resumed_step20.pt=0.25")
+}
+
+func TestTheStagesOfOneNetworkCompete(t *testing.T) {
+	run := files{"stage1.log": []byte(printed(0.9, 0.75)), "stage2.log": []byte(printed(0.25, 0.5))}
+	for i, name := range strings.Fields("stage1_epoch1.pt stage1_epoch2.pt stage2_epoch1.pt stage2_epoch2.pt") {
+		run[name] = synth.Torch(synth.StateDict(uint64(i), 2, 2))
+	}
+	expect(t, rank(t, run.load(t), top(1)), "stage2_epoch1.pt=0.25")
+	for i, name := range strings.Fields("stage1_epoch1.pt stage1_epoch2.pt") {
+		run[name] = synth.Torch(synth.StateDict(uint64(i), 3, 2))
+	}
+	expect(t, rank(t, run.load(t), top(1)), "stage2_epoch1.pt=0.25 stage1_epoch2.pt=0.75")
+}
+
+func TestStagesWhoseEpochsGoOnAreOneCurve(t *testing.T) {
+	for _, stages := range []*strings.Replacer{strings.NewReplacer("A", "head", "B", "full"), strings.NewReplacer("A", "1", "B", "2")} {
+		table := stages.Replace("phase,epoch,val_loss\nA,1,0.9\nA,2,0.75\nB,3,0.5\nB,4,0.25\nB,5,0.3\n")
+		expect(t, rank(t, files{"log.csv": []byte(table)}.with(numbered("e%d.pt", 1, 5)).load(t), top(4)), "e4.pt=0.25 e5.pt=0.3 e3.pt=0.5 e2.pt=0.75")
+	}
+}
+
+func TestPhasesThatTakeTurnsStayApart(t *testing.T) {
+	table := "phase,step,loss\nfit,1,0.9\nfit,2,0.8\nprobe,3,0.5\nfit,4,0.7\nprobe,5,0.6\n"
+	if tags := rank(t, files{"log.csv": []byte(table)}.load(t)).Trainings[0].Sources; len(tags) != 2 {
+		t.Errorf("got %d series", len(tags))
+	}
+}
+
+func TestABareNumberThatCountsTheLoggedFoldsIsTheFold(t *testing.T) {
+	table := "fold,epoch,val_loss\n"
+	for fold, loss := range []float64{0.5, 0.25, 0.375} {
+		table += fmt.Sprintf("%[1]d,0,0.9\n%[1]d,1,0.8\n%[1]d,2,0.7\n%[1]d,3,%[2]v\n", fold+1, loss)
+	}
+	expect(t, rank(t, files{"log.csv": []byte(table)}.with(numbered("model_%d.bin", 0, 2)).load(t), top(1)), "model_1.bin=0.25 model_2.bin=0.375 model_0.bin=0.5")
+}
+
+func TestWhetherTheBestIsAlsoTheLastShowsItsMetric(t *testing.T) {
+	for _, c := range []struct {
+		rows string
+		last uint64
+		want string
+	}{
+		{"1,0.9,0.5\n2,0.5,0.75\n3,0.25,0.625\n", 2, "best.pt=0.75"},
+		{"1,0.9,0.5\n2,0.25,0.625\n3,0.5,0.75\n", 1, "best.pt=0.75"},
+	} {
+		run := files{"log.csv": []byte("epoch,val_loss,val_acc\n" + c.rows), "best.pt": synth.Torch(synth.StateDict(1, 2, 2)), "last.pt": synth.Torch(synth.StateDict(c.last, 2, 2))}
+		expectLeader(t, rank(t, run.load(t)), c.want, true)
+	}
+}
+
+func TestALogGoesToTheFileThatSharesMoreOfItsName(t *testing.T) {
+	run := files{"bio.log": []byte(printed(0.9, 0.5)), "bio_norm.log": []byte(printed(0.9, 0.25)), "other.log": []byte(printed(0.9, 0.75))}
+	expect(t, rank(t, run.with("best_bio_x.pt best_bio_norm_x.pt").load(t)), "best_bio_norm_x.pt=0.25 best_bio_x.pt=0.5")
+}
+
+func TestAClosingSaveOfTheSameSizeIsOfTheSameModel(t *testing.T) {
+	const log = "2026-05-01 12:00:00 epoch 1 val_loss 0.5\n2026-05-01 12:01:00 epoch 2 val_loss 0.25\n2026-05-01 12:02:00 epoch 3 val_loss 0.75\n"
+	for closing, want := range map[string]string{"same size": "weights.h5=0.25", "another size": "weights.h5=0.25 dogs.h5=0.75"} {
+		run := files{"train.log": []byte(log), "weights.h5": []byte("some size"), "dogs.h5": []byte(closing)}
+		expect(t, rank(t, run.written(t, "- weights.h5 dogs.h5+train.log"), top(1)), want)
+	}
 }

@@ -150,7 +150,7 @@ var (
 
 	retrievalWords = SetOf("r rank recall")
 	rewardWords    = SetOf("reward rewards rew return returns")
-	partWords      = SetOf("policy value actor critic q qf td entropy alpha kl d disc discriminator reg regularization aux vgg perceptual percep content style tv min max precision recall specificity sensitivity aacc macc top5 ap50 ap75 ar")
+	partWords      = SetOf("policy value actor critic q qf td entropy alpha kl kld d disc discriminator reg regularization aux vgg perceptual percep content style tv min max precision recall specificity sensitivity aacc macc top5 ap50 ap75 ar")
 
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.
 	decoyWords = SetOf("hp hparam hparams lr runtime best")

@@ -31,10 +31,11 @@ func (t *table) trying(o Override, r *row, h *tie.Hypothesis, step int64) *tie.D
 		return nil
 	}
 	f := t.join.Corrected(r.family, o.correction(), t.logs)
-	if len(f.Decisions) == 0 || f.Role != discover.Competing || f.Decisions[0].Best.Axis != h.Axis || f.Decisions[0].Places[r.member].Step != step {
+	i := slices.IndexFunc(f.Decisions, func(d *tie.Decision) bool { return d.Best.Axis == h.Axis })
+	if f.Role != discover.Competing || i < 0 || f.Decisions[i].Places[r.member].Step != step {
 		return nil
 	}
-	return f.Decisions[0]
+	return f.Decisions[i]
 }
 
 // adopting returns a correction that has been tried, and does put a row where a rival does.

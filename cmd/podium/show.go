@@ -39,7 +39,7 @@ func (c *console) explain(result *engine.Result) {
 	for _, tie := range result.Ties {
 		said = append(said, tie.Sentence)
 		if tie.Confirmation != nil {
-			said = append(said, fmt.Sprintf("If you know that reading to be right, add: %s", cliflags.Correction(*tie.Confirmation)))
+			said = append(said, fmt.Sprintf("If you know the first reading to be right, add: %s", cliflags.Correction(*tie.Confirmation)))
 		}
 		if tie.Rival != nil {
 			said = append(said, fmt.Sprintf("For %s, add: %s", nameRival(result, tie.Rival), cliflags.Correction(tie.Rival.Override)))
@@ -57,6 +57,9 @@ func (c *console) explain(result *engine.Result) {
 	}
 	if slices.ContainsFunc(result.Entries, func(e selector.Entry) bool { return e.Group != result.Entries[0].Group }) {
 		c.notef("note: Each model or fold is ranked by itself, the best of them first. To rank them as one, add --together.")
+	}
+	if result.ModeGuessed && len(result.Entries) > 0 {
+		c.notef("note: To say which way is better, add --mode min or --mode max.")
 	}
 	if lacking := result.Lacking(); lacking != "" {
 		c.notef("note: %s", lacking)
@@ -104,7 +107,7 @@ func (c *console) table(result *engine.Result, m *manifest.Manifest) string {
 	return out.String()
 }
 
-// passedOver returns the aliases that a user may miss in the table: not twins, nor the numbered files of resume state.
+// passedOver returns the aliases that a user may miss in the table, which shows the twins.
 func passedOver(result *engine.Result) []manifest.Unranked {
 	twins := map[string]bool{}
 	for _, e := range result.All() {
@@ -114,7 +117,7 @@ func passedOver(result *engine.Result) []manifest.Unranked {
 	}
 	var missed []manifest.Unranked
 	for _, e := range result.Aliases {
-		if !e.Chosen && !twins[e.Checkpoint.Path] && !e.Checkpoint.Numbered() {
+		if !e.Chosen && !twins[e.Checkpoint.Path] {
 			missed = append(missed, manifest.Unranked{Path: e.Checkpoint.Path, Reason: e.Reason})
 		}
 	}

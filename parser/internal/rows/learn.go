@@ -20,6 +20,9 @@ type content struct {
 	// values are the different cells, as labels; texts counts those that are no numbers, and files the checkpoints among them.
 	values       map[Cell]bool
 	texts, files int
+	// changes counts the cells that differ from the one before, which is latest.
+	changes int
+	latest  Cell
 }
 
 // contents returns what each column holds, in the order in which they first occur.
@@ -42,6 +45,9 @@ func contents(head []row) []*content {
 			if held.filled++; steps > 1 {
 				held.shared++
 			}
+			if c != held.latest {
+				held.changes, held.latest = held.changes+1, c
+			}
 			if c.Numeric && c.Column.Quality || held.values[c] {
 				continue
 			}
@@ -57,6 +63,18 @@ func contents(head []row) []*content {
 }
 
 func (c *content) isText() bool { return c.texts > 0 && c.texts == len(c.values) && !c.column.Numeric }
+
+var stageWords = metric.SetOf("stage phase")
+
+// namesStages reports whether a column such as "phase" holds no splits, but names that each follow the last for good.
+func (c *content) namesStages() bool {
+	for cell := range c.values {
+		if metric.SplitOf(metric.Words(cell.Text)) != metric.Unstated {
+			return false
+		}
+	}
+	return stageWords[strings.ToLower(c.column.Name)] && c.changes == len(c.values)
+}
 
 var (
 	recordWords       = metric.SetOf("best improved")
@@ -124,7 +142,7 @@ func learn(head []row) (numbered bool) {
 			c.column.Role = Record
 		}
 		labelled := c.isText() || groupWords.AnyExact(metric.Words(c.column.Name)) && !c.column.Quality
-		if c.column.Role == Value && labelled && len(c.values) > 1 && 2*len(c.values) <= c.filled && numbered {
+		if numbered && len(c.values) > 1 && (c.column.Role == Value && labelled && 2*len(c.values) <= c.filled || c.namesStages()) {
 			c.column.Role = roleAmongRows(c.column, head)
 		}
 	}
@@ -157,7 +175,7 @@ func roleAmongRows(column *Column, head []row) Role {
 		if i < 0 {
 			continue
 		}
-		l, label := labelsOf(r.cells), r.cells[i].label()
+		l, label := labelsOf(slices.Delete(slices.Clone(r.cells), i, i+1)), r.cells[i].label()
 		at := spot{others: l.split + l.tag + l.part}
 		if l.step != nil {
 			at.step = l.step.Number

@@ -28,6 +28,8 @@ type finder struct {
 	names nameParser
 	// runs holds the keys of the names of logs and their folders.
 	runs map[string]bool
+	// folds holds the numbers of the folds that logs are of.
+	folds map[int]bool
 }
 
 // checkpoints returns every checkpoint at or below f.

@@ -22,8 +22,11 @@ type Found struct {
 
 // Find groups the checkpoints among paths.
 func Find(paths []string, runs []*series.Run, areModels Probe) Found {
-	w := finder{names: nameParser{}, runs: map[string]bool{}}
+	w := finder{names: nameParser{}, runs: map[string]bool{}, folds: map[int]bool{}}
 	for _, run := range runs {
+		if fold, ok := FoldNumberIn(run.Name()); ok {
+			w.folds[fold] = true
+		}
 		for segment := range strings.SplitSeq(path.Join(run.Dir, strings.TrimSuffix(run.File, path.Ext(run.File))), "/") {
 			w.runs[Key(segment)] = w.runs[Key(segment)] || hasCurve(run) && !run.Format.Traits().InCheckpoint
 		}
@@ -71,7 +74,7 @@ func (w finder) families(checkpoints []*Checkpoint) []*Family {
 			slots = slots.uncounted(&siblings[k][0].Name)
 		}
 		for _, members := range splitByIdentity(siblings[k], slots.identity) {
-			families = append(families, newFamily(members, k.dir, slots, matches))
+			families = append(families, newFamily(members, k.dir, slots, matches).byFold(len(w.folds))...)
 		}
 	}
 	return families

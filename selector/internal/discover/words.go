@@ -27,6 +27,8 @@ var (
 	lastWords  = metric.SetOf(`last latest final newest letzte letztes ultimo último dernier последняя последний`)
 	// legWords name the later part of one training.
 	legWords = metric.SetOf(`continue continued cont resume resumed`)
+	// stageWords name the stages in which one network is trained.
+	stageWords = metric.SetOf(`stage phase warmup frozen unfrozen finetune finetuned finetuning ft`)
 	// blendWords name weights that no one step had.
 	blendWords = metric.SetOf(`ave avg average averaged mean swa soup merged`)
 	// folderWords name a kind of folder, not an experiment.
@@ -76,6 +78,19 @@ func isGenericWord(word string) bool {
 func DistinctWords(text string) []string { return slices.DeleteFunc(Words(text), isGenericWord) }
 
 func isDigits(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
+
+// WithoutStage is Key without the stage of a training, as in unet_stage2 and unet_finetuned.
+func WithoutStage(name string) string {
+	var kept []string
+	previous := ""
+	for _, word := range DistinctWords(name) {
+		if !stageWords[word] && (!stageWords[previous] || !isDigits(word)) {
+			kept = append(kept, word)
+		}
+		previous = word
+	}
+	return strings.Join(kept, " ")
+}
 
 // Key returns what is left of a name that could identify an experiment.
 func Key(name string) string { return strings.Join(DistinctWords(name), " ") }

@@ -96,7 +96,7 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 	case tie.StoredCounter:
 		return "it says so inside"
 	case tie.Mentioned:
-		return "the log names it there"
+		return "the log announces its save there"
 	case tie.SameWeights:
 		return fmt.Sprintf("the file called %[1]s has the weights of the one at the %[1]s point", nickname(reason.Nickname))
 	case tie.WrittenThen:
@@ -136,11 +136,13 @@ func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie
 			return "the files are exactly the improvements of " + finding.KeptBy.Tag
 		}
 		return "the files are exactly the best points of " + finding.KeptBy.Tag
+	case tie.AlsoLast:
+		return "it has the weights of the file called last"
 	case tie.LastIsLater:
 		return "the file called last has later weights than any of them"
 	case tie.NumbersFit:
 		if reason.Counted {
-			return "there are as many files as evaluations"
+			return "the names count as far as there are evaluations"
 		}
 		return "the numbers in the names fall on logged steps"
 	case tie.Usual:

@@ -33,6 +33,8 @@ type Account struct {
 	Modified, Started float64
 	Digest, Layout    weights.Digest
 	Content           weights.Content
+	// Size is that of its first file of weights.
+	Size int64
 	// Target is the path that it is a link to, or "".
 	Target string
 	// Flaw is what is wrong with the file FlawIn. Lacks is a file that an index names and that is not there.

@@ -103,7 +103,7 @@ func (r *Reader) Account(f *discover.Family, c *discover.Checkpoint) *Account {
 
 func (r *Reader) addLooks(a *Account, f *discover.Family) {
 	main := r.seen[a.Weights[0]]
-	a.Looked, a.Modified, a.Content = true, r.Modified(a.Weights[0]), main.Content
+	a.Looked, a.Modified, a.Content, a.Size = true, r.Modified(a.Weights[0]), main.Content, main.Size
 	if models := slices.DeleteFunc(slices.Clone(a.WeightsOnly(nil)), func(file string) bool { return !slices.Contains(a.Weights, file) }); len(models) == 1 {
 		// One part of several, such as a frozen encoder, may be the same in different checkpoints.
 		a.Digest, a.Layout = main.Weights, main.Layout

@@ -2,6 +2,7 @@ package join
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 type company struct {
 	// main is the largest numbered family that is not a moving average, or nil.
 	main *Family
+	// nameless is an unnumbered file that names no model, such as weights.h5, or nil.
+	nameless *Family
 	// models are the names of the numbered families; picks those of the files called best or last, by their keys.
 	models map[string]bool
 	picks  map[string]string
@@ -47,7 +50,13 @@ func grouped(all []*Family) []*Family {
 			// One training is of one fold, even where only some of its files say so.
 			fold = c.folds[0]
 		}
-		next[i].Group, next[i].Escorted = strings.TrimSpace(c.modelOf(f)+" "+fold), len(c.models) > 0
+		model := c.modelOf(f)
+		if beside := companies[companyKey{dir: f.Dir}].main; beside != nil && f.isNetworkOf(beside) {
+			model = beside.Model
+		} else if usual := cmp.Or(c.main, c.nameless); usual != nil && f.isSizedAs(usual) {
+			model = c.modelOf(usual)
+		}
+		next[i].Group, next[i].Escorted = strings.TrimSpace(model+" "+fold), len(c.models) > 0
 		if next[i].Stray = c.isStray(f); c.isData(f) && !f.Counts() {
 			next[i].Role = discover.Foreign
 		}
@@ -69,6 +78,27 @@ func (c *company) modelOf(f *Family) string {
 		return c.main.Model
 	}
 	return f.Model
+}
+
+// isNetworkOf reports whether a family has the tensors of another, and no name of its own but that of a stage.
+func (f *Family) isNetworkOf(other *Family) bool {
+	layout := f.Accounts[len(f.Accounts)-1].Layout
+	if layout == 0 || layout != other.Accounts[len(other.Accounts)-1].Layout || f.IsEMA() {
+		return false
+	}
+	staged := func(f *Family) bool { return len(f.Decisions) > 0 && f.Decisions[0].Stage > 0 }
+	return staged(f) && staged(other) && f.Decisions[0].Training == other.Decisions[0].Training ||
+		f.Model == "" && !f.Counts() || discover.WithoutStage(f.Model) == discover.WithoutStage(other.Model)
+}
+
+// isSizedAs reports whether an unnumbered file, which is proven to be from a log, is as large as a save of that
+// training. In a format that hides the tensors, nothing else shows that it is the same model.
+func (f *Family) isSizedAs(other *Family) bool {
+	// The text that is stored with the weights varies a little.
+	const slack = 0.01
+	own, theirs := f.Accounts[0], other.Accounts[len(other.Accounts)-1]
+	return !f.Counts() && len(f.Decisions) > 0 && f.Decisions[0].Proven() && own.Layout == 0 && wholeModel(f) == discover.Key(f.Model) &&
+		math.Abs(float64(own.Size-theirs.Size)) < slack*float64(own.Size)
 }
 
 // fillsGapsOf reports whether two numbered families are saves of one model under two names: some have a score at
@@ -168,6 +198,9 @@ func (c *company) add(f *Family) {
 	default:
 		if f.Nickname != discover.NoNickname {
 			c.picks[discover.Key(f.Model)] = f.Model
+		}
+		if f.Model == "" {
+			c.nameless = f
 		}
 		layout := f.Accounts[0].Layout
 		if _, known := c.byLayout[layout]; !known && f.isComparable() {

@@ -72,6 +72,8 @@ type claim struct {
 	named bool
 	// dir is the folder of one that does.
 	dir string
+	// shared weighs the most that one's name has in common with the log's.
+	shared int
 }
 
 // search is one family's look at one shelf.
@@ -251,7 +253,7 @@ func (p *pairer) stake(s search) {
 	}
 	for _, i := range held {
 		if t := s.logs[i]; s.family.Role == discover.Competing && !s.own.conflicts(s.labels[i]) {
-			p.claims[t] = claim{max(p.claims[t].depth, s.depth), p.claims[t].named || s.named != nil, s.family.Dir}
+			p.claims[t] = claim{max(p.claims[t].depth, s.depth), p.claims[t].named || s.named != nil, s.family.Dir, max(p.claims[t].shared, s.own.shared(s.labels[i]))}
 		}
 	}
 }
@@ -268,7 +270,7 @@ func (p *pairer) offers(f *discover.Family, searches []search) Offers {
 		offer := Offer{Named: s.named != nil, depth: s.depth}
 		switch {
 		case offer.Named:
-			offer.Logs = p.withLaterLegs(s.pick(s.named), s)
+			offer.Logs = p.withLaterLegs(s.pick(p.withoutBetterNamed(s)), s)
 		case row != nil && s.trainers[row]:
 			// A log with no folder name of its own may still be the model's.
 			if found.Wanted = model; len(s.logs) == 1 && len(s.labels[0].tokens) == 0 {
@@ -296,6 +298,16 @@ func (p *pairer) offers(f *discover.Family, searches []search) Offers {
 		return further && !offer.Named && (offer.Loose || len(offer.Logs) > 1 || claimed && p.claims[offer.Logs[0]].depth > offer.depth)
 	})
 	return found
+}
+
+// withoutBetterNamed leaves out the logs that share more with another family, unless that is all of them.
+func (p *pairer) withoutBetterNamed(s search) []int {
+	if len(s.named) > 1 {
+		if own := slices.DeleteFunc(slices.Clone(s.named), func(i int) bool { return p.claims[s.logs[i]].shared > s.own.shared(s.labels[i]) }); len(own) > 0 {
+			return own
+		}
+	}
+	return s.named
 }
 
 // withLaterLegs adds the logs in which a training went on under a new name: beside its own, and nobody else's.

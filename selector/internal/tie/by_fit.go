@@ -9,7 +9,7 @@ import (
 
 // NumbersFit is the reason that the files fall within the log, on its evaluations, and over its length.
 type NumbersFit struct {
-	// Counted says that there are as many files as evaluations.
+	// Counted says that the names count as far as there are evaluations.
 	Counted bool
 }
 

@@ -172,11 +172,22 @@ func (c *Case) inItsEpoch(h *Hypothesis, a *inside.Account, step int64) bool {
 
 // countsEpochs reports whether an axis is known to count epochs, one by one.
 func (c *Case) countsEpochs(axis *training.Axis) bool {
-	// A loss may have a point for each batch as well as for each epoch. Files that stop this far short show which.
-	const farShort = 20
-	if slot := c.Slots.Epoch; slot >= 0 && c.frame(axis) != axis && !axis.Source.Run.StepsAreEpochs &&
-		farShort*(c.sample[len(c.sample)-1].Name.Numbers[slot].Whole+1) < axis.Curve.LastStep() {
+	// A loss may have a point for each batch as well as for each epoch.
+	if c.frame(axis) != axis && !axis.Source.Run.StepsAreEpochs && c.stopsShortOf(axis) {
 		return false
 	}
 	return c.frame(axis).Spacing == 1 && (isPointwise(axis) || axis.Source.Run.StepsAreEpochs)
+}
+
+// stopsShortOf reports whether the names count too few epochs for the steps of an axis: far too few, or just as
+// many as it has evaluations.
+func (c *Case) stopsShortOf(axis *training.Axis) bool {
+	const farShort, short = 20, 4
+	slot, end := max(c.Slots.Epoch, c.Slots.Counter), axis.Curve.LastStep()
+	if slot < 0 {
+		return false
+	}
+	numbers := numberingOf(c.Accounts, Counter(slot))
+	spansEvaluations := numbers.complete && abs(numbers.high-int64(axis.Len())) <= numbers.gap
+	return farShort*(numbers.high+1) < end || spansEvaluations && short*(numbers.high+1) < end
 }

@@ -16,6 +16,8 @@ type Known struct {
 	nicknames map[likeness]discover.Nickname
 	// called holds a file of each nickname in each folder.
 	called map[calling]*inside.Account
+	// lasts holds the file called last of each model.
+	lasts map[labelled]inside.Kin
 	// severalBest holds the folders whose best files are different saves of one model.
 	severalBest map[string]bool
 	// alike counts the unnumbered families with each pattern of names.
@@ -44,6 +46,8 @@ type calling struct {
 	nickname discover.Nickname
 }
 
+type labelled struct{ dir, label string }
+
 type shape struct {
 	skeleton, tag string
 	first         int64
@@ -68,13 +72,16 @@ type spot struct {
 
 // NewKnown gathers what needs no log.
 func NewKnown(all []inside.Kin) *Known {
-	k := &Known{nicknames: map[likeness]discover.Nickname{}, called: map[calling]*inside.Account{}, severalBest: map[string]bool{}, alike: map[string]int{}}
+	k := &Known{nicknames: map[likeness]discover.Nickname{}, called: map[calling]*inside.Account{}, lasts: map[labelled]inside.Kin{}, severalBest: map[string]bool{}, alike: map[string]int{}}
 	for _, kin := range all {
 		if kin.Counts() || kin.Nickname == discover.Blended || kin.Role != discover.Competing {
 			continue
 		}
 		if kin.Nickname == discover.Best && !kin.IsEMA() && kin.Accounts[0].Differs(k.called[calling{kin.Dir, discover.Best}]) {
 			k.severalBest[kin.Dir] = true
+		}
+		if kin.Nickname == discover.Last {
+			k.lasts[labelled{kin.Dir, kin.Label}] = kin
 		}
 		k.alike[kin.First().Skeleton]++
 		k.called[calling{kin.Dir, kin.Nickname}] = kin.Accounts[0]
@@ -93,7 +100,7 @@ func NewKnown(all []inside.Kin) *Known {
 // With returns what is known once some decisions are made.
 func (k *Known) With(decisions []*Decision) *Known {
 	next := &Known{
-		nicknames: k.nicknames, called: k.called, severalBest: k.severalBest, alike: k.alike, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
+		nicknames: k.nicknames, called: k.called, lasts: k.lasts, severalBest: k.severalBest, alike: k.alike, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
 		placed: map[*training.Training][]placedFile{}, occupants: map[spot]*inside.Account{}, skews: map[*training.Training]float64{}, untimed: map[*training.Training]bool{},
 	}
 	for _, d := range decisions {

@@ -300,7 +300,7 @@ var table = []Trainer{
 		Name: "CleanRL", Tags: []string{"charts/episodic_return"},
 		Names: []Convention{{Template: "{model}.cleanrl_model"}}, Bare: AtEnd,
 		// Its eval/episodic_return counts the episodes of one closing evaluation.
-		Metrics: []Default{{"charts/episodic_return", metric.Max, Mean}},
+		Metrics: append(highest("eval/mean_*", "eval/avg_*"), Default{"charts/episodic_return", metric.Max, Mean}),
 	},
 	{
 		Name: "Ray Tune", Also: "RLlib", Tags: []string{"ray/tune/*", "time_total_s"},

@@ -24,6 +24,8 @@ var (
 	discriminatorWords = metric.SetOf("d disc discriminator dis netd errd")
 	// wholeWords say that a value covers all terms or classes.
 	wholeWords = metric.SetOf("total mean avg average overall macro")
+	// averageWords say that a value covers many episodes already.
+	averageWords = metric.SetOf("mean avg average running moving smoothed")
 	// classMeanWords are the means over all classes by which detection and segmentation are judged.
 	classMeanWords = metric.SetOf("map miou")
 )
@@ -155,11 +157,14 @@ func (s *Source) Scoring(row *trainer.Trainer, checkpoints int) trainer.Scoring 
 		}
 	}
 	// Fewer points than this for each checkpoint are evaluations, not batches.
-	const batchesPerSave = 20
+	const batchesPerSave, episodesPerSave = 20, 10
 	switch {
 	case s.Split.HeldOut(), s.PerEpoch, s.stored:
 		return trainer.Exact
 	case s.Split == metric.Training, s.Loss:
+		return trainer.Mean
+	case s.Reward && checkpoints > 1 && s.Axis().Len() >= episodesPerSave*checkpoints && !averageWords.AnyExact(strings.Fields(s.Quantity)):
+		// One episode's reward is mostly luck.
 		return trainer.Mean
 	}
 	dense := !slices.ContainsFunc(s.training.Sources, func(other *Source) bool { return other.Len() > 2*s.Len() })
