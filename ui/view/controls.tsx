@@ -10,7 +10,7 @@ interface Props {
 }
 
 export function Question({ ranking, settings }: Props): JSX.Element {
-  const guess = ranking.modeGuessed ? " (a guess)" : "";
+  const better = (mode: string) => (ranking.modeGuessed && ranking.mode === mode ? "(a guess)" : "is better");
   return (
     <div class="fields">
       <Select
@@ -24,8 +24,8 @@ export function Question({ ranking, settings }: Props): JSX.Element {
         label="Direction"
         value={ranking.mode}
         options={[
-          ["min", `Lower is better${ranking.mode === "min" ? guess : ""}`],
-          ["max", `Higher is better${ranking.mode === "max" ? guess : ""}`],
+          ["min", `Lower ${better("min")}`],
+          ["max", `Higher ${better("max")}`],
         ]}
         onChange={(mode) => update({ mode })}
       />
