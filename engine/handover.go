@@ -45,6 +45,9 @@ func (r *Result) useOwnManifest(ctx context.Context) (bool, error) {
 		names[0] += " and " + human.Count(len(names)-1, "other manifest")
 	}
 	r.notef("There is no log here, so the scores are those of %s.", names[0])
+	if slices.ContainsFunc(r.Entries, func(e selector.Entry) bool { return e.Guess }) {
+		r.notef("What was a guess when it was chosen stays one; the manifest gives the reason under \"ties\".")
+	}
 	return true, nil
 }
 

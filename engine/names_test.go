@@ -3,11 +3,13 @@ package engine_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/selector"
 )
 
 func TestNumbersInNamesAreReadForWhatTheyAre(t *testing.T) {
@@ -106,4 +108,54 @@ func TestTheRewardsOfSingleEpisodesAreAveraged(t *testing.T) {
 func TestAnEvaluationBeatsCleanRLsEpisodes(t *testing.T) {
 	log := events().Curve("charts/episodic_return", 50, 50, 1, 2, 3, 4, 8, 9).Curve("eval/mean_return", 100, 100, 2, 7, 5)
 	expectLeader(t, rank(t, files{eventFile: log.Data}.with("step_100.pt step_200.pt step_300.pt").load(t)), "step_200.pt=7", false)
+}
+
+func TestABestFileKeepsTheDecimalInItsName(t *testing.T) {
+	run, names := files{}, ""
+	for rate, loss := range map[string]float64{"0.1": 0.5, "0.01": 0.25, "0.001": 0.375, "1e-05": 0.75} {
+		run["logs/lr_"+rate+".log"] = []byte(printed(0.9, loss, 0.8))
+		names += " models/best_lr_" + rate + ".pt"
+	}
+	expect(t, rank(t, run.with(names).load(t)), "models/best_lr_0.01.pt=0.25 models/best_lr_0.001.pt=0.375 models/best_lr_0.1.pt=0.5")
+}
+
+func TestTheFirstOfSeveralUnplacedBestFilesIsAGuess(t *testing.T) {
+	picked := rank(t, files{}.with("best_a.pt best_b.pt").load(t), top(1)).Chosen()
+	if len(picked) != 1 || !picked[0].Guess {
+		t.Errorf("got %+v", picked)
+	}
+}
+
+func TestAGamesScoreIsAReward(t *testing.T) {
+	for _, c := range []struct{ header, row, want string }{
+		{"episode,score", "%[1]d,%[2]d", "agent_ep100.pt=6.88"},
+		{"episode,score,epsilon", "%[1]d,%[2]d.5,0.%[1]d", "agent_ep100.pt=7.38"},
+		{"episode,score,avg_score", "%[1]d,%[2]d.5,%[3]d.5", "agent_ep100.pt=7.5"},
+		{"epoch,score", "%[1]d,0.%[2]d", "agent_ep150.pt=0.9"},
+	} {
+		table := c.header + "\n"
+		for episode := 1; episode <= 150; episode++ {
+			usual := []int{1, 7, 3}[(episode-1)/50]
+			table += fmt.Sprintf(c.row+"\n", episode, cmp.Or(map[int]int{100: 1, 150: 9}[episode], usual), usual)
+		}
+		expect(t, rank(t, files{"log.csv": []byte(table)}.with("agent_ep50.pt agent_ep100.pt agent_ep150.pt").load(t), top(1)), c.want)
+	}
+}
+
+func TestACorrectionThatFitsNothingSaysWhy(t *testing.T) {
+	sweep := files{"a.log": []byte(printed(0.9, 0.5)), "b.log": []byte(printed(0.9, 0.25))}
+	for _, c := range []struct {
+		names      string
+		correction selector.Override
+		want       string
+	}{
+		{"a/e1.pt a/e2.pt b/e1.pt b/e2.pt", selector.Override{Log: "c.log"}, "there is no log named c.log"},
+		{"a/e1.pt a/e2.pt b/e1.pt b/e2.pt", selector.Override{Log: "a.log"}, "2 families could be meant for the log a.log; name one of them too, such as a/:e#.pt"},
+		{"x/best.pt y/best.pt", selector.Override{Template: "other_{step}.pt"}, "no checkpoint's name fits the template other_{step}.pt"},
+	} {
+		r := rank(t, maps.Clone(sweep).with(c.names).load(t), func(q *engine.Query) { q.Override = c.correction })
+		if got := fmt.Sprint(r.Misfit); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
 }

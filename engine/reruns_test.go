@@ -184,3 +184,27 @@ func TestAClosingSaveOfTheSameSizeIsOfTheSameModel(t *testing.T) {
 		expect(t, rank(t, run.written(t, "- weights.h5 dogs.h5+train.log"), top(1)), want)
 	}
 }
+
+func TestABareFoldMayStandBeforeTheEpoch(t *testing.T) {
+	var log, names string
+	for fold, loss := range []float64{0.5, 0.25, 0.375} {
+		log += fmt.Sprintf("Fold %d/3\n", fold+1) + printed(0.9, 0.8, loss, 0.7)
+		names += numbered(fmt.Sprintf("model_%d_%%d.pth", fold), 0, 3)
+	}
+	expect(t, rank(t, files{"train.log": []byte(log)}.with(names).load(t), top(1)), "model_1_2.pth=0.25 model_2_2.pth=0.375 model_0_2.pth=0.5")
+}
+
+func TestNamesCountOnOverBothPartsOfALogThatStartsAgain(t *testing.T) {
+	for _, c := range []struct {
+		before, after float64
+		want, says    string
+	}{
+		{0.5, 0.25, "epoch_7.pt=0.25", "is epoch 2 of the log (its epoch − 5):"},
+		{0.25, 0.5, "epoch_2.pt=0.25", "is epoch 2 of the log:"},
+	} {
+		log := printed(0.9, c.before, 0.8, 0.7, 0.75) + printed(0.6, c.after, 0.65)
+		r := rank(t, files{"train.log": []byte(log)}.with(numbered("epoch_%d.pt", 1, 8)).load(t), top(1))
+		expectLeader(t, r, c.want, true)
+		expect(t, r, c.want, c.says)
+	}
+}

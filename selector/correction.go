@@ -30,8 +30,6 @@ func (o Override) misfit() error {
 		return fmt.Errorf("no checkpoint's name fits the template %s", o.Template)
 	case o.Number > 0:
 		return fmt.Errorf("no checkpoint's name has %d numbers", o.Number)
-	case o.Log != "":
-		return fmt.Errorf("there is no log named %s, or several families could be meant; name one of them too", o.Log)
 	case o.At != "":
 		return errors.New("only a checkpoint with no number can be said to be the best or the last")
 	}
@@ -40,10 +38,10 @@ func (o Override) misfit() error {
 
 // targets returns the families that a correction is for: the one that it names, those that its template fits, or
 // else those that are named as the leading one is.
-func (c *Catalog) targets(o Override, plain Ranking) map[*discover.Family]bool {
+func (c *Catalog) targets(o Override, plain Ranking) (map[*discover.Family]bool, error) {
 	correction := o.correction()
 	if o.Log != "" && !slices.ContainsFunc(c.logs, func(t *Training) bool { return t.Name == o.Log }) {
-		return nil
+		return nil, fmt.Errorf("there is no log named %s", o.Log)
 	}
 	var leader *join.Family
 	for _, e := range slices.Concat(plain.Entries, plain.Unscored, plain.Aliases) {
@@ -67,9 +65,13 @@ func (c *Catalog) targets(o Override, plain Ranking) map[*discover.Family]bool {
 			targets[f.Family] = true
 		}
 	}
+	if len(targets) == 0 {
+		return nil, o.misfit()
+	}
 	// A way of counting is a whole sweep's, but a log is one family's.
 	if o.Log != "" && o.Family == "" && len(targets) > 1 {
-		return nil
+		one := c.join.Families[slices.IndexFunc(c.join.Families, func(f *join.Family) bool { return targets[f.Family] })]
+		return nil, fmt.Errorf("%d families could be meant for the log %s; name one of them too, such as %s", len(targets), o.Log, one.ID())
 	}
-	return targets
+	return targets, nil
 }

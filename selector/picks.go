@@ -16,7 +16,12 @@ func (t *table) choosePicks() {
 		return r.family.Role != discover.Competing || isTwin || r.Broken || r.family.Stray
 	})
 	picks := t.trainersPicks(models)
-	for _, r := range picks[:min(len(picks), cmp.Or(t.Top, len(picks)))] {
+	taken := min(len(picks), cmp.Or(t.Top, len(picks)))
+	for _, r := range picks[:taken] {
+		if taken < len(picks) && r.reason != explain.NameAlone {
+			// Nothing but the order of their names chose it.
+			r.mayBeBeatenBy(picks[taken])
+		}
 		if len(t.ranked) > 0 && !t.stepsOnly && (r.reason != explain.NameAlone || t.mode.Better(r.Value, t.ranked[0].Value)) {
 			t.ranked[0].mayBeBeatenBy(r)
 		}

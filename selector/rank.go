@@ -18,14 +18,13 @@ func (c *Catalog) Rank(options Options) Ranking {
 		plain.Misfit = fmt.Errorf("a file can be at best or last, not at %q", options.At)
 		return plain
 	}
-	if correction == (tie.Correction{}) || options.Template != "" && plain.StepsOnly && len(plain.Unscored)+len(plain.Aliases) == 0 {
+	// A correction may be given before the weights are.
+	if correction == (tie.Correction{}) || plain.StepsOnly && len(plain.Unscored)+len(plain.Aliases) == 0 {
 		return plain
 	}
-	targets := c.targets(options.Override, plain)
-	if len(targets) == 0 {
-		if !plain.StepsOnly {
-			plain.Misfit = options.misfit()
-		}
+	targets, misfit := c.targets(options.Override, plain)
+	if misfit != nil {
+		plain.Misfit = misfit
 		return plain
 	}
 	corrected := c.answer(options, targets)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 )
@@ -142,8 +143,11 @@ func (f *Family) nameWithout(kinds ...Kind) string {
 	return strings.Trim(strings.Join(parts, "_"), "-._ +")
 }
 
+// namePart is a part of a name between separators. Those inside a number, as in lr0.01 and lr1e-3, part nothing.
+var namePart = lazy.Regexp(`(?:\d(?:\.|[eE]-)\d|[^-_. ])+`)
+
 // withoutMetric takes out of a nicknamed file's name what it is the best by.
 func withoutMetric(name string) string {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("_-. ", r) })
+	parts := namePart().FindAllString(name, -1)
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return metric.Describe(part).Mode != "" || Key(part) == "" }), "_")
 }

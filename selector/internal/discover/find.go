@@ -73,8 +73,14 @@ func (w finder) families(checkpoints []*Checkpoint) []*Family {
 		if slots.Counts() && settings[k.dir][counterText(&siblings[k][0].Name, slots.Main())] {
 			slots = slots.uncounted(&siblings[k][0].Name)
 		}
+		if fold := foldSlot(siblings[k], slots, len(w.folds)); fold >= 0 {
+			for _, members := range splitByIdentity(siblings[k], append([]int{fold}, slots.identity...)) {
+				families = append(families, newFold(members, k.dir, slots, matches, fold))
+			}
+			continue
+		}
 		for _, members := range splitByIdentity(siblings[k], slots.identity) {
-			families = append(families, newFamily(members, k.dir, slots, matches).byFold(len(w.folds))...)
+			families = append(families, newFamily(members, k.dir, slots, matches))
 		}
 	}
 	return families

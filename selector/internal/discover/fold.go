@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,27 +41,36 @@ func FoldIn(text string) string {
 
 func foldName(number int) string { return "fold " + strconv.Itoa(number) }
 
-// byFold parts a family into its folds where a bare number counts just as many as were logged, as in model_0.bin.
-func (f *Family) byFold(logged int) []*Family {
+// foldSlot returns the bare number that counts just as many folds as were logged, as the first does in model_0.bin and
+// in model_0_12.bin, or -1.
+func foldSlot(siblings []*Checkpoint, slots Slots, logged int) int {
 	// Two files may as well be two saves.
 	const fewest = 3
-	if logged < fewest || len(f.Members) != logged || f.Fold != "" || f.Counter < 0 || f.Main() != f.Counter {
-		return []*Family{f}
+	if logged < fewest || FoldIn(siblings[0].Path) != "" {
+		return -1
 	}
-	numberOf := func(c *Checkpoint) int { return int(c.Name.Numbers[f.Counter].Whole) }
-	if first := numberOf(f.Members[0]); first > 1 || numberOf(f.Members[logged-1]) != first+logged-1 {
-		return []*Family{f}
+	for slot, num := range siblings[0].Name.Numbers {
+		counter := slot == slots.Counter && slot == slots.Main() && len(siblings) == logged
+		if !counter && (num.Kind != unlabelled || !slices.Contains(slots.identity, slot)) || countDistinct(siblings, slot) != logged {
+			continue
+		}
+		byNumber := func(a, b *Checkpoint) int { return cmp.Compare(a.Name.Numbers[slot].Whole, b.Name.Numbers[slot].Whole) }
+		if first := slices.MinFunc(siblings, byNumber).Name.Numbers[slot].Whole; first <= 1 && slices.MaxFunc(siblings, byNumber).Name.Numbers[slot].Whole == first+int64(logged)-1 {
+			return slot
+		}
 	}
-	uncounted := f.Slots
-	uncounted.Counter = -1
-	folds := make([]*Family, logged)
-	for i, c := range f.Members {
-		fold := newFamily([]*Checkpoint{c}, f.Dir, uncounted, nil)
-		fold.Fold = foldName(numberOf(c))
-		fold.Label = strings.TrimSpace(fold.Label + " " + fold.Fold)
-		folds[i] = fold
+	return -1
+}
+
+// newFold makes a family of the members that have one fold's number in a slot.
+func newFold(members []*Checkpoint, dir string, slots Slots, matches []Match, slot int) *Family {
+	if slots.identity = slices.DeleteFunc(slices.Clone(slots.identity), func(i int) bool { return i == slot }); slots.Counter == slot {
+		slots.Counter, matches = -1, nil
 	}
-	return folds
+	fold := newFamily(members, dir, slots, matches)
+	fold.Fold = foldName(int(fold.First().Numbers[slot].Whole))
+	fold.Label = strings.TrimSpace(fold.Label + " " + fold.Fold)
+	return fold
 }
 
 // ShiftFold renumbers the fold in a name.

@@ -35,7 +35,7 @@ func Placed(d *tie.Decision, member int, severalLogs bool) string {
 	if slices.ContainsFunc(d.Why, func(f tie.Finding) bool { return f.Tier == tie.Corrected }) && d.Contradicted() {
 		clauses[len(clauses)-1] += ", though what the files say of themselves disagrees"
 	}
-	return fmt.Sprintf("%s is %s%s: %s.", path.Base(a.Path), where(d.Best.Axis, place, severalLogs)+ownAxis(d), rule(d.Best), strings.Join(clauses, ", and "))
+	return fmt.Sprintf("%s is %s%s: %s.", path.Base(a.Path), where(d.Best.Axis, place, severalLogs)+ownAxis(d), rule(d.Best, a), strings.Join(clauses, ", and "))
 }
 
 func where(axis *training.Axis, place tie.Place, severalLogs bool) string {
@@ -78,11 +78,12 @@ func counterWord(h *tie.Hypothesis) string {
 }
 
 // rule returns how a number leads to the step, in brackets, unless it is the step.
-func rule(h *tie.Hypothesis) string {
-	if plain := h.Tie.Via == trainer.Direct || h.Tie.Via == trainer.OrNext; h.Counter == tie.NoCounter || plain && h.Tie.Shift+h.Tie.Offset == 0 && h.Tie.Scale == 0 {
+func rule(h *tie.Hypothesis, a *inside.Account) string {
+	own := h.TieOf(a)
+	if plain := own.Via == trainer.Direct || own.Via == trainer.OrNext; h.Counter == tie.NoCounter || plain && own.Shift+own.Offset == 0 && own.Scale == 0 {
 		return ""
 	}
-	return " (" + h.Tie.Of("its "+counterWord(h)) + ")"
+	return " (" + own.Of("its "+counterWord(h)) + ")"
 }
 
 func evidence(d *tie.Decision, finding tie.Finding, a *inside.Account, place tie.Place) string {

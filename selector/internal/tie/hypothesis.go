@@ -25,6 +25,8 @@ type Hypothesis struct {
 	fitted       bool
 	// resumed says that the offset was chosen so, for a log that began anew while the names counted on.
 	resumed bool
+	// firstLeg is then the offset of the files from before, or nil if their part of the log is gone.
+	firstLeg *int64
 	// steps holds where it puts each file of the sample, or nowhere.
 	steps []int64
 }

@@ -25,8 +25,8 @@ func (c *Case) locate(h *Hypothesis, a *inside.Account) int64 {
 		step, ok = c.mentionedAt(h.Axis, a)
 	default:
 		if step, ok = h.Counter.of(a); ok {
-			step, ok = h.Axis.Locate(h.Tie, step)
-			ok = ok && (!h.resumed || step >= h.Axis.First().Step)
+			step, ok = h.Axis.Locate(h.TieOf(a), step)
+			ok = ok && (h.firstLeg != nil || !h.beforeResume(a))
 		}
 	}
 	if !ok {

@@ -106,7 +106,7 @@ func (p *placer) place(a *inside.Account, step int64) (Place, []training.Occurre
 		place.Miss = WrongEpoch
 		return place, nil
 	}
-	points := p.pointsInStage(p.h, step)
+	points := p.h.inItsLeg(a, p.pointsInStage(p.h, step))
 	if p.Correction.Log != "" {
 		points = slices.DeleteFunc(points, func(o training.Occurrence) bool { return p.h.Axis.LogOf(o.Branch, o.Step).Name != p.Correction.Log })
 	}

@@ -1,7 +1,6 @@
 package tie
 
 import (
-	"math"
 	"slices"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
@@ -187,8 +186,8 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 	for _, offset := range offsets {
 		propose(trainer.Tie{Offset: offset}, false)
 	}
-	if p.mayHaveResumed(axis, counter, numbers) {
-		p.add(Hypothesis{Axis: axis, Counter: counter, Tie: trainer.Tie{Number: unit, Offset: end - numbers.high}, resumed: true})
+	if h := p.resumption(axis, counter, unit); h != nil {
+		p.add(*h)
 	}
 	// Numbers of another order than the log's steps count something else.
 	oneEach := numbers.complete && numbers.count == axis.Len() && numbers.high > end+1
@@ -205,16 +204,6 @@ func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.
 	case unit != trainer.Step && numbers.high < end && !p.countsEpochs(axis) && counter >= 0:
 		propose(stretched(axis, numbers), true)
 	}
-}
-
-// mayHaveResumed reports whether a file for every epoch goes on past a log that was written anew and ends with them.
-func (c *Case) mayHaveResumed(axis *training.Axis, counter Counter, numbers numbering) bool {
-	end := axis.Curve.LastStep()
-	if numbers.gap != 1 || !numbers.regular || numbers.high <= end+1 || axis.Spacing != 1 || axis.First().Step > 1 || numbers.count < axis.Len() || c.Convention != nil && !c.Convention.Likely || c.Correction.changesTie() {
-		return false
-	}
-	before, timed := c.savesBeforeLogEnds(counter)
-	return numbers.low > end+1 && numbers.count <= axis.Len()+1 || timed && math.Abs(before) < shareBefore
 }
 
 // byCount pairs numbers with evaluations in order. If strict, the last file must be the last evaluation.

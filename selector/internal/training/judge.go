@@ -40,6 +40,7 @@ func compareWorth(a, b *Source) int { return bytes.Compare(a.demerits.worth[:], 
 func (t *Training) rankJudges() {
 	t.explainTotals()
 	t.explainRisingLosses()
+	t.explainGameScores()
 	adversarial := slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Loss && discriminatorWords.AnyExact(strings.Fields(s.Quantity)) })
 	densest := 0
 	for _, s := range t.Sources {
@@ -83,6 +84,24 @@ func (t *Training) explainRisingLosses() {
 		if s.Loss && s.Mixed && s.Len() >= fewestToTell && trend(s.Curve().Line()) == metric.Max {
 			s.Loss, s.Mode = false, metric.Max
 		}
+	}
+}
+
+// explainGameScores takes a bare "score" for an episode's reward where it comes in whole points, or is logged beside
+// its own average or a rate of exploration.
+func (t *Training) explainGameScores() {
+	// A training has more episodes than this, and seldom as many epochs.
+	const fewestEpisodes = 100
+	var scores []*Source
+	explores := false
+	for _, s := range t.Sources {
+		explores = explores || s.Quantity == "epsilon" || s.Quantity == "eps"
+		if before, found := strings.CutSuffix(s.Quantity, "score"); found && !s.Split.HeldOut() && s.Len() >= fewestEpisodes && (before == "" || averageWords[strings.TrimSpace(before)]) {
+			scores = append(scores, s)
+		}
+	}
+	for _, s := range scores {
+		s.Reward = explores || len(scores) > 1 || s.isWhole()
 	}
 }
 

@@ -83,6 +83,16 @@ func (s *Source) isCounter() bool {
 	return true
 }
 
+// isWhole reports whether a curve has only whole numbers.
+func (s *Source) isWhole() bool {
+	for point := range s.Curve().Line().All() {
+		if point.Value != math.Trunc(point.Value) {
+			return false
+		}
+	}
+	return true
+}
+
 // isFlat reports whether a curve never changes, so that it tells no checkpoint from another.
 func (s *Source) isFlat() bool {
 	const fewest = 3
