@@ -212,8 +212,9 @@ func areNames(fields []string) bool {
 func (d *dialect) fits(columns []*rows.Column, body []string, namedAsLog bool) bool {
 	key := -1
 	for _, role := range []rows.Role{rows.Epoch, rows.Step} {
-		if i := slices.IndexFunc(columns, func(c *rows.Column) bool { return c.Role == role && (key < 0 || !c.Total) }); i >= 0 {
-			key = i
+		counters := slices.DeleteFunc(slices.Clone(columns), func(c *rows.Column) bool { return c.Role != role || key >= 0 && c.Total })
+		if len(counters) > 0 {
+			key = slices.Index(columns, slices.MinFunc(counters, func(a, b *rows.Column) int { return a.Rank - b.Rank }))
 		}
 	}
 	if key < 0 {

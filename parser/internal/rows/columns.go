@@ -37,7 +37,7 @@ var names = map[Role][]string{
 	Step: strings.Split("global step,global steps,global step max steps,trainer global step,step,steps,total timesteps,time total timesteps,"+
 		"timesteps total,num timesteps,timesteps,timestep,total steps,num steps,iteration,iterations,iter,iters,itr,update,updates,"+
 		"num updates,t env,env step,env steps,schritt,paso,etape,étape,步数,шаг", ","),
-	Epoch: strings.Split("epoch,epochs,ep,episode,round,epoche,epoca,época,epoque,époque,epoka,эпоха,エポック,轮次,轮数,에폭", ","),
+	Epoch: strings.Split("epoch,epochs,ep,episode,round,epoche,epoca,época,epoque,époque,epoka,эпоха,エポック,轮次,轮数,에폭,game", ","),
 	Time:  {"wall time", "walltime", "timestamp"},
 	Split: {"phase", "split", "mode", "stage", "set", "subset"},
 	Tag:   {"tag", "metric", "key", "name", "metric name"},

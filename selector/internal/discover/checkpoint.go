@@ -27,7 +27,8 @@ type Checkpoint struct {
 type finder struct {
 	names nameParser
 	// runs holds the keys of the names of logs and their folders.
-	runs map[string]bool
+	runs  map[string]bool
+	sweep sweep
 	// folds holds the numbers of the folds that logs are of.
 	folds map[int]bool
 }

@@ -22,13 +22,17 @@ type Found struct {
 
 // Find groups the checkpoints among paths.
 func Find(paths []string, runs []*series.Run, areModels Probe) Found {
-	w := finder{names: nameParser{}, runs: map[string]bool{}, folds: map[int]bool{}}
+	w := finder{names: nameParser{}, runs: map[string]bool{}, folds: map[int]bool{}, sweep: sweep{}}
 	for _, run := range runs {
 		if fold, ok := FoldNumberIn(run.Name()); ok {
 			w.folds[fold] = true
 		}
+		training := hasCurve(run) && !run.Format.Traits().InCheckpoint
+		if training {
+			w.sweep.add(run)
+		}
 		for segment := range strings.SplitSeq(path.Join(run.Dir, strings.TrimSuffix(run.File, path.Ext(run.File))), "/") {
-			w.runs[Key(segment)] = w.runs[Key(segment)] || hasCurve(run) && !run.Format.Traits().InCheckpoint
+			w.runs[Key(segment)] = w.runs[Key(segment)] || training
 		}
 	}
 	delete(w.runs, "")
@@ -67,6 +71,9 @@ func (w finder) families(checkpoints []*Checkpoint) []*Family {
 	for _, k := range keys {
 		matches := matchConventions(&siblings[k][0].Name, siblings[k][0].Files)
 		slots := readSlots(siblings[k], matches, w.namesRuns(k.dir, siblings[k]))
+		for w.sweep.relabel(siblings[k], slots) {
+			slots = readSlots(siblings[k], matches, w.namesRuns(k.dir, siblings[k]))
+		}
 		if i := slices.IndexFunc(matches, func(m Match) bool { return m.Convention.Distinct }); i >= 0 {
 			slots = slots.Pinned(matches[i].pins)
 		}

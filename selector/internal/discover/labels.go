@@ -113,8 +113,11 @@ func (n *Name) labelSettings() {
 	}
 }
 
-// isSetting reports whether a decimal follows a word that is no metric, as in temp0.7.
-func (num *Number) isSetting() bool { return num.Glued && num.MetricLabel() == "" }
+// IsSetting reports whether the number is known to set one training of a sweep apart.
+func (num *Number) IsSetting() bool { return num.Kind == settingKind }
+
+// mayBeSetting reports whether a decimal follows a word that is no metric, as in temp0.7.
+func (num *Number) mayBeSetting() bool { return num.Glued && num.MetricLabel() == "" }
 
 // Assigned reports whether the number follows an = sign, so that its label is a tag exactly as logged.
 func (num *Number) Assigned() bool { return strings.HasSuffix(num.Label, "=") }

@@ -51,13 +51,15 @@ type Number struct {
 	suffix string
 }
 
+const month, day = `(?:0[1-9]|1[0-2])`, `(?:0[1-9]|[12]\d|3[01])`
+
 var (
 	clashSuffix = lazy.Regexp(`.(-v(\d+))$`)
 	// hashSuffix ends the names of published weights.
 	hashSuffix = lazy.Regexp(`-[0-9a-f]{8}$`)
 	// timestamp also matches a long id, which tells as little about the step.
-	timestamp = lazy.Regexp(`[0-9a-f]{24,}|20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_T +]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?|` +
-		`(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[-_](?:[01]\d|2[0-3])[0-5]\d[0-5]\d`)
+	timestamp = lazy.Regexp(`[0-9a-f]{24,}|20[0-3]\d[-_.]?` + month + `[-_.]?` + day + `(?:[-_T +]{0,2}[0-2]\d[-_:.]?[0-5]\d(?:[-_:.]?[0-5]\d)?)?|1[4-9]\d{8}(?:\.\d+)?|` +
+		month + day + `[-_](?:[01]\d|2[0-3])[0-5]\d[0-5]\d`)
 )
 
 // mostNames bounds the whole names that are remembered. It is more than one run of a sweep has.

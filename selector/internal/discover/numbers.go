@@ -13,7 +13,7 @@ func (n *Name) findNumbers() {
 	if countDigits(n.Stem) >= len("20240101") {
 		times = slices.DeleteFunc(timestamp().FindAllStringIndex(n.Stem, -1), func(at []int) bool {
 			return digitAt(n.Stem, at[0]-1) || digitAt(n.Stem, at[1]) || at[0] > 1 && n.Stem[at[0]-1] == '.' && digitAt(n.Stem, at[0]-2) ||
-				stepWords[wordBefore(n.Stem, at[0])] || strings.HasPrefix(n.Stem[at[1]:], "_steps")
+				stepWords[wordBefore(n.Stem, at[0])] || strings.HasSuffix(n.Stem[:at[0]], "seed") || strings.HasPrefix(n.Stem[at[1]:], "_steps")
 		})
 	}
 	if at := strings.LastIndex(n.Stem, "-"); times == nil && len(n.Stem)-at == len("-0676ba61") && hashSuffix().MatchString(n.Stem) && strings.ContainsAny(n.Stem[at:], "abcdf") {

@@ -13,19 +13,22 @@ import (
 
 // label is what a path says of the run that it belongs to.
 type label struct {
-	// tokens are its whole segments ("=anna v 2"), words ("anna"), numbered words ("v#2") and bare numbers ("#2").
+	// tokens are its whole segments ("=anna v 2"), words ("anna"), numbered words ("v#2") bare numbers ("#2")
+	// and pairs of them ("42+2").
 	tokens []string
 	// when is a time in it, in seconds into a year, or 0. Some names give no year.
 	when float64
 }
 
-// How much each kind of shared token says. A bare number may be shared by chance.
+// How much each kind of shared token says. A bare whole number may be shared by chance.
 const segmentWeight, numberedWeight, wordWeight, numberWeight = 16, 4, 2, 1
 
 func weightOf(token string) int {
 	switch {
 	case token[0] == '=':
 		return segmentWeight
+	case token[0] == '#' && strings.ContainsAny(token, ".-"):
+		return wordWeight
 	case token[0] == '#':
 		return numberWeight
 	case strings.Contains(token, "#"):
@@ -77,6 +80,8 @@ func labelOfSegment(segment string) label {
 		switch l.tokens = append(l.tokens, text); {
 		case i > 0 && slices.Contains(distinct, words[i-1]) && words[i-1][0] > '9':
 			l.tokens = append(l.tokens, words[i-1]+text)
+		case i > 0 && words[i-1][0] <= '9':
+			l.tokens = append(l.tokens, words[i-1]+"+"+word)
 		case len(distinct) == 1:
 			l.tokens = append(l.tokens, "run"+text)
 		}

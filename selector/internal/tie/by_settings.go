@@ -4,6 +4,9 @@ package tie
 type SameSettings struct{}
 
 var _ = register(Logged, func(c *Case, h *Hypothesis) Finding {
+	if c.hasOtherSettings() {
+		return Finding{Veto: true}
+	}
 	if row, ok := c.rowWithSettings(h.Axis); !ok || h.steps[0] != row {
 		return Finding{}
 	}

@@ -44,3 +44,22 @@ func (c *Case) rowsHolding(axis *training.Axis, setting float64) map[int64]bool 
 	}
 	return rows
 }
+
+// hasOtherSettings reports whether the names hold a setting of another stage of the log than the one that is asked about.
+func (c *Case) hasOtherSettings() bool {
+	if c.Stage == 0 {
+		return false
+	}
+	named := func(value float64) bool {
+		return slices.ContainsFunc(c.First().Numbers, func(n discover.Number) bool { return n.IsSetting() && n.Value == value })
+	}
+	return slices.ContainsFunc(c.Training.Sources, func(s *training.Source) bool {
+		values := s.Series[0].Settings()
+		if len(values) < c.Stage || named(values[c.Stage-1]) || !slices.ContainsFunc(values, named) {
+			return false
+		}
+		// A resume starts the steps again too, and is no stage.
+		branches := s.Curve().Branches
+		return len(values) == branches[len(branches)-1].Training+1
+	})
+}
