@@ -55,3 +55,25 @@ func TestAYearLikeNumberAndAStepAreNoDate(t *testing.T) {
 		expectLeader(t, rank(t, run.load(t)), name+"_1210.pt=0.25", false)
 	}
 }
+
+func TestAnAnnouncedSaveDoesNotSayWhoseItIs(t *testing.T) {
+	for _, announcement := range []string{"Validation loss decreased. Saving model ...\n", "Saved checkpoint.pth\n"} {
+		log := func(loss float64) string { return printed(0.9, loss) + announcement + "Epoch 3 val_loss 0.8000\n" }
+		for _, logs := range []files{
+			{"logs/one.log": []byte(log(0.25)), "logs/two.log": []byte(log(0.5))},
+			{"logs/all.log": []byte(log(0.25) + log(0.5))},
+			{"logs/only.log": []byte(log(0.25))},
+		} {
+			for _, e := range rank(t, logs.with("out/x/checkpoint.pth out/y/checkpoint.pth").load(t)).Entries {
+				if e.Checkpoint != nil && !e.Guess {
+					t.Errorf("%s is sure of %v", e.Checkpoint.Path, e.Value)
+				}
+			}
+		}
+	}
+}
+
+func TestAStepThatEveryRunsNameHasIsASetting(t *testing.T) {
+	run := files{"seq-30-step-1.log": []byte(printed(0.9, 0.25)), "seq-60-step-1.log": []byte(printed(0.8, 0.5))}
+	expect(t, rank(t, run.with("seq-30-step-1.h5 seq-60-step-1.h5").load(t)), "seq-30-step-1.h5=0.25 seq-60-step-1.h5=0.5")
+}

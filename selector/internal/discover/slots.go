@@ -67,6 +67,10 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 	if namesRuns {
 		s.Counter = -1
 	}
+	if namesRuns && len(siblings) > 1 && s.Counts() && distinct[s.Main()] == 1 {
+		// What every run's one file has is a setting, as the planned epochs are.
+		return s.uncounted(first)
+	}
 	modelEnd := 0
 	if i := slices.IndexFunc(conventions, func(m Match) bool {
 		return m.pins.modelEnd > 0 && (m.Trainer.NamedRun || m.Convention.Distinct)

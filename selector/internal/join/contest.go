@@ -67,7 +67,7 @@ func newContest(all []*Family, indexes []int, t *training.Training) *contest {
 	c := &contest{log: t, alike: map[string]*peers{}, inFolder: map[string]*peers{}, staged: map[*Family]*tie.Decision{}}
 	for _, i := range indexes {
 		f := all[i]
-		peersOf(c.alike, f.First().Skeleton).add(f, strings.Join(f.Offers.Marks, " "), f.on(t).Proven())
+		peersOf(c.alike, f.First().Skeleton).add(f, strings.Join(f.Offers.Marks, " "), f.on(t).SinglesOut())
 		c.named = c.named || f.Counts() && !f.isDubious()
 	}
 	// lone holds the unnumbered files of one folder and nickname.
@@ -133,7 +133,7 @@ func (c *contest) settle(before, now *Family) *Family {
 	d, p := before.on(c.log), c.alike[before.First().Skeleton]
 	rivalled := p.areRivals()
 	switch {
-	case d.Proven():
+	case d.SinglesOut(), d.Proven() && !rivalled:
 		return now
 	case c.staged[before] != nil:
 		return now.replacing(d, c.staged[before])

@@ -59,7 +59,7 @@ func (s *staging) fits(f *Family, test func(*tie.Decision) bool) []*tie.Decision
 
 func (s *staging) byProof() {
 	for _, f := range slices.Clone(s.open) {
-		if proven := s.fits(f, (*tie.Decision).Proven); len(proven) == 1 {
+		if proven := s.fits(f, (*tie.Decision).SinglesOut); len(proven) == 1 {
 			s.pair(f, proven[0])
 		}
 	}

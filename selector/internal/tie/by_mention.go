@@ -1,6 +1,7 @@
 package tie
 
 import (
+	"path"
 	"slices"
 
 	"github.com/podium-ml/podium/selector/internal/discover"
@@ -33,8 +34,19 @@ var _ = register(Own, func(c *Case, h *Hypothesis) Finding {
 	if agreeing == 0 || agreeing < len(c.sample) && !c.mentionsFirst(h) {
 		return Finding{}
 	}
-	return Finding{Bits: decisive + 1, Reason: Mentioned{}}
+	return Finding{Bits: decisive + 1, Reason: Mentioned{}, Anonymous: !slices.ContainsFunc(c.Training.Runs, c.isToldApartBy)}
 })
+
+// isToldApartBy reports whether a log calls the first file by an id, a name or a folder that no other run's file has.
+func (c *Case) isToldApartBy(run *series.Run) bool {
+	mention := c.Reader.Mention(run, c.sample[0].Checkpoint, c.mayBeBest())
+	if mention == nil || mention.Name == "" {
+		return false
+	}
+	name, base := c.First(), path.Base(mention.Name)
+	byID := base != path.Base(c.sample[0].Path) && base != name.Stem
+	return byID || c.Known.namesakes[name.Full] < 2 || discover.Key(path.Base(path.Dir(mention.Name))) != ""
+}
 
 func (c *Case) mentionsFirst(h *Hypothesis) bool {
 	_, ok := c.mentionedAt(h.Axis, c.sample[0])

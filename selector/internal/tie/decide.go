@@ -105,9 +105,16 @@ func (d *Decision) doubt() Doubt {
 
 // Proven reports whether the files themselves, by their contents, values or times, show that they are from this log.
 func (d *Decision) Proven() bool {
-	return d.Correction.Log != "" || slices.ContainsFunc(d.Why, func(f Finding) bool {
-		return f.Bits >= decisive && !f.Generic && (f.Tier == Own || f.Tier == Times || f.Tier == Logged)
-	})
+	return d.Correction.Log != "" || slices.ContainsFunc(d.Why, Finding.proves)
+}
+
+// SinglesOut is Proven, by evidence that tells these files from those of other runs which want the same log.
+func (d *Decision) SinglesOut() bool {
+	return d.Correction.Log != "" || slices.ContainsFunc(d.Why, func(f Finding) bool { return f.proves() && !f.Anonymous })
+}
+
+func (f Finding) proves() bool {
+	return f.Bits >= decisive && !f.Generic && (f.Tier == Own || f.Tier == Times || f.Tier == Logged)
 }
 
 // Refuted reports whether what the files say of themselves is not in this log.

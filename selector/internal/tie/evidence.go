@@ -41,6 +41,8 @@ type Finding struct {
 	Confirms bool
 	// Generic says that it bears on the rule only, since any similar log would agree too.
 	Generic bool
+	// Anonymous says that it would hold as well for the like-named files of another run.
+	Anonymous bool
 	// KeptBy is the metric that the finding shows the trainer to have kept files by, or nil.
 	KeptBy *training.Source
 }

@@ -22,6 +22,8 @@ type Known struct {
 	severalBest map[string]bool
 	// alike counts the unnumbered families with each pattern of names.
 	alike map[string]int
+	// namesakes counts the families that begin with each name.
+	namesakes map[string]int
 	// trainers holds the trainer of the numbered files in each folder.
 	trainers map[string]*trainer.Trainer
 	// rules holds the rule that is sure for names of one shape on logs of one shape, or nil where they differ.
@@ -72,8 +74,9 @@ type spot struct {
 
 // NewKnown gathers what needs no log.
 func NewKnown(all []inside.Kin) *Known {
-	k := &Known{nicknames: map[likeness]discover.Nickname{}, called: map[calling]*inside.Account{}, lasts: map[labelled]inside.Kin{}, severalBest: map[string]bool{}, alike: map[string]int{}}
+	k := &Known{nicknames: map[likeness]discover.Nickname{}, called: map[calling]*inside.Account{}, lasts: map[labelled]inside.Kin{}, severalBest: map[string]bool{}, alike: map[string]int{}, namesakes: map[string]int{}}
 	for _, kin := range all {
+		k.namesakes[kin.First().Full]++
 		if kin.Counts() || kin.Nickname == discover.Blended || kin.Role != discover.Competing {
 			continue
 		}
@@ -100,7 +103,7 @@ func NewKnown(all []inside.Kin) *Known {
 // With returns what is known once some decisions are made.
 func (k *Known) With(decisions []*Decision) *Known {
 	next := &Known{
-		nicknames: k.nicknames, called: k.called, lasts: k.lasts, severalBest: k.severalBest, alike: k.alike, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
+		nicknames: k.nicknames, called: k.called, lasts: k.lasts, severalBest: k.severalBest, alike: k.alike, namesakes: k.namesakes, trainers: map[string]*trainer.Trainer{}, rules: map[shape]*rule{},
 		placed: map[*training.Training][]placedFile{}, occupants: map[spot]*inside.Account{}, skews: map[*training.Training]float64{}, untimed: map[*training.Training]bool{},
 	}
 	for _, d := range decisions {
