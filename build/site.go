@@ -21,7 +21,8 @@ import (
 
 const (
 	distDir = "dist"
-	// maxCodeSize is the budget for the code that the page loads at its start, gzipped.
+	// maxCodeSize is the budget for the code that the page loads at its start, as downloaded:
+	// the module as Zstandard, and the rest gzipped.
 	maxCodeSize = 3_000_000
 )
 
@@ -57,7 +58,7 @@ func buildSite() error {
 		}
 	}
 	size, err := files.codeSize()
-	fmt.Printf("The page's code is %.3f MB gzipped; the limit is %.1f MB.\n", float64(size)/1e6, maxCodeSize/1e6)
+	fmt.Printf("The page downloads %.3f MB of code; the limit is %.1f MB.\n", float64(size)/1e6, maxCodeSize/1e6)
 	if size > maxCodeSize {
 		return errors.New("the page's code is too large")
 	}
