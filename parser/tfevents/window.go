@@ -11,15 +11,18 @@ const (
 	// maxHeld is the largest payload that is read whole.
 	maxHeld   = windowSize - frameSize
 	firstRead = 4 << 10
+	pageSize  = 4 << 10
 )
 
-var buffers = sync.Pool{New: func() any { return new([windowSize + headSize]byte) }}
+type buffer [pageSize + windowSize + headSize]byte
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
 
 // window holds a moving part of a file. Reads grow while they follow one another, and shrink after a jump.
 type window struct {
 	file   io.ReaderAt
 	size   int64
-	buffer *[windowSize + headSize]byte
+	buffer *buffer
 	// data holds the file's bytes from start.
 	data  []byte
 	start int64
@@ -29,8 +32,8 @@ type window struct {
 }
 
 func openWindow(file *io.SectionReader) *window {
-	buffer, _ := buffers.Get().(*[windowSize + headSize]byte)
-	return &window{file: file, size: file.Size(), buffer: buffer, reach: 16 * firstRead}
+	spare, _ := buffers.Get().(*buffer)
+	return &window{file: file, size: file.Size(), buffer: spare, reach: 16 * firstRead}
 }
 
 func (w *window) close() { buffers.Put(w.buffer) }
@@ -58,10 +61,12 @@ func (w *window) peek(offset int64, n int) []byte {
 	} else {
 		w.reach = min(4*w.reach, windowSize)
 	}
-	kept := copy(w.buffer[:], held)
+	// Bytes keep their offset within a page. AMD's processors copy four times slower to just beyond it.
+	room := w.buffer[offset%pageSize:]
+	kept := copy(room, held)
 	want := int(min(int64(max(n, w.reach)), w.size-offset))
-	read, err := w.file.ReadAt(w.buffer[kept:want], offset+int64(kept))
-	w.data, w.start = w.buffer[:kept+read], offset
+	read, err := w.file.ReadAt(room[kept:want], offset+int64(kept))
+	w.data, w.start = room[:kept+read], offset
 	if len(w.data) < want {
 		if w.err = err; errors.Is(err, io.EOF) {
 			w.err = io.ErrUnexpectedEOF
