@@ -15,8 +15,8 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// A small file is mostly waiting, and a browser reads several in one go. So more of them are open than there are readers.
-const smallFile, smallFilesPerReader = 3 << 20, 4
+// A small file is mostly waiting, and a browser reads many in one go. So it counts as a lookup, and takes no reader.
+const smallFile = 3 << 20
 
 type loader struct {
 	*Workspace
@@ -60,7 +60,7 @@ func (w *Workspace) load(ctx context.Context, sources []*source, options parser.
 func (l *loader) readAll(ctx context.Context, files []*file) error {
 	files = slices.DeleteFunc(files, func(f *file) bool { return f.read })
 	l.files += int64(len(files))
-	return inParallel(ctx, smallFilesPerReader*l.config.Readers, len(files), func(ctx context.Context, i int) error {
+	return l.EachLookup(ctx, len(files), func(ctx context.Context, i int) error {
 		f := files[i]
 		before := *f
 		err := l.read(ctx, f)

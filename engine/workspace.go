@@ -28,7 +28,7 @@ type Folder struct {
 type Config struct {
 	// Readers is how many files, or parts of one, are read at once.
 	Readers int
-	// Lookups is how many folders are listed, or files looked into, at once. It is eight a reader where it is 0.
+	// Lookups is how many folders are listed, small files read, or files looked into, at once. It is eight a reader where it is 0.
 	Lookups int
 	// SplitFiles lets several readers share one large file, which pays where they run in parallel.
 	SplitFiles bool

@@ -13,24 +13,26 @@ export interface Order {
   stream: number;
   parts?: Part[];
   buffer?: ArrayBuffer;
+  /** How much of the buffer to fill. */
+  length?: number;
 }
 
 export interface Delivery {
   /** That of the order. */
   id: number;
   /** It is empty at the end. */
-  chunk?: Bytes;
+  chunk?: Chunk;
   error?: { name: string; message: string };
 }
 
-type Bytes = Uint8Array<ArrayBuffer>;
+export type Chunk = Uint8Array<ArrayBuffer>;
 
 interface Source {
   reader: ReadableStreamGenericReader;
   /** Fills the front of a view, and gives back that part. The view may be used up. */
-  read(into: Bytes): Promise<Bytes | undefined>;
+  read(into: Chunk): Promise<Chunk | undefined>;
   /** The chunk that was ordered last. If it fails, so do those after it. */
-  last?: Promise<Bytes>;
+  last?: Promise<Chunk>;
 }
 
 /** This also keeps Chromium from collecting a stream in mid-read, after which the read would never end. */
@@ -50,7 +52,7 @@ function open(blob: Blob): Source {
     // Safari's file streams have no reader that brings its own buffer.
     const reader = stream.getReader();
     let rest = new Uint8Array(0);
-    const read = async (into: Bytes): Promise<Bytes> => {
+    const read = async (into: Chunk): Promise<Chunk> => {
       if (rest.length === 0) rest = (await reader.read()).value ?? rest;
       const part = rest.subarray(0, into.length);
       into.set(part);
@@ -62,28 +64,28 @@ function open(blob: Blob): Source {
 }
 
 /** Waking Go is dear, so it gets a full buffer each time. */
-async function fill(buffer: ArrayBuffer, source: Source): Promise<Bytes> {
+async function fill(buffer: ArrayBuffer, length: number, source: Source): Promise<Chunk> {
   for (let filled = 0; ; ) {
-    const part = await source.read(new Uint8Array(buffer, filled));
+    const part = await source.read(new Uint8Array(buffer, filled, length - filled));
     if (!part) return new Uint8Array(0);
     [buffer, filled] = [part.buffer, filled + part.length];
-    if (part.length === 0 || filled === buffer.byteLength) return new Uint8Array(buffer, 0, filled);
+    if (part.length === 0 || filled === length) return new Uint8Array(buffer, 0, filled);
   }
 }
 
-function fillInTurn(buffer: ArrayBuffer, source?: Source): Promise<Bytes> {
+function fillInTurn(buffer: ArrayBuffer, length: number, source?: Source): Promise<Chunk> {
   if (!source) return Promise.resolve(new Uint8Array(0));
-  source.last = (source.last ?? Promise.resolve()).then(() => fill(buffer, source));
+  source.last = (source.last ?? Promise.resolve()).then(() => fill(buffer, length, source));
   return source.last;
 }
 
-async function serve(port: MessagePort, { id, stream, parts, buffer }: Order): Promise<void> {
+async function serve(port: MessagePort, { id, stream, parts, buffer, length = 0 }: Order): Promise<void> {
   const deliver = (delivery: Delivery): void =>
     port.postMessage(delivery, { transfer: delivery.chunk ? [delivery.chunk.buffer] : [] });
   try {
     if (parts) sources.set(stream, open(join(parts)));
     const source = sources.get(stream);
-    if (buffer) return deliver({ id, chunk: await fillInTurn(buffer, source) });
+    if (buffer) return deliver({ id, chunk: await fillInTurn(buffer, length, source) });
     sources.delete(stream);
     source?.reader.cancel().catch(() => {});
   } catch (error) {

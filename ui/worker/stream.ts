@@ -1,4 +1,4 @@
-import type { Delivery, Order, Part } from "./pump";
+import type { Chunk, Delivery, Order, Part } from "./pump";
 
 export const EMPTY = new Uint8Array(0);
 
@@ -27,7 +27,7 @@ export class Buffers {
     return this.spare.pop() ?? new ArrayBuffer(this.size);
   }
 
-  giveBack(chunk?: Uint8Array<ArrayBuffer>): void {
+  giveBack(chunk?: Chunk): void {
     if (chunk?.buffer.byteLength === this.size) this.spare.push(chunk.buffer);
   }
 }
@@ -45,14 +45,16 @@ const CHUNKS_AHEAD = 3;
 /** Reads parts of Blobs from start to end, ahead of its user. */
 export class Stream {
   private readonly id = ++lastId;
-  private current: Uint8Array<ArrayBuffer> | undefined;
+  private current: Chunk | undefined;
   private readonly ahead: Promise<Delivery>[] = [];
   private unordered: number;
 
+  /** Chunks fill their buffers, unless their lengths are given. */
   constructor(
     parts: Part[],
     private readonly buffers: Buffers,
     private readonly chunksAhead = CHUNKS_AHEAD,
+    private readonly lengths: number[] = [],
   ) {
     this.unordered = sizeOf(parts);
     this.ahead.push(this.order(parts));
@@ -62,9 +64,14 @@ export class Stream {
   async next(): Promise<Uint8Array> {
     this.buffers.giveBack(this.current);
     this.current = undefined;
+    this.current = await this.take();
+    return this.current;
+  }
+
+  /** Is next for a user who gives the chunk back to the buffers itself. */
+  async take(): Promise<Chunk> {
     while (this.unordered > 0 && this.ahead.length <= this.chunksAhead) this.ahead.push(this.order());
     const { chunk, error } = await (this.ahead.shift() ?? this.order());
-    this.current = chunk;
     return chunk ?? Promise.reject(error);
   }
 
@@ -76,9 +83,9 @@ export class Stream {
   }
 
   private order(parts?: Part[]): Promise<Delivery> {
-    const id = ++lastId;
-    this.unordered -= this.buffers.size;
-    send({ id, stream: this.id, parts, buffer: this.buffers.take() });
+    const [id, length] = [++lastId, this.lengths.shift() ?? this.buffers.size];
+    this.unordered -= length;
+    send({ id, stream: this.id, parts, buffer: this.buffers.take(), length });
     return new Promise((deliver) => expected.set(id, deliver));
   }
 }

@@ -15,9 +15,10 @@ const post = (message: FromWorker, transfer: Transferable[] = []): void => self.
 const asked = new Map<number, (found: Found[]) => void>();
 let lastBatch = 0;
 
-const askPage = batched((questions: Question[]) => {
-  post({ type: "ask", id: ++lastBatch, questions });
-  return new Promise<Found[]>((answer) => asked.set(lastBatch, answer));
+const askPage = batched<Question, Found>(async (batch) => {
+  post({ type: "ask", id: ++lastBatch, questions: batch.map(({ item }) => item) });
+  const all = await new Promise<Found[]>((answer) => asked.set(lastBatch, answer));
+  for (const [i, found] of all.entries()) batch[i]?.answer(found);
 });
 
 async function ask(question: Question): Promise<unknown> {
