@@ -281,3 +281,23 @@ func TestALineThatAnnouncesARecordNamesItsMetricWithoutTheVerb(t *testing.T) {
 		t.Errorf("ranked by %s, and best_Score is logged: %v", r.Metric, engine.IsLogged(r.Trainings, "best_Score"))
 	}
 }
+
+func TestALeaderIsAGuessWhereTheLogStopsInAnotherFilesScore(t *testing.T) {
+	const table = "step,val_acc\n100,0.6125\n200,0.8375\n300,0.85"
+	names := "step100.pt step200.pt step300.pt"
+	expectLeader(t, rank(t, files{"log.csv": []byte(table)}.with(names).load(t)), "step200.pt=0.8375", true)
+	expectLeader(t, rank(t, files{"log.csv": []byte(table + "\n")}.with(names).load(t)), "step300.pt=0.85", false)
+	expectLeader(t, rank(t, files{"log.csv": []byte("step,val_acc\n50,0.5125\n100,0.6125\n150,0.7125\n200,0.8375\n250,0.8")}.with("step100.pt step200.pt").load(t)), "step200.pt=0.8375", false)
+}
+
+func TestAStoredEpochMayBeTheOneToResumeFrom(t *testing.T) {
+	run := files{"train.log": []byte(printed(0.9, 0.8, 0.25, 0.5, 0.6))}
+	for epoch := 1; epoch <= 5; epoch++ {
+		run[fmt.Sprintf("checkpoint_%d.pth", epoch)] = synth.Torch(synth.Dict{"epoch", epoch + 1, "model", synth.StateDict(uint64(epoch), 1, 2)})
+	}
+	expectLeader(t, rank(t, run.load(t)), "checkpoint_3.pth=0.25", false)
+	delete(run, "checkpoint_5.pth")
+	if r := rank(t, run.load(t)); !r.Entries[0].Guess {
+		t.Errorf("%s is sure, though the names may count from 0 or from 1", chosen(r))
+	}
+}

@@ -77,3 +77,33 @@ func TestAStepThatEveryRunsNameHasIsASetting(t *testing.T) {
 	run := files{"seq-30-step-1.log": []byte(printed(0.9, 0.25)), "seq-60-step-1.log": []byte(printed(0.8, 0.5))}
 	expect(t, rank(t, run.with("seq-30-step-1.h5 seq-60-step-1.h5").load(t)), "seq-30-step-1.h5=0.25 seq-60-step-1.h5=0.5")
 }
+
+func TestFilesThatAreNamedAsTheirLogsAreOneSweep(t *testing.T) {
+	for _, names := range [][2]string{{"gnn_0304_0900", "gnn_0305_1130"}, {"mix_0p25", "mix_0p5"}} {
+		run := files{names[0] + ".log": []byte(printed(0.9, 0.8, 0.5)), names[1] + ".log": []byte(printed(0.9, 0.8, 0.25))}
+		expect(t, rank(t, run.with(names[0]+".pt "+names[1]+".pt").load(t), top(1)), names[1]+".pt=0.25")
+	}
+}
+
+func TestATableOfResultsScoresFoldersThatAreNamedByIDs(t *testing.T) {
+	run := files{"grid.csv": []byte("run_id,lr,best_val_f1,test_f1\nbff8e23f,0.1,0.75,0.5\ne8baf75e,0.2,0.625,0.625\nd12dbd63,0.3,0.5,0.75\n")}
+	run.with("bff8e23f/model.pt e8baf75e/model.pt d12dbd63/model.pt")
+	expect(t, rank(t, run.load(t)), "bff8e23f/model.pt=0.75 e8baf75e/model.pt=0.625 d12dbd63/model.pt=0.5")
+}
+
+func TestASearchsOwnRecordsScoreItsTrials(t *testing.T) {
+	table, console := ",number,value,params_lr,state\n", ""
+	for trial, value := range []float64{0.5, 0.75, 0.25} {
+		table += fmt.Sprintf("%[1]d,%[1]d,%v,0.0%[1]d1,COMPLETE\n", trial, value)
+		console += fmt.Sprintf("Trial %d finished with value: %v and parameters: {'lr': 0.1}. Best is trial %d with value: %v.\n", trial, value, min(trial, 1), 0.5+0.25*float64(min(trial, 1)))
+	}
+	trials := numbered("trial_%d.pt", 0, 2)
+	r := rank(t, files{"optuna.log": []byte(console)}.with(trials).load(t), top(1))
+	if expect(t, r, "trial_1.pt=0.75"); r.ModeGuessed {
+		t.Error("the trial that is called best does not settle the direction")
+	}
+	r = rank(t, files{"trials.csv": []byte(table)}.with(trials).load(t), top(1))
+	if expect(t, r, "trial_2.pt=0.25"); !r.ModeGuessed {
+		t.Error("the table does not say which way is better, and yet that is sure")
+	}
+}

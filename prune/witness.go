@@ -50,7 +50,8 @@ func (p *planner) keepWitnesses(ctx context.Context) error {
 			return p.spare(witnesses, holdsWith)
 		}
 	}
-	return &Refusal{Reason: "Nothing is deleted, since the checkpoints that would be left could no longer be ranked as they are now."}
+	return &Refusal{Reason: "Nothing is deleted, since the checkpoints that would be left could no longer be ranked as they are now: " +
+		"only the whole set ties them to their log. A correction such as --offset may settle that. Otherwise copy the best elsewhere, and delete the rest yourself."}
 }
 
 // spare does without the witnesses that prove not to be needed.

@@ -55,7 +55,7 @@ func (f Folder) Catalog() *Catalog {
 	c.found = discover.Find(f.Paths, f.Runs, files.AreModels)
 	logs.Wait()
 	c.reader = inside.NewReader(files, c.found.Tree, f.Runs)
-	c.join = join.New(c.found.Families, c.logs, c.reader, f.Name)
+	c.join = join.New(c.found, c.logs, c.reader, f.Name)
 	c.Trainings = slices.Concat(c.logs, c.join.Lineages)
 	slices.SortStableFunc(c.Trainings, func(a, b *Training) int { return NaturalCompare(a.Name, b.Name) })
 	return c

@@ -52,9 +52,11 @@ func (m measure) markGuesses(ranked, unscored []*row) {
 // doubtLeader makes a guess of the first of a group's ranked rows where files without a score may well beat it,
 // or where the run itself kept another as its best.
 func (m measure) doubtLeader(ranked, unscored []*row) {
-	var beyond, promising []*row
+	var beyond, promising, cutOff []*row
 	for _, r := range unscored {
 		switch gap, _ := r.reason.(explain.Gap); {
+		case gap.Axis != nil && gap.Axis.Source.Run.Unfinished && gap.Step > gap.Axis.Curve.LastStep():
+			cutOff = append(cutOff, r)
 		case gap.Gap == score.PastTheEnd:
 			beyond = append(beyond, r)
 		case gap.Gap == score.NotLogged && m.rule == Exact:
@@ -70,6 +72,9 @@ func (m measure) doubtLeader(ranked, unscored []*row) {
 	switch {
 	case kept > 0 && ranked[kept].Value != ranked[0].Value && !ranked[0].Guess:
 		ranked[0].Guess, ranked[0].open = true, explain.KeptAnother{File: ranked[kept].Checkpoint.Path}
+	case len(cutOff) > 0:
+		// Its score may be in the record that the log stops in.
+		ranked[0].mayBeBeatenBy(cutOff[0])
 	case len(beyond) > 1:
 		// The newest file of a live run is often ahead of the log, but two are not.
 		ranked[0].mayBeBeatenBy(beyond[len(beyond)-1])

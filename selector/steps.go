@@ -69,7 +69,7 @@ func (q *question) stepGroup(t *Training) string {
 	if t.Trainer != nil && t.Trainer.NamedRun {
 		return t.FolderName(q.root)
 	}
-	return discover.FoldIn(t.Name)
+	return q.found.Folds.In(t.Name)
 }
 
 // expectedName returns the name that the weights of a step would have, or "" where the log does not settle it.

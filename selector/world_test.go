@@ -52,6 +52,10 @@ func scripts(random *rand.Rand) []script {
 	if first {
 		logBase = 1
 	}
+	if nameBase == 1 && logBase == 1 && random.IntN(3) == 0 {
+		// It stores the epoch to resume from.
+		storedBase = 2
+	}
 	label, withValue := pick(random, "epoch", "epoch_", "e", "ep-", "", "época", "エポック"), pick(random, "", "", "", "_%.4f", "_val_loss_%.3f")
 	byEpoch := func(m moment) string {
 		name := fmt.Sprintf("ckpt/%s_%s%d", model, label, m.epoch-1+nameBase)

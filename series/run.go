@@ -50,8 +50,10 @@ type Run struct {
 	Title           string
 	StepsAreEpochs  bool
 	Unnumbered      bool
-	Mentions        []Mention
-	Excerpts        []Excerpt
+	// Unfinished says that its last file stops within a record, whose values are not among the points.
+	Unfinished bool
+	Mentions   []Mention
+	Excerpts   []Excerpt
 	// Tracks are in file order.
 	Tracks []FileTrack
 	// Original is the more precise or more complete run that this one repeats. Link sets it.
@@ -151,7 +153,7 @@ func NewRun(origin Origin, files ...File) *Run {
 func (r *Run) addDetails(log *Log) {
 	maps.Copy(r.Hyperparameters, log.Hyperparameters)
 	maps.Copy(r.Goals, log.Goals)
-	r.StepsAreEpochs = r.StepsAreEpochs || log.StepsAreEpochs
+	r.StepsAreEpochs, r.Unfinished = r.StepsAreEpochs || log.StepsAreEpochs, log.Unfinished != ""
 	r.Title, r.Unnumbered = cmp.Or(log.Title, r.Title), r.Unnumbered || log.Unnumbered
 	r.Mentions, r.Excerpts = append(r.Mentions, log.Mentions...), append(r.Excerpts, log.Excerpts...)
 	if log.State != nil {

@@ -38,8 +38,8 @@ func (r *reading) readCounter(i, end int, l label) bool {
 	r.readLabel(slices.DeleteFunc(slices.Clone(l.words), func(written string) bool { return slices.Contains(words[len(words)-length:], written) }))
 	if r.counter[counts] == absent || counts == step && rank < r.stepRank {
 		r.opens = r.opens || len(r.fields) == 0 && !slices.ContainsFunc(r.tokens[:l.from], token.isNumber)
-		if counts == fold {
-			r.isTrial = strings.EqualFold(words[len(words)-1], "trial")
+		if last := strings.ToLower(words[len(words)-1]); counts == fold && namesPart(last) {
+			r.foldWord = last
 		}
 		if r.counter[counts] = number.slot; counts == step {
 			r.stepName, r.stepRank, r.total = strings.ToLower(words[len(words)-1]), rank, absent
@@ -71,6 +71,9 @@ func (r *reading) readCounterAhead(i int, l label) bool {
 	return true
 }
 
+// namesPart reports whether a word counts trainings, as "fold" does.
+func namesPart(word string) bool { return word == "trial" || metric.DataUnit(word) != "" }
+
 // innerRank puts a count of batches behind every name of a step.
 const innerRank = 100
 
@@ -85,7 +88,7 @@ func counterOf(words []string, following string) (counts, rank, length int) {
 			return step, column.Rank, length
 		case innerWords[name]:
 			return step, innerRank, length
-		case name == "fold", name == "trial":
+		case name == "fold", namesPart(name):
 			return fold, 0, length
 		case strings.HasSuffix(name, "第") && length == 1:
 			// Chinese names what is counted after the number.

@@ -2,9 +2,11 @@ package printed
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/parser/internal/rows"
 	"github.com/podium-ml/podium/series"
 )
@@ -34,8 +36,8 @@ func (l *layout) fill() ([]*series.Log, error) {
 	var current *filling
 	folds, shown := map[string]*filling{}, make([]bool, len(l.kinds))
 	saves, partWord := l.savesDuringTraining(), "fold"
-	if slices.ContainsFunc(l.kinds, func(k *kind) bool { return k.isTrial && k.trusted[fold] }) {
-		partWord = "trial"
+	if i := slices.IndexFunc(l.kinds, func(k *kind) bool { return k.foldWord != "" && k.trusted[fold] }); i >= 0 {
+		partWord = l.kinds[i].foldWord
 	}
 	for i := range l.rows {
 		r := &l.rows[i]
@@ -72,7 +74,31 @@ func (l *layout) fill() ([]*series.Log, error) {
 	if len(logs) == 1 {
 		logs[0].Part = ""
 	}
+	if partWord == "trial" {
+		l.best.setGoal(logs)
+	}
 	return logs, nil
+}
+
+// setGoal gives the trials of a search their direction, where the one that is called best lies at an end of their values.
+func (best record) setGoal(trials []*series.Log) {
+	tag := strings.TrimPrefix(best.tag, RecordPrefix)
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, trial := range trials {
+		if column := trial.Lookup([]byte(tag)); column != nil {
+			low, high = min(low, column.Points().Last().Value), max(high, column.Points().Last().Value)
+		}
+	}
+	if low >= high || best.value != low && best.value != high {
+		return
+	}
+	goals := map[string]metric.Mode{tag: metric.Min}
+	if best.value == high {
+		goals[tag] = metric.Max
+	}
+	for _, trial := range trials {
+		trial.Goals = goals
+	}
 }
 
 func (l *layout) partOf(r *row, word string) string {

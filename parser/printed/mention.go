@@ -71,7 +71,7 @@ func (t tokens) mentioning() mentioning {
 	switch {
 	case m.saves && verb >= 0 && !announced && !m.recalled:
 		m.remark = verb
-	case m.saves, m.record < firstNumber && t.at(m.record+1).lower != "of":
+	case m.saves, m.record < firstNumber && t.at(m.record+1).lower != "of", t.at(m.record+2).lower == "trial":
 		m.remark = m.record
 	}
 	return m

@@ -41,8 +41,8 @@ type shape struct {
 	bar, boxed, unlabelled bool
 	// starts says that the line opens a training and names it; heads, that it may.
 	starts, heads bool
-	// isTrial says that its fold is a trial of a search.
-	isTrial bool
+	// foldWord is what it calls its fold where that is another thing, such as a trial of a search or a subject.
+	foldWord string
 	// glued says that something was printed right behind a bar.
 	glued bool
 	// header says that the line may name the columns of the lines below it.
@@ -219,6 +219,10 @@ func (r *reading) readLabel(words []string) {
 func (r *reading) finish(skeleton string) {
 	r.title = strings.Join(r.titles, " ")
 	r.nameBareCounts()
+	// "Subject 2, epoch 5" is of a training. Without the epoch, or after it, the line is about a part of the data.
+	if metric.DataUnit(r.foldWord) != "" && r.counter[epoch] < r.counter[fold] {
+		r.counter[fold], r.foldWord = absent, ""
+	}
 	r.unlabelled = len(r.fields) == 0 && r.reals > 0 && !r.bar
 	r.header = !strings.ContainsAny(skeleton, string([]rune{markInteger, markReal})) &&
 		slices.ContainsFunc(r.tokens, func(t token) bool {

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/podium-ml/podium/internal/lazy"
+	"github.com/podium-ml/podium/metric"
 )
 
 var (
 	// trainingName finds the name in a line such as ">>> start training : ETTh1_96_0 >>>". The underscore tells it from prose.
 	trainingName = lazy.Regexp(`(?i)\b(?:start|starting|begin) training ?[:：] *([^\s>=*]+_[^\s>=*]+)[\s>=*]*$`)
 	// headingVerb starts a line such as "Training vgg16..." or "== Running with lr=0.1, bs=32 ==", and headingName follows it.
-	headingVerb = lazy.Regexp(`(?i)(?:^|[^a-z ] *)(training|running|trying|experiment|model)(?: (?:with|for|model|experiment|config))*:? +`)
+	headingVerb = lazy.Regexp(`(?i)(?:^|[^a-z ] *)(training|running|trying|experiment|model|(?:test )?(?:subject|session|site|patient|participant))(?: (?:with|for|model|experiment|config))*:? +`)
 	headingName = lazy.Regexp(`^(\w[\w.-]*?|\w+ ?= ?[\w.-]+?(?:,? +\w+ ?= ?[\w.-]+?)*)(?: model)?[\s>=*.:#-]*$`)
 )
 
@@ -32,7 +33,11 @@ func (r *reader) addStart(line []byte) {
 func (r *reader) addHeading(line []byte) {
 	if at := headingVerb().FindSubmatchIndex(line); at != nil {
 		if found := headingName().FindSubmatch(line[at[1]:]); found != nil {
-			r.headings = append(r.headings, start{len(r.rows), string(found[1]), strings.ToLower(string(line[at[2]:at[3]]))})
+			name, verb := string(found[1]), strings.TrimPrefix(strings.ToLower(string(line[at[2]:at[3]])), "test ")
+			if metric.DataUnit(verb) != "" {
+				name = verb + " " + name
+			}
+			r.headings = append(r.headings, start{len(r.rows), name, verb})
 		}
 	}
 }

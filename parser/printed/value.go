@@ -36,10 +36,17 @@ func (r *reading) readValue(i int, l label) int {
 		// As in "cost 9.1 sec" and "validation needed 9.1 sec".
 		name += " time"
 	}
+	// As in "Trial 3 finished with value: 0.4. Best is trial 1 with value: 0.2".
+	objective := r.foldWord == "trial" && l.words[len(l.words)-1] == "value"
+	if objective && i > r.mention.record {
+		name = "best value"
+	} else if objective {
+		name = "value"
+	}
 	meaning, words := metric.Describe(name), metric.Words(name)
 	measured := number.is == fractional || number.unit == "%"
 	f := field{name: name, slot: number.slot, over: absent, mean: absent, named: meaning.Split != metric.Unstated, decoy: meaning.Decoy}
-	f.quality = !meaning.Decoy && (meaning.Mode != "" || f.named && meaning.Quantity == "" && measured)
+	f.quality = objective || !meaning.Decoy && (meaning.Mode != "" || f.named && meaning.Quantity == "" && measured)
 	switch {
 	case !f.quality && (!measured || len(l.words) > longestName && meaning.Mode == "" || proseWords.AnyExact(words) || name == "best"),
 		// In "accuracy of 10000 images" the number is no accuracy.

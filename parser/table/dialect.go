@@ -178,7 +178,7 @@ func headerIn(line string, body []string, name string, wanted func([]*rows.Colum
 }
 
 func hasScore(columns []*rows.Column) bool {
-	return slices.ContainsFunc(columns, func(c *rows.Column) bool { return c.Quality && rows.IsScore(c.Name) })
+	return rows.TrialColumn(columns) >= 0 || slices.ContainsFunc(columns, func(c *rows.Column) bool { return c.Quality && rows.IsScore(c.Name) })
 }
 
 func isHeldOut(column *rows.Column) bool {
@@ -218,7 +218,7 @@ func (d *dialect) fits(columns []*rows.Column, body []string, namedAsLog bool) b
 		}
 	}
 	if key < 0 {
-		key = slices.IndexFunc(columns, func(c *rows.Column) bool { return c.Quality && rows.IsScore(c.Name) })
+		key = max(rows.TrialColumn(columns), slices.IndexFunc(columns, func(c *rows.Column) bool { return c.Quality && rows.IsScore(c.Name) }))
 	}
 	votes, steps := map[rows.Decimals]int{}, map[string]bool{}
 	filled, numbered, full := 0, 0, 0

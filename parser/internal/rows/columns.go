@@ -41,7 +41,7 @@ var names = map[Role][]string{
 	Time:  {"wall time", "walltime", "timestamp"},
 	Split: {"phase", "split", "mode", "stage", "set", "subset"},
 	Tag:   {"tag", "metric", "key", "name", "metric name"},
-	Part:  {"fold", "seed", "run", "run id", "run name", "trial", "model", "experiment"},
+	Part:  {"fold", "folds", "kfold", "seed", "run", "run id", "run name", "trial", "model", "experiment"},
 }
 
 var (
@@ -113,7 +113,7 @@ func HasAxis(columns []*Column) bool {
 
 // HasQuality reports whether one of the columns may hold a metric.
 func HasQuality(columns []*Column) bool {
-	return slices.ContainsFunc(columns, func(c *Column) bool { return c.Quality || c.Role == Tag })
+	return slices.ContainsFunc(columns, func(c *Column) bool { return c.Quality || c.Role == Tag }) || TrialColumn(columns) >= 0
 }
 
 // Cell is one filled field of a row: a number, or else text.
@@ -146,7 +146,21 @@ func (c *Column) Read(text string, marks Decimals) (Cell, error) {
 // Cell returns the cell for a number in the column.
 func (c *Column) Cell(number float64) Cell { return Cell{Column: c, Numeric: true, Number: number} }
 
+// A search's table counts its trials in this column, and calls its objective "value".
+const trialNumber = "number"
+
+// TrialColumn returns the index of the column that counts the trials of a search, or -1 for any other table.
+func TrialColumn(columns []*Column) int {
+	if !slices.ContainsFunc(columns, func(c *Column) bool { return strings.HasPrefix(c.Name, "params_") }) {
+		return -1
+	}
+	return slices.IndexFunc(columns, func(c *Column) bool { return c.Name == trialNumber })
+}
+
 func (c Cell) label() string {
+	if c.Numeric && c.Column.Name == trialNumber {
+		return "trial" + formatNumber(c.Number)
+	}
 	if c.Numeric {
 		return strings.ToLower(c.Column.Name) + formatNumber(c.Number)
 	}

@@ -145,8 +145,27 @@ func learn(head []row) (numbered bool) {
 		if numbered && len(c.values) > 1 && (c.column.Role == Value && labelled && 2*len(c.values) <= c.filled || c.namesStages()) {
 			c.column.Role = roleAmongRows(c.column, head)
 		}
+		if c.column.Role == Value && numbered && c.countsDataUnits() && roleAmongRows(c.column, head) == Part {
+			c.column.Role = Part
+		}
+	}
+	if i := trialsAmong(all); i >= 0 && !numbered {
+		all[i].column.Role = Part
 	}
 	return numbered
+}
+
+func trialsAmong(all []*content) int {
+	columns := make([]*Column, len(all))
+	for i, c := range all {
+		columns[i] = c.column
+	}
+	return TrialColumn(columns)
+}
+
+func (c *content) countsDataUnits() bool {
+	words := metric.Words(c.column.Name)
+	return len(words) <= 2 && !c.column.Quality && slices.ContainsFunc(words, func(word string) bool { return metric.DataUnit(word) != "" })
 }
 
 // keepOneStep leaves the axis to the best step column that is filled wherever any is, and makes series of the others.
@@ -204,7 +223,11 @@ func roleAmongRows(column *Column, head []row) Role {
 // Predictions and reports by class have a "score" too, but beside columns that no history has.
 func holdsScores(name string, head []row) bool {
 	scores, telling, unknown := 0, false, 0
-	for _, c := range contents(head) {
+	all := contents(head)
+	if trialsAmong(all) >= 0 {
+		return true
+	}
+	for _, c := range all {
 		meaning := metric.Describe(c.column.Name)
 		switch role := c.column.Role; {
 		case role == File, role == Part && len(c.values) > 1:

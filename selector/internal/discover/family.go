@@ -52,7 +52,6 @@ func newFamily(members []*Checkpoint, dir string, slots Slots, matches []Match) 
 	if _, model := f.NamedRun(); model != "" {
 		f.Model = model
 	}
-	f.Fold = FoldIn(dir + "/" + f.First().Stem)
 	return f
 }
 
@@ -66,7 +65,7 @@ func (f *Family) With(members []*Checkpoint) *Family {
 // Uncounted returns the family with all numbers taken for part of its name.
 func (f *Family) Uncounted() *Family {
 	uncounted := newFamily(f.Members, f.Dir, f.uncounted(f.First()), nil)
-	uncounted.Role = f.Role
+	uncounted.Role, uncounted.Fold = f.Role, f.Fold
 	return uncounted
 }
 
@@ -150,4 +149,15 @@ var namePart = lazy.Regexp(`(?:\d(?:\.|[eE]-)\d|[^-_. ])+`)
 func withoutMetric(name string) string {
 	parts := namePart().FindAllString(name, -1)
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return metric.Describe(part).Mode != "" || Key(part) == "" }), "_")
+}
+
+// newFold makes a family of the members that have one fold's number in a slot.
+func newFold(members []*Checkpoint, dir string, slots Slots, matches []Match, slot int) *Family {
+	if slots.identity = slices.DeleteFunc(slices.Clone(slots.identity), func(i int) bool { return i == slot }); slots.Main() == slot {
+		slots.Step, slots.Counter, matches = -1, -1, nil
+	}
+	fold := newFamily(members, dir, slots, matches)
+	fold.Fold = foldName(int(fold.First().Numbers[slot].Whole))
+	fold.Label = strings.TrimSpace(fold.Label + " " + fold.Fold)
+	return fold
 }

@@ -1,8 +1,8 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +16,7 @@ type Probe func(paths []string) []bool
 type Found struct {
 	Tree     Tree
 	Families []*Family
+	Folds    Folds
 	// DataSets counts, by folder, the files that are named like weights but were taken for data.
 	DataSets map[string]int
 }
@@ -31,7 +32,7 @@ func Find(paths []string, runs []*series.Run, areModels Probe) Found {
 		if training {
 			w.sweep.add(run)
 		}
-		for segment := range strings.SplitSeq(path.Join(run.Dir, strings.TrimSuffix(run.File, path.Ext(run.File))), "/") {
+		for segment := range strings.SplitSeq(stemOfRun(run), "/") {
 			w.runs[Key(segment)] = w.runs[Key(segment)] || training
 		}
 	}
@@ -39,7 +40,10 @@ func Find(paths []string, runs []*series.Run, areModels Probe) Found {
 	found := Found{Tree: buildTree(paths, runs, areModels)}
 	var checkpoints []*Checkpoint
 	checkpoints, found.DataSets = withoutData(w.checkpoints(found.Tree["."], nil), areModels)
-	found.Families = w.families(checkpoints)
+	found.Families, found.Folds = w.families(checkpoints), findFolds(runs, checkpoints)
+	for _, f := range found.Families {
+		f.Fold = cmp.Or(f.Fold, found.Folds.In(f.Dir+"/"+f.First().Stem))
+	}
 	settleRoles(found.Families, found.Tree, w.runs)
 	return found
 }
@@ -70,9 +74,10 @@ func (w finder) families(checkpoints []*Checkpoint) []*Family {
 	settings := settingsByFolder(checkpoints)
 	for _, k := range keys {
 		matches := matchConventions(&siblings[k][0].Name, siblings[k][0].Files)
-		slots := readSlots(siblings[k], matches, w.namesRuns(k.dir, siblings[k]))
-		for w.sweep.relabel(siblings[k], slots) {
-			slots = readSlots(siblings[k], matches, w.namesRuns(k.dir, siblings[k]))
+		namesRuns := w.namesRuns(k.dir, siblings[k])
+		slots := readSlots(siblings[k], matches, namesRuns)
+		for w.sweep.relabel(siblings[k], slots, namesRuns) {
+			slots = readSlots(siblings[k], matches, namesRuns)
 		}
 		if i := slices.IndexFunc(matches, func(m Match) bool { return m.Convention.Distinct }); i >= 0 {
 			slots = slots.Pinned(matches[i].pins)

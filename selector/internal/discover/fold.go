@@ -50,7 +50,8 @@ func foldSlot(siblings []*Checkpoint, slots Slots, logged int) int {
 		return -1
 	}
 	for slot, num := range siblings[0].Name.Numbers {
-		counter := slot == slots.Counter && slot == slots.Main() && len(siblings) == logged
+		// The s of s_0 may stand for a split as well as for a step.
+		counter := slot == slots.Main() && (slot == slots.Counter || num.Word == "s") && len(siblings) == logged
 		if !counter && (num.Kind != unlabelled || !slices.Contains(slots.identity, slot)) || countDistinct(siblings, slot) != logged {
 			continue
 		}
@@ -60,17 +61,6 @@ func foldSlot(siblings []*Checkpoint, slots Slots, logged int) int {
 		}
 	}
 	return -1
-}
-
-// newFold makes a family of the members that have one fold's number in a slot.
-func newFold(members []*Checkpoint, dir string, slots Slots, matches []Match, slot int) *Family {
-	if slots.identity = slices.DeleteFunc(slices.Clone(slots.identity), func(i int) bool { return i == slot }); slots.Counter == slot {
-		slots.Counter, matches = -1, nil
-	}
-	fold := newFamily(members, dir, slots, matches)
-	fold.Fold = foldName(int(fold.First().Numbers[slot].Whole))
-	fold.Label = strings.TrimSpace(fold.Label + " " + fold.Fold)
-	return fold
 }
 
 // ShiftFold renumbers the fold in a name.

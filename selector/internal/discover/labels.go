@@ -43,7 +43,7 @@ func kindOfWord(word string) Kind {
 		return StepKind
 	case epochWords[word]:
 		return EpochKind
-	case foldWords[word]:
+	case foldWords[word], personWords[word]:
 		return foldKind
 	case settingWords[word]:
 		return settingKind

@@ -19,6 +19,9 @@ func (n *Name) findNumbers() {
 	if at := strings.LastIndex(n.Stem, "-"); times == nil && len(n.Stem)-at == len("-0676ba61") && hashSuffix().MatchString(n.Stem) && strings.ContainsAny(n.Stem[at:], "abcdf") {
 		times = [][]int{{at + 1, len(n.Stem)}}
 	}
+	if times == nil && isShortID(n.Stem) {
+		times = [][]int{{0, len(n.Stem)}}
+	}
 	done := 0
 	for _, at := range append(times, []int{len(n.Stem), len(n.Stem)}) {
 		for start := done; start < at[0]; start++ {
@@ -35,6 +38,12 @@ func (n *Name) findNumbers() {
 			n.Numbers = append(n.Numbers, Number{Start: at[0], End: at[1], Kind: timeKind})
 		}
 	}
+}
+
+// isShortID tells a name such as bff8e23f, whose e is no epoch.
+func isShortID(stem string) bool {
+	const shortest = 7
+	return len(stem) >= shortest && strings.Trim(stem, "0123456789abcdef") == "" && strings.ContainsAny(stem, "abcdf") && countDigits(stem) > 0
 }
 
 // isNegative reports whether a dash before a value is its sign. Right after "reward" it is, unless dashes part the

@@ -83,7 +83,7 @@ func readSlots(siblings []*Checkpoint, conventions []Match, namesRuns bool) Slot
 		case i == s.Step || i == s.Epoch || i == s.Counter:
 		case num.Kind == ValueKind && distinct[i] == 1 && num.MetricLabel() != "" && (len(siblings) > 2 || num.Value == 0):
 			// A score that never changes is a template's placeholder.
-		case num.Kind == ValueKind && (distinct[i] > 1 || len(siblings) == 1 || num.MetricLabel() != "") && (!counterRepeats || !s.Counts() || !num.mayBeSetting()):
+		case num.Kind == ValueKind && (distinct[i] > 1 || len(siblings) == 1 && num.Decimals > 1 || num.MetricLabel() != "") && (!counterRepeats || !s.Counts() || !num.mayBeSetting()):
 			s.Values = append(s.Values, i)
 		case num.Kind == unlabelled && distinct[i] > 1 && s.Counts() && num.MetricLabel() != "":
 			s.Values = append(s.Values, i)

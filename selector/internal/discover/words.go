@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ var (
 	// settingWords stand before a number that sets one training of a sweep apart.
 	settingWords = metric.SetOf(`seed run trial version exp experiment lr wd bs batchsize dropout job id rep repeat try attempt
 		hidden width dim units depth heads momentum`)
+	// personWords stand before the number of a fold that is one person's data.
+	personWords = metric.SetOf(`subject subj participant patient loso`)
 	// identityWords stand before a number that is part of a model's name.
 	identityWords = metric.SetOf(`v resnet resnext vgg densenet efficientnet b yolo yolov gpt llama qwen mobilenet mobilenetv inception
 		vit swin convnext unet wrn regnet fp bf int stage phase layer layers rank part shard x sd`)
@@ -37,7 +40,7 @@ var (
 		metrics history statistics stats csv tsv json jsonl txt progress tf trained trainer files inner hist zip nohup stdout console`)
 )
 
-// Words splits text into words and numbers, so that fold1 and Fold_01 read the same, but 0.1 and 0.01 do not.
+// Words splits text into words and numbers, so that fold1 and Fold_01 read the same, as do sub1 and subject_1, but 0.1 and 0.01 do not.
 func Words(text string) []string {
 	var words []string
 	for {
@@ -50,8 +53,19 @@ func Words(text string) []string {
 		if !digitAt(number, 0) {
 			number = "0" + number
 		}
-		words, text = append(appendWords(words, text[:start]), number), text[end:]
+		if words = appendWords(words, text[:start]); len(words) > 0 {
+			words[len(words)-1] = usualSpelling(words[len(words)-1])
+		}
+		words, text = append(words, number), text[end:]
 	}
+}
+
+// usualSpelling is that of a word which stands before a number.
+func usualSpelling(word string) string {
+	if foldWords[word] {
+		return "fold"
+	}
+	return cmp.Or(metric.DataUnit(word), word)
 }
 
 // appendWords also parts a nickname from what was saved, as in bestmodel.

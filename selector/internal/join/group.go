@@ -28,7 +28,7 @@ type company struct {
 }
 
 // grouped says which model each family competes as. A file such as best.pt is of the model that its training saved.
-func grouped(all []*Family) []*Family {
+func grouped(all []*Family, folds discover.Folds) []*Family {
 	companies := map[companyKey]*company{}
 	for _, f := range all {
 		for _, key := range f.companyKeys() {
@@ -44,7 +44,7 @@ func grouped(all []*Family) []*Family {
 		c := companies[f.companyKeys()[0]]
 		fold := f.Fold
 		if len(f.Decisions) > 0 {
-			fold = cmp.Or(fold, discover.FoldIn(f.Decisions[0].Training.Name))
+			fold = cmp.Or(fold, folds.In(f.Decisions[0].Training.Name))
 		}
 		if fold == "" && len(f.Decisions) > 0 && len(c.folds) == 1 {
 			// One training is of one fold, even where only some of its files say so.
@@ -55,6 +55,9 @@ func grouped(all []*Family) []*Family {
 			model = beside.Model
 		} else if usual := cmp.Or(c.main, c.nameless); usual != nil && f.isSizedAs(usual) {
 			model = c.modelOf(usual)
+		}
+		if fold != "" && discover.Key(model) == fold {
+			model = ""
 		}
 		next[i].Group, next[i].Escorted = strings.TrimSpace(model+" "+fold), len(c.models) > 0
 		if next[i].Stray = c.isStray(f); c.isData(f) && !f.Counts() {

@@ -26,10 +26,10 @@ type Join struct {
 	byDir   map[string][]*Family
 }
 
-// New joins families to trainings. root is the name of the dropped folder.
-func New(families []*discover.Family, trainings []*training.Training, reader *inside.Reader, root string) *Join {
+// New joins the families that were found to trainings. root is the name of the dropped folder.
+func New(found discover.Found, trainings []*training.Training, reader *inside.Reader, root string) *Join {
 	j := &Join{reader: reader, joiner: pair.NewJoiner(), hasLogs: len(trainings) > 0}
-	all := j.byHistory(families, trainings)
+	all := j.byHistory(found.Families, trainings)
 	plain := make([]*discover.Family, len(all))
 	for i, f := range all {
 		plain[i] = f.Family
@@ -44,7 +44,7 @@ func New(families []*discover.Family, trainings []*training.Training, reader *in
 	if needy := j.lookFurther(all); len(needy) > 0 {
 		all = j.decideAll(all, needy)
 	}
-	all = grouped(contested(j.withPrecedents(all)))
+	all = grouped(contested(j.withPrecedents(all)), found.Folds)
 	j.Families, j.Lineages = withLineages(all, trainings)
 	return j
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/selector/internal/training"
 )
@@ -21,9 +22,29 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 	if !ok || h.resumed || slices.Contains(c.conventionTies(), h.Tie) {
 		return Finding{}
 	}
-	origins := c.origins(h.Counter)
-	untrained := c.startsUntrained(h.Axis)
-	switch {
+	origins, mayResume := c.origins(h.Counter)
+	finding := c.weighOrigins(h, first, origins)
+	if h.Counter == StoredEpoch {
+		mayResume = c.countsAsPlacedFiles(h) || c.Nickname == discover.Best && c.isBest(h.Axis, h.last()) || c.Nickname == discover.Last && isEnd(h.Axis, h.last())
+	}
+	if !finding.Veto || !mayResume {
+		return finding
+	}
+	// A loop that counts from 1 may store the epoch to resume from. That is rare, unless the log counts as the names do.
+	origin, bits := int64(1), -1.0
+	if h.Counter == StoredEpoch {
+		origin = 2
+	} else if h.Tie.Shift+h.Tie.Offset != 0 || h.Tie.Via == trainer.Count {
+		bits = -decisive
+	}
+	finding = c.weighOrigins(h, first, []int64{origin})
+	finding.Bits, finding.Reason = finding.Bits+bits, OddOrigin{}
+	return finding
+})
+
+// weighOrigins weighs the number that a hypothesis gives the first point against those that it may have.
+func (c *Case) weighOrigins(h *Hypothesis, first int64, origins []int64) Finding {
+	switch untrained := c.startsUntrained(h.Axis); {
 	case slices.Contains(origins, first) && untrained != yes:
 		return Finding{}
 	case slices.Contains(origins, first+1) && untrained != no:
@@ -33,7 +54,7 @@ var _ = register(Numbers, func(c *Case, h *Hypothesis) Finding {
 		return Finding{Bits: 2 - decisive, Reason: OddOrigin{}}
 	}
 	return Finding{Veto: true, Reason: OddOrigin{}}
-})
+}
 
 // numberOfFirstPoint returns the number that a file would have at the log's first point, if the log is whole.
 func (c *Case) numberOfFirstPoint(h *Hypothesis) (int64, bool) {
@@ -51,8 +72,9 @@ func (c *Case) numberOfFirstPoint(h *Hypothesis) (int64, bool) {
 	return 0, false
 }
 
-// origins returns the numbers that a counter may give the first epoch. What a file stores can settle it.
-func (c *Case) origins(counter Counter) []int64 {
+// origins returns the numbers that a counter may give the first epoch. What a file stores can settle it, unless that
+// may be the epoch to resume from.
+func (c *Case) origins(counter Counter) (origins []int64, mayResume bool) {
 	votes := map[int64]int{}
 	for _, a := range c.sample {
 		number, ok := counter.of(a)
@@ -60,17 +82,21 @@ func (c *Case) origins(counter Counter) []int64 {
 		case !ok:
 		case a.Epoch != nil && number == *a.Epoch+1 && counter >= 0:
 			votes[1]++
-		case a.Epoch != nil && number == *a.Epoch-1 && counter >= 0, rounds > 0 && number == rounds-1 && c.Training.Loss() == nil:
+		case rounds > 0 && number == rounds-1 && c.Training.Loss() == nil:
 			votes[0]++
+		case a.Epoch != nil && number == *a.Epoch-1 && counter >= 0:
+			votes[0]++
+			mayResume = true
 		case a.Epoch != nil && number > *a.Epoch+1 && counter >= 0:
 			// What it stores is the epoch of something else, such as its best.
-			return []int64{0, 1}
+			return []int64{0, 1}, false
 		}
 	}
-	if len(votes) != 1 || votes[1] > 0 && numberingOf(c.sample, counter).low == 0 {
-		return []int64{0, 1}
+	fromZero := numberingOf(c.sample, counter).low == 0
+	if len(votes) != 1 || votes[1] > 0 && fromZero {
+		return []int64{0, 1}, false
 	}
-	return slices.Collect(maps.Keys(votes))
+	return slices.Collect(maps.Keys(votes)), mayResume && !fromZero
 }
 
 type answer int

@@ -1,7 +1,5 @@
 package tie
 
-import "slices"
-
 // Precedent is the reason that the same rule is sure for other files of the sweep, or of the training.
 type Precedent struct{ OtherRuns bool }
 
@@ -10,11 +8,7 @@ var _ = register(Conventional, func(c *Case, h *Hypothesis) Finding {
 	if sure := c.Known.rules[c.shape(h)]; sure != nil && sure.counter == h.Counter && sure.tie == h.Tie && sure.only != c.Family && c.Counts() {
 		return Finding{Bits: decisive, Reason: Precedent{OtherRuns: true}, Confirms: true}
 	}
-	placed := c.Known.placed[c.Training]
-	if h.Counter != StoredEpoch || len(placed) == 0 {
-		return Finding{}
-	}
-	if slices.ContainsFunc(placed, func(p placedFile) bool { return p.axis != h.Axis || c.locate(h, p.Account) != p.step }) {
+	if !c.countsAsPlacedFiles(h) {
 		return Finding{}
 	}
 	return Finding{Bits: decisive, Reason: Precedent{}, Confirms: true}

@@ -1,6 +1,8 @@
 package tie
 
 import (
+	"slices"
+
 	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/trainer"
 	"github.com/podium-ml/podium/series"
@@ -33,4 +35,11 @@ func (c *Case) locate(h *Hypothesis, a *inside.Account) int64 {
 		return nowhere
 	}
 	return step
+}
+
+// countsAsPlacedFiles reports whether a hypothesis on stored epochs also holds for the files that are placed already.
+func (c *Case) countsAsPlacedFiles(h *Hypothesis) bool {
+	placed := c.Known.placed[c.Training]
+	return h.Counter == StoredEpoch && len(placed) > 0 &&
+		!slices.ContainsFunc(placed, func(p placedFile) bool { return p.axis != h.Axis || c.locate(h, p.Account) != p.step })
 }

@@ -41,6 +41,7 @@ func (t *Training) rankJudges() {
 	t.explainTotals()
 	t.explainRisingLosses()
 	t.explainGameScores()
+	t.explainSummaries()
 	adversarial := slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Loss && discriminatorWords.AnyExact(strings.Fields(s.Quantity)) })
 	densest := 0
 	for _, s := range t.Sources {
@@ -102,6 +103,21 @@ func (t *Training) explainGameScores() {
 	}
 	for _, s := range scores {
 		s.Reward = explores || len(scores) > 1 || s.isWhole()
+	}
+}
+
+// explainSummaries takes a record such as best_val_f1 for the score itself, where a training left only one row of results.
+func (t *Training) explainSummaries() {
+	if slices.ContainsFunc(t.Sources, func(s *Source) bool { return s.Len() > 1 || !s.Run.Unnumbered }) {
+		return
+	}
+	for _, s := range t.Sources {
+		if !s.Decoy || s.Mode == "" {
+			continue
+		}
+		if plain, isRecord := WithoutRecord(s.Tag); isRecord {
+			s.Meaning = metric.Describe(plain)
+		}
 	}
 }
 
