@@ -154,6 +154,15 @@ func (p *planner) modified(e *selector.Entry) (latest time.Time) {
 	return latest
 }
 
+// keepEachBest keeps the best of each line. Trainings that seem to compete may each have been judged on data of their own.
+func (p *planner) keepEachBest() {
+	for _, line := range p.lines {
+		if ranked := slices.DeleteFunc(slices.Clone(line), func(e *selector.Entry) bool { return e.Rank == 0 }); len(ranked) > 0 {
+			p.keep(slices.MinFunc(ranked, func(a, b *selector.Entry) int { return a.Rank - b.Rank }), RunsBest)
+		}
+	}
+}
+
 // keepNewest keeps the furthest checkpoint of each line. After a restart from an earlier step, or where
 // names hold no step, the one written last is another, and is kept too.
 func (p *planner) keepNewest() {

@@ -88,6 +88,7 @@ const (
 	Archived   Reason = "inside an archive"
 	Linked     Reason = "a link, or behind one"
 	Unreadable Reason = "cannot be read"
+	RunsBest   Reason = "the best of its training"
 	Newest     Reason = "the newest of its training"
 	Resumable  Reason = "the newest with resume state"
 	Extra      Reason = "it holds a file that the others do not"
@@ -125,6 +126,7 @@ func New(ctx context.Context, result *engine.Result, options Options) (*Plan, er
 	}
 	p.keepForTheirOwnSake()
 	p.findLines()
+	p.keepEachBest()
 	p.keepNewest()
 	p.keepExtras()
 	p.keepTargets()

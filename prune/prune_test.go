@@ -74,6 +74,22 @@ func TestOnlyWhatIsScoredAndOutsideTheTopGoes(t *testing.T) {
 	}
 }
 
+func TestEachRunOfASweepKeepsItsBest(t *testing.T) {
+	tree := fstest.MapFS{}
+	for dir, best := range map[string]float64{"photo/": 0.2, "sketch/": 0.6} {
+		for name, file := range runOf("val_loss", 0.9, best, 0.7, 0.8) {
+			tree[dir+name] = file
+		}
+	}
+	plan, err := prune.New(t.Context(), rank(t, tree, top(1)), prune.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := deleted(plan); got != "photo/ckpt/step_100.pt photo/ckpt/step_300.pt sketch/ckpt/step_100.pt sketch/ckpt/step_300.pt" {
+		t.Errorf("deletes %s, and keeps %v", got, plan.Keep)
+	}
+}
+
 func TestAKeptCheckpointDoesNotGoUnderAnotherName(t *testing.T) {
 	run := runOf("val_loss", 0.9, 0.2, 0.5, 0.6, 0.7, 0.8)
 	w := engine.New(engine.Config{})
