@@ -9,14 +9,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-)
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/podium-ml/podium/internal/testkit"
+)
 
 func TestTagsBecomePythonVersions(t *testing.T) {
 	for tag, want := range map[string]string{
@@ -34,13 +29,13 @@ func TestEachWheelIsAsPyPIWantsIt(t *testing.T) {
 	t.Chdir("..")
 	for _, p := range platforms {
 		name, content, err := wheelOf(&binary{p, "v1.2.3", []byte("program"), []byte("notices")})
-		must(t, err)
+		testkit.Must(t, err)
 		tags := strings.Split(p.wheelTags, ".")
 		if name != "podium_ml-1.2.3-py3-none-"+p.wheelTags+".whl" || !slices.IsSorted(tags) {
 			t.Errorf("the wheel is named %s", name)
 		}
 		packed, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-		must(t, err)
+		testkit.Must(t, err)
 		texts := map[string]string{}
 		for _, file := range packed.File {
 			const hasDataDescriptor = 1 << 3
@@ -48,9 +43,9 @@ func TestEachWheelIsAsPyPIWantsIt(t *testing.T) {
 				t.Errorf("%s: %s has flags %b and mode %v", name, file.Name, file.Flags, file.Mode())
 			}
 			reader, err := file.Open()
-			must(t, err)
+			testkit.Must(t, err)
 			text, err := io.ReadAll(reader)
-			must(t, err)
+			testkit.Must(t, err)
 			texts[file.Name] = string(text)
 		}
 		const info = "podium_ml-1.2.3.dist-info/"
@@ -70,25 +65,25 @@ func TestEachWheelIsAsPyPIWantsIt(t *testing.T) {
 func TestRenameLeavesAWholeModule(t *testing.T) {
 	t.Chdir("..")
 	original, err := askGo(nil, "list", "-m")
-	must(t, err)
+	testkit.Must(t, err)
 	copied := t.TempDir()
-	must(t, walkSources(func(name string, content []byte) error { return writeFile(filepath.Join(copied, name), content) }))
+	testkit.Must(t, walkSources(func(name string, content []byte) error { return writeFile(filepath.Join(copied, name), content) }))
 	t.Chdir(copied)
 
 	// The first name begins as a dependency's does.
 	for repository, page := range map[string]string{"spf13/c": "spf13.github.io/c/", "A-Lab/a-lab.github.io": "a-lab.github.io/"} {
-		must(t, rename(repository))
+		testkit.Must(t, rename(repository))
 		_, err = askGo(nil, "list", "-deps", "-test", "./...")
-		must(t, err)
+		testkit.Must(t, err)
 		readme, err := os.ReadFile("README.md")
-		must(t, err)
+		testkit.Must(t, err)
 		for _, want := range []string{"<https://" + page + ">", "go install github.com/" + repository + "/cmd/podium@latest", "pip install podium-ml"} {
 			if bytes.Count(readme, []byte(want)) != 1 {
 				t.Errorf("the README does not say %q once", want)
 			}
 		}
 	}
-	must(t, walkSources(func(name string, content []byte) error {
+	testkit.Must(t, walkSources(func(name string, content []byte) error {
 		if bytes.Contains(content, []byte(original)) && !bytes.Contains(content, []byte{0}) {
 			t.Errorf("%s still names %s", name, original)
 		}

@@ -65,10 +65,6 @@ func buildSite() error {
 	return err
 }
 
-func writeFile(name string, content []byte) error {
-	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, content, 0o666))
-}
-
 func (s site) build() error {
 	wasm, wasmErr := buildModule("./wasm")
 	sqlite, sqliteErr := buildModule("./wasm/sqlite")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/golden"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
 )
@@ -100,13 +101,6 @@ func table(t chart.Tooltip) string {
 	return text
 }
 
-func expect(t *testing.T, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("\n got %s\nwant %s", got, want)
-	}
-}
-
 func TestOneSpikeInFiveMillionPointsIsVisibleAndZoomingShowsEveryPoint(t *testing.T) {
 	values := make([]float64, 5_000_000)
 	for i := range values {
@@ -115,7 +109,7 @@ func TestOneSpikeInFiveMillionPointsIsVisibleAndZoomingShowsEveryPoint(t *testin
 	values[3_333_332], values[99] = 1000.5, math.NaN()
 	f := curves("loss", logged(".", tags{"loss": values}))
 	c := f.Draw(view)
-	if expect(t, outliers(c), "nan@100 above@3333333"); !slices.Contains(line(c, chart.Main), 1000.5) || len(c.Data) > 4*502 || c.Y.Range[1] > 10 {
+	if testkit.Same(t, outliers(c), "nan@100 above@3333333"); !slices.Contains(line(c, chart.Main), 1000.5) || len(c.Data) > 4*502 || c.Y.Range[1] > 10 {
 		t.Errorf("%d numbers, y over %v", len(c.Data), c.Y.Range)
 	}
 	zoomed := view
@@ -131,8 +125,8 @@ func TestSmoothingIsOffForSparseCurvesUnlessAskedFor(t *testing.T) {
 		t.Error("a sparse curve is smoothed")
 	}
 	f.Forced = true
-	expect(t, fmt.Sprintf("%.4g %v", line(f.Draw(view), chart.Main), line(f.Draw(view), chart.Raw)), "[1 1 2 1.625 3 2.327] [1 1 2 2 3 3]")
-	expect(t, table(f.Probe(view, 2.2, 0)), "[Smoothed Value Step Time] a[1.62500 2 2 10s]")
+	testkit.Same(t, fmt.Sprintf("%.4g %v", line(f.Draw(view), chart.Main), line(f.Draw(view), chart.Raw)), "[1 1 2 1.625 3 2.327] [1 1 2 2 3 3]")
+	testkit.Same(t, table(f.Probe(view, 2.2, 0)), "[Smoothed Value Step Time] a[1.62500 2 2 10s]")
 }
 
 func TestAxes(t *testing.T) {
@@ -154,35 +148,35 @@ func TestAxes(t *testing.T) {
 		f := curves("loss", run)
 		change(&f)
 		c := f.Draw(view)
-		expect(t, fmt.Sprint(c.Caption, " ", c.Data, c.Notes), want)
+		testkit.Same(t, fmt.Sprint(c.Caption, " ", c.Data, c.Notes), want)
 	}
 }
 
 func TestTheTrainingOverlayIsNamedAndCanBeLeftOut(t *testing.T) {
 	f := curves("val_loss", logged("a", tags{"val_loss": {2, 2}, "train_loss": {1, 1}}))
-	expect(t, fmt.Sprint(legend(f.Draw(view)), f.Draw(view).Data), "a[1 2 2 2]")
+	testkit.Same(t, fmt.Sprint(legend(f.Draw(view)), f.Draw(view).Data), "a[1 2 2 2]")
 	f.Overlay = true
-	expect(t, fmt.Sprint(legend(f.Draw(view)), line(f.Draw(view), chart.Overlay)), "a; train_loss[1 1 2 1]")
+	testkit.Same(t, fmt.Sprint(legend(f.Draw(view)), line(f.Draw(view), chart.Overlay)), "a; train_loss[1 1 2 1]")
 }
 
 func TestARunIsDrawnUnderAnotherTagOnlyInTheRankingAndThenSaysSo(t *testing.T) {
 	runs := []*series.Run{logged("a", tags{"val_loss": {2, 1}}), logged("b", tags{"val/loss": {4, 3}})}
-	expect(t, legend(curves("val_loss", runs...).Draw(view)), "a")
-	expect(t, legend(ranked([]string{"a/step_2.pt", "b/step_2.pt"}, 1, runs...).Draw(view)), "a; b · val/loss")
+	testkit.Same(t, legend(curves("val_loss", runs...).Draw(view)), "a")
+	testkit.Same(t, legend(ranked([]string{"a/step_2.pt", "b/step_2.pt"}, 1, runs...).Draw(view)), "a; b · val/loss")
 }
 
 func TestMeanAndSpreadLineRunsUpByStep(t *testing.T) {
 	f := grouped("loss", stepped("a", tags{"loss": {1, 1, 2, 4, 2, 6, 3, 5}}), stepped("b", tags{"loss": {1, 2, 3, 8}}), stepped("c", tags{"loss": {1, 3, 2, 5, 3, 2}}),
 		stepped("d", tags{"loss": {4, 9}}))
 	c := f.Draw(view)
-	expect(t, fmt.Sprint(line(c, chart.Partial), line(c, chart.Spread)), "[1 2 2 5 3 5 4 9] [1 3 2 5 3 8 4 9 4 9 3 2 2 5 1 1]")
-	expect(t, table(f.Probe(view, 3, 0)), "[Mean SD Mean of Step] all[5 3 3 runs 3]")
+	testkit.Same(t, fmt.Sprint(line(c, chart.Partial), line(c, chart.Spread)), "[1 2 2 5 3 5 4 9] [1 3 2 5 3 8 4 9 4 9 3 2 2 5 1 1]")
+	testkit.Same(t, table(f.Probe(view, 3, 0)), "[Mean SD Mean of Step] all[5 3 3 runs 3]")
 }
 
 func TestAMeanThatLosesADivergedSeedIsNotTakenForAnImprovement(t *testing.T) {
 	nan := math.NaN()
 	c := grouped("loss", logged("a", tags{"loss": {1, 1, 1, 1}}), logged("b", tags{"loss": {3, 3, nan, nan}})).Draw(view)
-	expect(t, fmt.Sprint(line(c, chart.Main), line(c, chart.Partial), c.Notes),
+	testkit.Same(t, fmt.Sprint(line(c, chart.Main), line(c, chart.Partial), c.Notes),
 		"[1 2 2 2] [2 2 3 1 4 1] [A dotted mean leaves out runs that are NaN there, or have no points.]")
 }
 
@@ -198,7 +192,7 @@ func TestADenseOverlayMakesNoOutlierOfTheBand(t *testing.T) {
 	f := grouped("val_loss", runs...)
 	f.Overlay = true
 	c := f.Draw(view)
-	expect(t, fmt.Sprintf("%.2f %v %s", c.Y.Range, len(line(c, chart.Overlay)) > 0, outliers(c)), "[0.84 3.16] true ")
+	testkit.Same(t, fmt.Sprintf("%.2f %v %s", c.Y.Range, len(line(c, chart.Overlay)) > 0, outliers(c)), "[0.84 3.16] true ")
 }
 
 func TestTheBandOverDenseSeedsKeepsItsWidth(t *testing.T) {
@@ -228,7 +222,7 @@ func TestCheckpointsAreMarked(t *testing.T) {
 	for _, m := range ranked([]string{"step_10.pt", "step_15.pt", "step_40.pt"}, 1, run).Draw(view).Markers {
 		got += fmt.Sprintf(" %s:%v,%v#%d", m.Style, m.X, m.Y, m.Number)
 	}
-	expect(t, got, " unscored:15,4#0 ranked:10,5#2 ranked:40,2#1 unsaved:30,1#0")
+	testkit.Same(t, got, " unscored:15,4#0 ranked:10,5#2 ranked:40,2#1 unsaved:30,1#0")
 }
 
 func TestOneRestartIsDrawnOnceAndItsAbandonedBranchCanBeRead(t *testing.T) {
@@ -238,11 +232,11 @@ func TestOneRestartIsDrawnOnceAndItsAbandonedBranchCanBeRead(t *testing.T) {
 	}))
 	f.Overlay = true
 	c := f.Draw(view)
-	expect(t, fmt.Sprint(c.Restarts, line(c, chart.Abandoned), legend(c)), "[15] [10 5 20 9 30 8]a; train_loss; abandoned at a restart")
-	expect(t, table(f.Probe(view, 29, 0)), "[Value Step] a[1 30] a · train_loss[1 30] a · abandoned[8 30]")
-	expect(t, table(f.Probe(view, 39, 0)), "[Value Step] a[2 40] a · train_loss[1 40]")
+	testkit.Same(t, fmt.Sprint(c.Restarts, line(c, chart.Abandoned), legend(c)), "[15] [10 5 20 9 30 8]a; train_loss; abandoned at a restart")
+	testkit.Same(t, table(f.Probe(view, 29, 0)), "[Value Step] a[1 30] a · train_loss[1 30] a · abandoned[8 30]")
+	testkit.Same(t, table(f.Probe(view, 39, 0)), "[Value Step] a[2 40] a · train_loss[1 40]")
 	f.Overlay = false
-	expect(t, fmt.Sprint(f.Draw(view).Restarts), "[15]")
+	testkit.Same(t, fmt.Sprint(f.Draw(view).Restarts), "[15]")
 }
 
 func TestTheRankingsChartGivesItsHeightToTheLeaders(t *testing.T) {
@@ -253,8 +247,8 @@ func TestTheRankingsChartGivesItsHeightToTheLeaders(t *testing.T) {
 	}
 	f, whole := ranked(paths, 3, logged(".", tags{"val_loss": values})), view
 	whole.Whole = true
-	expect(t, fmt.Sprintf("%.3f %v", f.Draw(view).Y.Range, f.Draw(view).Focused), "[0.990 1.074] true")
-	expect(t, fmt.Sprintf("%.3f %v", f.Draw(whole).Y.Range, f.Draw(whole).Focused), "[0.360 9.640] false")
+	testkit.Same(t, fmt.Sprintf("%.3f %v", f.Draw(view).Y.Range, f.Draw(view).Focused), "[0.990 1.074] true")
+	testkit.Same(t, fmt.Sprintf("%.3f %v", f.Draw(whole).Y.Range, f.Draw(whole).Focused), "[0.360 9.640] false")
 }
 
 func TestACrowdKeepsEveryKeyAndItsTooltipTheBestRuns(t *testing.T) {
@@ -264,23 +258,23 @@ func TestACrowdKeepsEveryKeyAndItsTooltipTheBestRuns(t *testing.T) {
 	}
 	f := curves("loss", runs...)
 	tooltip := f.Probe(view, 1, 24.9)
-	expect(t, fmt.Sprint(len(f.Draw(view).Legend), len(tooltip.Rows), tooltip.Rows[0].Name, tooltip.Rows[11].Name, tooltip.Lit), "30 12 r0 r25 26")
-	expect(t, tooltip.More, "The lowest values and the line at the pointer, of 30")
+	testkit.Same(t, fmt.Sprint(len(f.Draw(view).Legend), len(tooltip.Rows), tooltip.Rows[0].Name, tooltip.Rows[11].Name, tooltip.Lit), "30 12 r0 r25 26")
+	testkit.Same(t, tooltip.More, "The lowest values and the line at the pointer, of 30")
 }
 
 func TestAGoldenCheckShowsItsBandAndItsFirstFailure(t *testing.T) {
 	f := curves("loss", logged(".", tags{"loss": {3, 7}}))
 	f.Golden = &golden.Outcome{First: &golden.Difference{Step: 2}, Band: []golden.Range{{Step: 1, Low: 2, High: 4}, {Step: 2, Low: 1, High: 3}}}
 	c := f.Draw(view)
-	expect(t, fmt.Sprint(line(c, chart.Golden), c.Markers[0].Style, c.Markers[0].X, c.Markers[0].Y), "[1 4 2 3 2 1 1 2]failing2 7")
+	testkit.Same(t, fmt.Sprint(line(c, chart.Golden), c.Markers[0].Style, c.Markers[0].X, c.Markers[0].Y), "[1 4 2 3 2 1 1 2]failing2 7")
 }
 
 func TestNamesKeepWhatTellsThemApart(t *testing.T) {
 	names := chart.Names([]string{"finetune_bert-base_lr1e-05_seed1_warmup", "finetune_roberta-large_lr0.0003_seed2_warmup"})
-	expect(t, fmt.Sprint([]chart.Part(names[0])), "[{finetune_ 0} {bert-base_lr 1} {1e-05_seed1 2} {_warmup 0}]")
+	testkit.Same(t, fmt.Sprint([]chart.Part(names[0])), "[{finetune_ 0} {bert-base_lr 1} {1e-05_seed1 2} {_warmup 0}]")
 	names = chart.Names([]string{"resnet50_imagenet_lr1e-4_batch=32", "resnet50_imagenet_lr3e-4_batch=64"})
-	expect(t, fmt.Sprint([]chart.Part(names[0])), "[{resnet50_imagenet_ 0} {lr1e-4 2} {_batch= 1} {32 2}]")
-	expect(t, fmt.Sprint(chart.Names([]string{"é1", "", "ü1"})), "[é1  ü1]")
+	testkit.Same(t, fmt.Sprint([]chart.Part(names[0])), "[{resnet50_imagenet_ 0} {lr1e-4 2} {_batch= 1} {32 2}]")
+	testkit.Same(t, fmt.Sprint(chart.Names([]string{"é1", "", "ü1"})), "[é1  ü1]")
 }
 
 func TestACrowdOfDenseRunsIsDrawnThroughItsScores(t *testing.T) {
@@ -296,13 +290,13 @@ func TestACrowdOfDenseRunsIsDrawnThroughItsScores(t *testing.T) {
 	}
 	f, whole := ranked(paths, 1, runs...), view
 	c := f.Draw(view)
-	expect(t, fmt.Sprint(line(c, chart.Main), line(c, chart.Behind), c.Focused, c.Notes),
+	testkit.Same(t, fmt.Sprint(line(c, chart.Main), line(c, chart.Behind), c.Focused, c.Notes),
 		"[1000 5 2000 4] [1000 10 2000 9] true [The lines join each run's scores; Whole curve draws every point.]")
 	whole.Whole = true
-	expect(t, fmt.Sprint(line(f.Draw(whole), chart.Main)[:2], f.Draw(whole).Notes), "[1 0] []")
+	testkit.Same(t, fmt.Sprint(line(f.Draw(whole), chart.Main)[:2], f.Draw(whole).Notes), "[1 0] []")
 }
 
 func TestAChartSaysThatItCountsPointsWithNoStep(t *testing.T) {
 	c := curves("loss", stepped("a", tags{"loss": {0, 5, 0, 3, 0, 4}})).Draw(view)
-	expect(t, fmt.Sprint(c.Data, c.Notes), "[0 5 1 3 2 4] [Points that were logged with no step are counted from 0.]")
+	testkit.Same(t, fmt.Sprint(c.Data, c.Notes), "[0 5 1 3 2 4] [Points that were logged with no step are counted from 0.]")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -30,10 +31,10 @@ func TestADistributionIsQuantilesWithTheCheckpointsOnTheMedian(t *testing.T) {
 	f := chart.Distribution{Histograms: drifting(2, new([]int))}
 	f.Checkpoints = []chart.Marker{{X: 1, Number: 1}}
 	c := f.Draw(view)
-	expect(t, fmt.Sprintf("%v %.2f %v %v", c.Points(c.Lines[0]), c.Points(c.Lines[2]), line(c, chart.Main), c.Markers[0].Y),
+	testkit.Same(t, fmt.Sprintf("%v %.2f %v %v", c.Points(c.Lines[0]), c.Points(c.Lines[2]), line(c, chart.Main), c.Markers[0].Y),
 		"[0 100 1 101 1 1 0 0] [0.00 84.13 1.00 85.13 1.00 16.87 0.00 15.87] [0 50 1 51] 51")
 	tooltip := f.Probe(view, 0.8, 0)
-	expect(t, fmt.Sprint(tooltip.Title, tooltip.Rows[0].Cells, tooltip.Rows[4].Name, tooltip.Rows[4].Cells), "At step 1[101] Median [51]")
+	testkit.Same(t, fmt.Sprint(tooltip.Title, tooltip.Rows[0].Cells, tooltip.Rows[4].Name, tooltip.Rows[4].Cells), "At step 1[101] Median [51]")
 }
 
 func TestOnlyTheHistogramsInViewAreReadAndTheChartSaysSo(t *testing.T) {
@@ -41,26 +42,26 @@ func TestOnlyTheHistogramsInViewAreReadAndTheChartSaysSo(t *testing.T) {
 	f := chart.Distribution{Histograms: drifting(10_000, &read)}
 	f.Checkpoints = []chart.Marker{{X: 1, Number: 1}}
 	c := f.Draw(view)
-	expect(t, fmt.Sprint(c.Notes, len(read), read[:2], read[len(read)-1]), "[32 of 10,000 steps are drawn.] 32 [0 1] 9999")
+	testkit.Same(t, fmt.Sprint(c.Notes, len(read), read[:2], read[len(read)-1]), "[32 of 10,000 steps are drawn.] 32 [0 1] 9999")
 	zoomed := view
 	read, zoomed.Zoom = nil, &[2]float64{500, 503}
-	expect(t, fmt.Sprint(f.Draw(zoomed).Notes, read), "[] [500 501 502 503]")
+	testkit.Same(t, fmt.Sprint(f.Draw(zoomed).Notes, read), "[] [500 501 502 503]")
 	f.Read = func([]int) ([]series.Histogram, error) { return nil, errors.New("gone") }
-	expect(t, fmt.Sprint(f.Draw(zoomed).Notes), "[Not available: gone.]")
+	testkit.Same(t, fmt.Sprint(f.Draw(zoomed).Notes), "[Not available: gone.]")
 }
 
 func TestRidgesShareTheirBinsAndLoseNoValue(t *testing.T) {
 	f := chart.Ridges{Histograms: drifting(21, new([]int))}
-	expect(t, table(f.Probe(view, 41, -20)), "At step 20[] From[40] To[44] Count[12] Of[300]")
+	testkit.Same(t, table(f.Probe(view, 41, -20)), "At step 20[] From[40] To[44] Count[12] Of[300]")
 	f.Read = func([]int) ([]series.Histogram, error) {
 		return []series.Histogram{{{Low: 0, High: 0, Count: 2}, {Low: 30, High: 30, Count: 7}}}, nil
 	}
-	expect(t, table(f.Probe(view, 30, 0)), "At step 0[] From[29] To[30] Count[7] Of[9]")
-	expect(t, table(f.Probe(view, 0, 0)), "At step 0[] From[0] To[1] Count[2] Of[9]")
+	testkit.Same(t, table(f.Probe(view, 30, 0)), "At step 0[] From[29] To[30] Count[7] Of[9]")
+	testkit.Same(t, table(f.Probe(view, 0, 0)), "At step 0[] From[0] To[1] Count[2] Of[9]")
 	f.Read = func([]int) ([]series.Histogram, error) {
 		return []series.Histogram{{{Low: 0, High: 30, Count: 100}}}, nil
 	}
-	expect(t, table(f.Probe(view, 0, 0)), "At step 0[] From[0] To[1] Count[3] Of[100]")
+	testkit.Same(t, table(f.Probe(view, 0, 0)), "At step 0[] From[0] To[1] Count[3] Of[100]")
 }
 
 func sweep() chart.Sweep {
@@ -82,17 +83,17 @@ func TestTheScatterTakesRatesByFactorsAndWordsSideBySide(t *testing.T) {
 		for _, m := range c.Markers {
 			got += fmt.Sprintf(" %v,%v", m.X, m.Y)
 		}
-		expect(t, fmt.Sprint(got, " ", c.Notes), want)
+		testkit.Same(t, fmt.Sprint(got, " ", c.Notes), want)
 	}
-	expect(t, table(chart.Scatter{Sweep: sweep(), Name: "lr"}.Probe(view, 9e-4, 2.2)), "c[] best loss[2] lr[0.001]")
+	testkit.Same(t, table(chart.Scatter{Sweep: sweep(), Name: "lr"}.Probe(view, 9e-4, 2.2)), "c[] best loss[2] lr[0.001]")
 }
 
 func TestParallelCoordinatesEndInTheResultWithTheBestOnTop(t *testing.T) {
 	f := chart.Parallel{Sweep: sweep(), Names: []string{"lr", "never set", "optimizer"}}
 	c := f.Draw(view)
-	expect(t, fmt.Sprintf("%s %.2f %v", c.Rails[2].Title, c.Points(c.Lines[2]), c.Lines[2].Heat), "loss [0.00 0.50 1.00 0.50 2.00 0.07] 1")
-	expect(t, table(f.Probe(view, 2, 0.9)), "a[] best loss[3] lr[1e-05] optimizer[sgd]")
-	expect(t, f.Draw(chart.View{Width: 200}).Notes[1], "1 of the 2 hyperparameters fit; choose columns to see others.")
+	testkit.Same(t, fmt.Sprintf("%s %.2f %v", c.Rails[2].Title, c.Points(c.Lines[2]), c.Lines[2].Heat), "loss [0.00 0.50 1.00 0.50 2.00 0.07] 1")
+	testkit.Same(t, table(f.Probe(view, 2, 0.9)), "a[] best loss[3] lr[1e-05] optimizer[sgd]")
+	testkit.Same(t, f.Draw(chart.View{Width: 200}).Notes[1], "1 of the 2 hyperparameters fit; choose columns to see others.")
 }
 
 func TestAnyValuesGiveFiguresThatCanBeDrawn(t *testing.T) {
@@ -123,9 +124,9 @@ func TestAnyValuesGiveFiguresThatCanBeDrawn(t *testing.T) {
 
 func TestASweepSaysWhyItsScaleIsNotLogarithmic(t *testing.T) {
 	f := chart.Scatter{Sweep: chart.Sweep{Trials: []chart.Trial{{Result: 0}, {Result: 2}}}, Name: "lr", LogY: true}
-	expect(t, fmt.Sprint(f.Draw(view).Notes), "[Log y has no place for results of 0 or less, so the scale is linear.]")
+	testkit.Same(t, fmt.Sprint(f.Draw(view).Notes), "[Log y has no place for results of 0 or less, so the scale is linear.]")
 }
 
 func TestHalfwayBetweenTwoHistogramsIsTheEarlier(t *testing.T) {
-	expect(t, chart.Distribution{Histograms: drifting(3, new([]int))}.Probe(view, 0.5, 0).Title, "At step 0")
+	testkit.Same(t, chart.Distribution{Histograms: drifting(3, new([]int))}.Probe(view, 0.5, 0).Title, "At step 0")
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/chart"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -35,12 +36,12 @@ func TestTicksAreRoundNumbers(t *testing.T) {
 	} {
 		f := curves("a", logged(".", tags{"a": c.values}))
 		f.LogY = c.log
-		expect(t, labels(f.Draw(view).Y), c.want)
+		testkit.Same(t, labels(f.Draw(view).Y), c.want)
 	}
 	f := curves("a", logged(".", tags{"a": make([]float64, 1000)}))
-	expect(t, labels(f.Draw(view).X), "[0 200 400 600 800 1000]")
+	testkit.Same(t, labels(f.Draw(view).X), "[0 200 400 600 800 1000]")
 	f.Axis = chart.Relative
-	expect(t, labels(f.Draw(view).X), "[0s 30m 1h 1h30m 2h 2h30m]")
+	testkit.Same(t, labels(f.Draw(view).X), "[0s 30m 1h 1h30m 2h 2h30m]")
 }
 
 func TestAConstantIsAFlatLineInTheMiddleHoweverItIsSmoothed(t *testing.T) {
@@ -49,7 +50,7 @@ func TestAConstantIsAFlatLineInTheMiddleHoweverItIsSmoothed(t *testing.T) {
 		for log, want := range map[bool]string{false: "[0.00027 0.00033]", true: "[0.00015 0.0006]"} {
 			f.LogY = log
 			c := f.Draw(view)
-			expect(t, fmt.Sprintf("%.6g%s", c.Y.Range, outliers(c)), want)
+			testkit.Same(t, fmt.Sprintf("%.6g%s", c.Y.Range, outliers(c)), want)
 		}
 	}
 }
@@ -58,7 +59,7 @@ func TestAZoomPastAnEndIsMovedBackInside(t *testing.T) {
 	f, zoomed := curves("a", stepped(".", tags{"a": {0, 1, 1000, 2}})), view
 	for zoom, want := range map[[2]float64]string{{900, 1100}: "[815 1015] true", {-500, 1500}: "[-15 1015] false", {5, 5}: "[-15 1015] false"} {
 		zoomed.Zoom = &zoom
-		expect(t, fmt.Sprintf("%.0f %v", f.Draw(zoomed).X.Range, f.Draw(zoomed).Zoomed), want)
+		testkit.Same(t, fmt.Sprintf("%.0f %v", f.Draw(zoomed).X.Range, f.Draw(zoomed).Zoomed), want)
 	}
 }
 

@@ -8,26 +8,21 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-)
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/podium-ml/podium/internal/testkit"
+)
 
 func read(t *testing.T, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(name)
-	must(t, err)
+	testkit.Must(t, err)
 	return string(text)
 }
 
 func pages(t *testing.T) []string {
 	t.Helper()
 	names, err := filepath.Glob("*.md")
-	must(t, err)
+	testkit.Must(t, err)
 	return append(names, "../README.md", "../CHANGELOG.md")
 }
 
@@ -50,7 +45,7 @@ func TestTheCommandsShownWork(t *testing.T) {
 	for _, page := range pages(t) {
 		dir := t.TempDir()
 		for name, run := range map[string]string{"runs/exp1": "hf-trainer/run", "runs/sweep": "lightning-sweep/run", "megatron": "megatron"} {
-			must(t, os.CopyFS(filepath.Join(dir, name), os.DirFS("../testdata/corpus/"+run)))
+			testkit.Must(t, os.CopyFS(filepath.Join(dir, name), os.DirFS("../testdata/corpus/"+run)))
 		}
 		for _, line := range regexp.MustCompile(`(?m)^podium .*`).FindAllString(read(t, page), -1) {
 			// A server stops at once, since its input is empty.

@@ -8,7 +8,7 @@ import (
 
 // layers go from the bottom up. A package imports only from layers below its own, and from its own sub-packages.
 var layers = []string{
-	"internal/lazy internal/garbage",
+	"internal/lazy internal/garbage internal/testkit",
 	"metric internal/pickle internal/human internal/nfc internal/pyjson internal/synth",
 	"series weights internal/unpack internal/example",
 	"parser selector archive/manifest golden",

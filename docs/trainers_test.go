@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/selector"
 )
 
@@ -47,7 +48,7 @@ func TestTheTableOfTrainersIsCurrent(t *testing.T) {
 	parts := regexp.MustCompile(`(?s)^(.*<!-- Generated[^\n]*\n).*(<!-- End -->.*)$`).FindStringSubmatch(page)
 	want := parts[1] + "\n" + trainerTable() + "\n" + parts[2]
 	if *update {
-		must(t, os.WriteFile("trainers.md", []byte(want), 0o600))
+		testkit.Must(t, os.WriteFile("trainers.md", []byte(want), 0o600))
 	} else if page != want {
 		t.Error("trainers.md is out of date: run go test ./docs -update")
 	}

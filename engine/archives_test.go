@@ -22,6 +22,7 @@ import (
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 func (f files) asZip(t testing.TB, method uint16) []byte {
@@ -29,11 +30,11 @@ func (f files) asZip(t testing.TB, method uint16) []byte {
 	w := zip.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		member, err := w.CreateHeader(&zip.FileHeader{Name: name, Method: method})
-		must(t, err)
+		testkit.Must(t, err)
 		_, err = member.Write(f[name])
-		must(t, err)
+		testkit.Must(t, err)
 	}
-	must(t, w.Close())
+	testkit.Must(t, w.Close())
 	return out.Bytes()
 }
 
@@ -41,7 +42,7 @@ func (f files) asTarGz(t testing.TB) []byte {
 	var out bytes.Buffer
 	compressed, err := gzip.NewWriterLevel(&out, gzip.BestSpeed)
 	w := tar.NewWriter(compressed)
-	must(t, errors.Join(err, w.AddFS(f.tree()), w.Close(), compressed.Close()))
+	testkit.Must(t, errors.Join(err, w.AddFS(f.tree()), w.Close(), compressed.Close()))
 	return out.Bytes()
 }
 
@@ -168,7 +169,7 @@ func TestFollowingListsAnArchiveAgainOnlyWhenItChanges(t *testing.T) {
 	run["tb/"+eventFile] = events().Curve("val_loss", 10, 10, 0.5, 0.25, 0.375, 0.125, 1).Data
 	tree["run.tgz"] = files{"run.tgz": run.asTarGz(t)}.tree()["run.tgz"]
 	_, err := w.Refresh(t.Context())
-	if must(t, err); !strings.HasPrefix(chosen(rank(t, w)), "run.tgz/ckpt/step_40.pt") {
+	if testkit.Must(t, err); !strings.HasPrefix(chosen(rank(t, w)), "run.tgz/ckpt/step_40.pt") {
 		t.Errorf("chose %s", chosen(rank(t, w)))
 	}
 }
@@ -188,13 +189,13 @@ func TestRankingADeflatedZipInflatesLittleOfItsCheckpoints(t *testing.T) {
 func TestFollowingADatabaseNoticesItsWriteAheadLog(t *testing.T) {
 	dir := files{}.with("lora_000000010.safetensors lora_000000020.safetensors").onDisk(t)
 	trainer, err := sqlite3.Open(filepath.Join(dir, "loss_log.db"))
-	must(t, err)
-	must(t, trainer.Exec(`PRAGMA journal_mode = wal; CREATE TABLE steps (step, wall_time); CREATE TABLE metrics (step, key, value_real, value_text);
+	testkit.Must(t, err)
+	testkit.Must(t, trainer.Exec(`PRAGMA journal_mode = wal; CREATE TABLE steps (step, wall_time); CREATE TABLE metrics (step, key, value_real, value_text);
 		INSERT INTO metrics VALUES (5, 'loss', 0.5, NULL), (10, 'loss', 0.5, NULL)`))
 	w := load(t, engine.Folder{Name: "run", FS: os.DirFS(dir)})
-	must(t, trainer.Exec("INSERT INTO metrics VALUES (15, 'loss', 0.25, NULL), (20, 'loss', 0.25, NULL)"))
+	testkit.Must(t, trainer.Exec("INSERT INTO metrics VALUES (15, 'loss', 0.25, NULL), (20, 'loss', 0.25, NULL)"))
 	_, err = w.Refresh(t.Context())
-	must(t, errors.Join(err, trainer.Close()))
+	testkit.Must(t, errors.Join(err, trainer.Close()))
 	expect(t, rank(t, w), "lora_000000020.safetensors=0.25 lora_000000010.safetensors=0.5")
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -23,7 +24,7 @@ import (
 func apart(t *testing.T, dir string) (logs, rest files) {
 	t.Helper()
 	logs, rest = files{}, files{}
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	testkit.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -40,9 +41,9 @@ func apart(t *testing.T, dir string) (logs, rest files) {
 func manifestText(t *testing.T, r *engine.Result) []byte {
 	t.Helper()
 	m, err := archive.Describe(t.Context(), r)
-	must(t, err)
+	testkit.Must(t, err)
 	text, err := m.JSON()
-	must(t, err)
+	testkit.Must(t, err)
 	return text
 }
 
@@ -50,20 +51,20 @@ func manifestText(t *testing.T, r *engine.Result) []byte {
 func carry(t *testing.T, w *engine.Workspace, text []byte) func(*engine.Query) {
 	t.Helper()
 	m, err := manifest.Parse(text)
-	must(t, err)
-	must(t, w.Carry(t.Context(), m))
+	testkit.Must(t, err)
+	testkit.Must(t, w.Carry(t.Context(), m))
 	return func(q *engine.Query) { q.Restore(m) }
 }
 
 func TestAManifestFromLogsAlonePacksWhatTheWholeFolderWould(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile("../docs/manifest.schema.json")
-	must(t, err)
+	testkit.Must(t, err)
 	eachCase(t, "*/truth.json", func(t *testing.T, dir string, known truth, whole *engine.Workspace) {
 		want := chosen(rank(t, whole, known.query, top(3)))
 		logs, rest := apart(t, dir+"/run")
 		for _, order := range [][]files{{logs, rest}, {rest, logs}} {
 			w := order[0].load(t)
-			must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: order[1].tree()}))
+			testkit.Must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: order[1].tree()}))
 			expect(t, rank(t, w, known.query, top(3)), want)
 		}
 		if len(logs) == 0 {
@@ -71,7 +72,7 @@ func TestAManifestFromLogsAlonePacksWhatTheWholeFolderWould(t *testing.T) {
 		}
 		text := manifestText(t, rank(t, logs.load(t), known.query, top(3)))
 		parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-		must(t, errors.Join(err, schema.Validate(parsed)))
+		testkit.Must(t, errors.Join(err, schema.Validate(parsed)))
 		if bytes.Contains(text, []byte("trainbox")) {
 			t.Error("the manifest names the host")
 		}
@@ -86,7 +87,7 @@ func TestAManifestFromLogsAlonePacksWhatTheWholeFolderWould(t *testing.T) {
 func TestCarriedLogsMayComeFirstAndAreSaved(t *testing.T) {
 	w := engine.New(engine.Config{})
 	follow := carry(t, w, manifestText(t, rank(t, load(t, subfolder(t, goodRun(), "tb")), top(1))))
-	must(t, w.Add(t.Context(), engine.Folder{Name: "weights", FS: files{}.with("step_10.pt step_30.pt step_40.pt").tree()}))
+	testkit.Must(t, w.Add(t.Context(), engine.Folder{Name: "weights", FS: files{}.with("step_10.pt step_30.pt step_40.pt").tree()}))
 	if expect(t, rank(t, w, follow), "step_30.pt=0.375"); !w.Connected() || w.Name() != "weights" {
 		t.Errorf("%s is connected: %v", w.Name(), w.Connected())
 	}
@@ -193,7 +194,7 @@ func FuzzCarry(f *testing.F) {
 		w, query := files{}.with("step_1.pt step_2.pt").load(t), engine.NewQuery()
 		if query.Restore(m); w.Carry(t.Context(), m) == nil && query.Validate() == nil {
 			_, err := w.Rank(t.Context(), query)
-			must(t, err)
+			testkit.Must(t, err)
 		}
 	})
 }

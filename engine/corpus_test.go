@@ -18,6 +18,7 @@ import (
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/golden"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/metric"
 	"github.com/podium-ml/podium/series"
 )
@@ -51,8 +52,8 @@ func eachCase(t *testing.T, pattern string, check func(t *testing.T, dir string,
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			var want truth
 			text, err := os.ReadFile(filepath.Join(dir, "truth.json"))
-			must(t, err)
-			must(t, json.Unmarshal(text, &want))
+			testkit.Must(t, err)
+			testkit.Must(t, json.Unmarshal(text, &want))
 			check(t, dir, want, load(t, engine.Folder{Name: "run", FS: os.DirFS(filepath.Join(dir, "run"))}))
 		})
 	}
@@ -83,12 +84,12 @@ func TestCorpusRankings(t *testing.T) {
 func TestCorpusScalarsAreTensorBoardsAndRoundTrip(t *testing.T) {
 	normalised := func(t *testing.T, text []byte) []string {
 		rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
-		must(t, err)
+		testkit.Must(t, err)
 		slices.SortStableFunc(rows[1:], func(a, b []string) int { return slices.Compare(a[:2], b[:2]) })
 		var lines []string
 		for _, row := range rows[1:] {
 			value, err := strconv.ParseFloat(row[3], 64)
-			must(t, err)
+			testkit.Must(t, err)
 			lines = append(lines, strings.Join(row[:3], ",")+","+strconv.FormatFloat(value, 'x', -1, 64))
 		}
 		return lines
@@ -96,9 +97,9 @@ func TestCorpusScalarsAreTensorBoardsAndRoundTrip(t *testing.T) {
 	eachCase(t, "*/scalars.csv", func(t *testing.T, dir string, _ truth, w *engine.Workspace) {
 		var out bytes.Buffer
 		_, err := export.Write(t.Context(), w, &out, export.Options{Raw: true, Run: func(run *series.Run) bool { return run.Format == series.Events }})
-		must(t, err)
+		testkit.Must(t, err)
 		known, err := os.ReadFile(filepath.Join(dir, "scalars.csv"))
-		must(t, err)
+		testkit.Must(t, err)
 		if got, want := normalised(t, out.Bytes()), normalised(t, known); !slices.Equal(got, want) {
 			t.Errorf("got %d points that differ from the %d known", len(got), len(want))
 		}
@@ -107,7 +108,7 @@ func TestCorpusScalarsAreTensorBoardsAndRoundTrip(t *testing.T) {
 
 func TestCorpusZipsHoldTheFilesAndAValidManifestWithoutTheHost(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile("../docs/manifest.schema.json")
-	must(t, err)
+	testkit.Must(t, err)
 	eachCase(t, "*/truth.json", func(t *testing.T, dir string, want truth, w *engine.Workspace) {
 		contents := unzipped(t, rank(t, w, want.query))
 		for _, name := range want.Ranking[0].Files {
@@ -117,8 +118,8 @@ func TestCorpusZipsHoldTheFilesAndAValidManifestWithoutTheHost(t *testing.T) {
 			}
 		}
 		manifest, err := jsonschema.UnmarshalJSON(strings.NewReader(contents["manifest.json"]))
-		must(t, err)
-		must(t, schema.Validate(manifest))
+		testkit.Must(t, err)
+		testkit.Must(t, schema.Validate(manifest))
 		for _, name := range []string{"manifest.json", "ranking.csv", "report.html"} {
 			if !strings.Contains(contents[name], want.Ranking[0].Path) || strings.Contains(contents[name], "trainbox") {
 				t.Errorf("%s lacks the winner, or names the host", name)
@@ -130,12 +131,12 @@ func TestCorpusZipsHoldTheFilesAndAValidManifestWithoutTheHost(t *testing.T) {
 func TestCorpusGoldenVerdicts(t *testing.T) {
 	eachCase(t, "*/golden", func(t *testing.T, dir string, want truth, w *engine.Workspace) {
 		points, _, err := golden.Gather(w.EachLog).Scalars(golden.LogChoice{})
-		must(t, err)
+		testkit.Must(t, err)
 		for _, known := range want.Golden {
 			text, err := os.ReadFile(filepath.Join(dir, known.File))
-			must(t, err)
+			testkit.Must(t, err)
 			file, err := golden.Parse(text)
-			must(t, err)
+			testkit.Must(t, err)
 			exact, approximate := golden.Check(file, points, golden.Options{Exact: true}), golden.Check(file, points, golden.Options{})
 			if exact.Passed != known.Exact || approximate.Passed != known.Approximate || known.Differs != nil && exact.Tags[0].First.Step != known.Differs.Step {
 				t.Errorf("%s: got %+v and %+v", known.File, exact, approximate)

@@ -12,6 +12,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/podium-ml/podium/golden"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 var keptRun, deletedRun, deletedModel = strings.Repeat("a", 32), strings.Repeat("d", 32), "m-" + strings.Repeat("e", 32)
@@ -63,8 +64,8 @@ func TestARunDeletedInAnMLflowFileStoreIsLeftOut(t *testing.T) {
 func TestARunDeletedInAnMLflowDatabaseIsLeftOut(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "mlflow.db")
 	db, err := sqlite3.Open(name)
-	must(t, err)
-	must(t, db.Exec(fmt.Sprintf(`
+	testkit.Must(t, err)
+	testkit.Must(t, db.Exec(fmt.Sprintf(`
 		CREATE TABLE runs (run_uuid, name, artifact_uri, lifecycle_stage);
 		CREATE TABLE metrics (key, value, timestamp, run_uuid, step, is_nan);
 		CREATE TABLE logged_models (model_id, source_run_id, creation_timestamp_ms);
@@ -72,26 +73,26 @@ func TestARunDeletedInAnMLflowDatabaseIsLeftOut(t *testing.T) {
 		INSERT INTO metrics VALUES ('val_loss', 0.5, 1000, '%[1]s', 10, 0), ('val_loss', 0.25, 2000, '%[1]s', 20, 0),
 			('val_loss', 0.125, 1000, '%[2]s', 10, 0), ('val_loss', 0.0625, 2000, '%[2]s', 20, 0);
 		INSERT INTO logged_models VALUES ('%[3]s', '%[2]s', 2100);`, keptRun, deletedRun, deletedModel)))
-	must(t, db.Close())
+	testkit.Must(t, db.Close())
 	run := mlflowArtifacts()
 	run["mlflow.db"], err = os.ReadFile(name)
-	must(t, err)
+	testkit.Must(t, err)
 	expectDeletedRunLeftOut(t, run)
 }
 
 func TestACheckReadsOneRunOfAnMLflowStore(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "mlflow.db")
 	db, err := sqlite3.Open(name)
-	must(t, err)
+	testkit.Must(t, err)
 	older, newer := strings.Repeat("b", 32), strings.Repeat("a", 32)
-	must(t, db.Exec(fmt.Sprintf(`
+	testkit.Must(t, db.Exec(fmt.Sprintf(`
 		CREATE TABLE runs (run_uuid, name, artifact_uri, lifecycle_stage);
 		CREATE TABLE metrics (key, value, timestamp, run_uuid, step, is_nan);
 		INSERT INTO runs VALUES ('%[1]s', '', '/mlruns/0/%[1]s/artifacts', 'active'), ('%[2]s', '', '/mlruns/0/%[2]s/artifacts', 'active');
 		INSERT INTO metrics VALUES ('loss', 5, 1000, '%[1]s', 1, 0), ('acc', 1, 1000, '%[1]s', 1, 0), ('loss', 7, 5000, '%[2]s', 2, 0);`, older, newer)))
-	must(t, db.Close())
+	testkit.Must(t, db.Close())
 	database, err := os.ReadFile(name)
-	must(t, err)
+	testkit.Must(t, err)
 	for _, store := range []files{{"mlflow.db": database}, {
 		"mlruns/0/" + older + "/metrics/loss": []byte("1000 5 1\n"), "mlruns/0/" + older + "/metrics/acc": []byte("1000 1 1\n"),
 		"mlruns/0/" + newer + "/metrics/loss": []byte("5000 7 2\n"),
@@ -99,7 +100,7 @@ func TestACheckReadsOneRunOfAnMLflowStore(t *testing.T) {
 		logs := golden.Gather(store.load(t).EachLog)
 		for choice, want := range map[golden.LogChoice]string{{}: "2 1 5", {File: 2}: "1 1 7", {Merge: true}: "2 2 7"} {
 			points, note, err := logs.Scalars(choice)
-			must(t, err)
+			testkit.Must(t, err)
 			if got := fmt.Sprint(len(points), points["loss"].Len(), points["loss"].Last().Value); got != want {
 				t.Errorf("%+v: got %s, want %s. %s", choice, got, want, note)
 			}

@@ -12,12 +12,13 @@ import (
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 func refresh(t *testing.T, w *engine.Workspace) bool {
 	t.Helper()
 	changed, err := w.Refresh(t.Context())
-	must(t, err)
+	testkit.Must(t, err)
 	return changed
 }
 
@@ -54,7 +55,7 @@ func TestAFileOverwrittenBeforeItWasFirstSeenCanBePackedAfterARefresh(t *testing
 func TestALogThatIsReadAgainCountsOnceAgainstTheLimit(t *testing.T) {
 	tree := files{"metrics.csv": table(55)}.tree()
 	w := engine.New(engine.Config{MaxPoints: 100})
-	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: tree}))
+	testkit.Must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: tree}))
 	tree["metrics.csv"].Data = table(60)
 	refresh(t, w)
 	if _, points := w.Counts(); points != 60 {
@@ -116,13 +117,13 @@ func TestEveryChangedLogOfAChosenRunIsNamed(t *testing.T) {
 func TestABundleIsReadWhileItsWorkspaceIsInUse(t *testing.T) {
 	w := goodRun().load(t)
 	bundle, err := archive.NewBundle(t.Context(), rank(t, w))
-	must(t, err)
+	testkit.Must(t, err)
 	var reading sync.WaitGroup
 	reading.Go(func() { err = bundle.Checksum(t.Context()) })
 	w.Seed()
 	refresh(t, w)
 	reading.Wait()
-	must(t, err)
+	testkit.Must(t, err)
 	if left, err := archive.Unchecksummed(t.Context(), rank(t, w), 1<<20); left != nil || err != nil {
 		t.Errorf("the checksums were not kept: %v", err)
 	}

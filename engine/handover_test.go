@@ -23,6 +23,7 @@ import (
 	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/disk"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 func TestNoSecretPathOrHostIsPassedOn(t *testing.T) {
@@ -48,17 +49,17 @@ func TestPodiumsOwnFileGivesWayToAUsers(t *testing.T) {
 func manifestOf(t *testing.T, r *engine.Result) func(*engine.Query) {
 	t.Helper()
 	m, err := archive.Describe(t.Context(), r)
-	must(t, err)
+	testkit.Must(t, err)
 	m.Logs = nil
 	text, err := m.JSON()
-	must(t, err)
+	testkit.Must(t, err)
 	return following(t, text)
 }
 
 func following(t *testing.T, text []byte) func(*engine.Query) {
 	t.Helper()
 	m, err := manifest.Parse(text)
-	must(t, err)
+	testkit.Must(t, err)
 	return func(q *engine.Query) { q.Restore(m) }
 }
 
@@ -82,7 +83,7 @@ func TestAManifestRestoresItsChoiceWhereTheWeightsAre(t *testing.T) {
 
 func TestAManifestOfTheFirstFormatStillOpens(t *testing.T) {
 	text, err := os.ReadFile("../testdata/stored/manifest-1.json")
-	must(t, err)
+	testkit.Must(t, err)
 	w := load(t, engine.Folder{FS: os.DirFS("../testdata/corpus/lightning/run")})
 	expect(t, rank(t, w, following(t, text)), "lightning_logs/version_0/checkpoints/epoch=3-step=80.ckpt=0.4463")
 }
@@ -97,17 +98,17 @@ func TestAManifestCannotReachOutsideTheFolder(t *testing.T) {
 func fromDisk(t *testing.T, dirs ...string) *engine.Workspace {
 	t.Helper()
 	folders, err := disk.Folders(dirs)
-	must(t, err)
+	testkit.Must(t, err)
 	return load(t, folders...)
 }
 
 func copyTo(ctx context.Context, t *testing.T, r *engine.Result, dir string, wrap func(archive.Destination) archive.Destination) (int, error) {
 	t.Helper()
 	bundle, err := archive.NewBundle(t.Context(), r)
-	must(t, errors.Join(err, os.MkdirAll(dir, 0o777)))
+	testkit.Must(t, errors.Join(err, os.MkdirAll(dir, 0o777)))
 	folder, err := disk.Open(dir)
-	must(t, err)
-	defer func() { must(t, folder.Close()) }()
+	testkit.Must(t, err)
+	defer func() { testkit.Must(t, folder.Close()) }()
 	if wrap == nil {
 		return bundle.Copy(ctx, folder)
 	}
@@ -117,7 +118,7 @@ func copyTo(ctx context.Context, t *testing.T, r *engine.Result, dir string, wra
 func listing(t *testing.T, dir string) string {
 	t.Helper()
 	var names []string
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	testkit.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			names = append(names, name)
 		}
@@ -128,8 +129,8 @@ func listing(t *testing.T, dir string) string {
 
 func TestCopyKeepsTimesSkipsEqualFilesAndRefusesOthers(t *testing.T) {
 	dir, out, then := goodRun().onDisk(t), t.TempDir(), time.Unix(1.6e9, 0)
-	must(t, os.Chtimes(filepath.Join(dir, "ckpt/step_20.pt"), then, then))
-	must(t, os.WriteFile(filepath.Join(out, "report.html"), []byte("the user's own"), 0o666))
+	testkit.Must(t, os.Chtimes(filepath.Join(dir, "ckpt/step_20.pt"), then, then))
+	testkit.Must(t, os.WriteFile(filepath.Join(out, "report.html"), []byte("the user's own"), 0o666))
 	for round, want := range []int{0, 1} {
 		if skipped, err := copyTo(t.Context(), t, rank(t, fromDisk(t, dir), top(1+round)), out, nil); err != nil || skipped != want {
 			t.Fatalf("skipped %d, error %v", skipped, err)
@@ -137,10 +138,10 @@ func TestCopyKeepsTimesSkipsEqualFilesAndRefusesOthers(t *testing.T) {
 	}
 	info, err := os.Stat(filepath.Join(out, "ckpt/step_20.pt"))
 	const copied = "ckpt/step_20.pt ckpt/step_30.pt manifest.json podium-2-report.html podium-manifest.json podium-ranking.csv podium-report.html ranking.csv report.html"
-	if must(t, err); !info.ModTime().Equal(then) || listing(t, out) != copied {
+	if testkit.Must(t, err); !info.ModTime().Equal(then) || listing(t, out) != copied {
 		t.Errorf("got %s, modified %v", listing(t, out), info.ModTime())
 	}
-	must(t, os.WriteFile(filepath.Join(out, "ckpt/step_30.pt"), []byte("ckpt/step_30.pX"), 0o666))
+	testkit.Must(t, os.WriteFile(filepath.Join(out, "ckpt/step_30.pt"), []byte("ckpt/step_30.pX"), 0o666))
 	if _, err := copyTo(t.Context(), t, rank(t, fromDisk(t, dir)), out, nil); err == nil || !strings.Contains(err.Error(), "ckpt/step_30.pt is already there") || listing(t, out) != copied {
 		t.Errorf("got %v, and %s", err, listing(t, out))
 	}
@@ -153,7 +154,7 @@ func TestAFolderOfSeveralCopiesRanksThemAll(t *testing.T) {
 		out := t.TempDir()
 		for i, run := range []files{early, late} {
 			_, err := copyTo(t.Context(), t, rank(t, run.load(t), top(1)), filepath.Join(out, folders[i]), nil)
-			must(t, err)
+			testkit.Must(t, err)
 		}
 		r := rank(t, fromDisk(t, out))
 		if len(r.Entries) != 2 || engine.Label(&r.Entries[0])+" "+engine.Label(&r.Entries[1]) != want || r.Entries[0].Value != 1 {
@@ -166,7 +167,7 @@ func TestACopyKeepsTheOrderOfItsGroups(t *testing.T) {
 	run := files{"a/" + eventFile: events().Curve("val_loss", 10, 10, 3, 2).Data, "b/" + eventFile: events().Curve("val_loss", 10, 10, 3, 1).Data}
 	out := t.TempDir()
 	_, err := copyTo(t.Context(), t, rank(t, run.with("a/alex_step10.pt a/alex_step20.pt b/vgg_step10.pt b/vgg_step20.pt").load(t), top(1)), out, nil)
-	must(t, err)
+	testkit.Must(t, err)
 	expect(t, rank(t, fromDisk(t, out)), "b/vgg_step20.pt=1 a/alex_step20.pt=2")
 }
 
@@ -174,7 +175,7 @@ func TestACopyInsideTheRunDoesNotCompete(t *testing.T) {
 	dir := goodRun().onDisk(t)
 	for _, count := range []int{3, 1} {
 		_, err := copyTo(t.Context(), t, rank(t, fromDisk(t, dir), top(count)), filepath.Join(dir, "best"), nil)
-		must(t, err)
+		testkit.Must(t, err)
 		r := rank(t, fromDisk(t, dir))
 		if expect(t, r, goodRanking); len(r.All()) != 4 || len(r.Trainings) != 1 {
 			t.Errorf("the copy shows: %d checkpoints in %d runs", len(r.All()), len(r.Trainings))
@@ -221,7 +222,7 @@ func TestAFullDiskOrAnInterruptLeavesNoHalfWrittenFile(t *testing.T) {
 
 func TestACopyDoesNotFollowALinkOutOfItsFolder(t *testing.T) {
 	out, elsewhere := t.TempDir(), t.TempDir()
-	must(t, os.Symlink(elsewhere, filepath.Join(out, "ckpt")))
+	testkit.Must(t, os.Symlink(elsewhere, filepath.Join(out, "ckpt")))
 	if _, err := copyTo(t.Context(), t, rank(t, goodRun().load(t)), out, nil); err == nil || listing(t, elsewhere) != "" {
 		t.Errorf("got %v, and wrote %s", err, listing(t, elsewhere))
 	}
@@ -235,10 +236,10 @@ func TestLinksAreFollowedOnceAndOddNamesAreKept(t *testing.T) {
 		"ckpt/step_20.pt": filepath.Join(cache, "blobs/abc"), "latest-run": "tb", "ckpt/loop": "..", "up": "..", "self": "self", "outside": cache, "outside2": cache,
 		"tb/events.out.tfevents.gone": "nowhere", "debug-core.log": "nowhere",
 	} {
-		must(t, os.Symlink(target, filepath.Join(dir, link)))
+		testkit.Must(t, os.Symlink(target, filepath.Join(dir, link)))
 	}
-	must(t, errors.Join(os.Symlink(cache, filepath.Join(cache, "blobs/round")), syscall.Mkfifo(filepath.Join(dir, "pipe.csv"), 0o666)))
-	must(t, os.WriteFile(filepath.Join(dir, "ckpt/step_20.\xff\\x"), []byte("odd"), 0o666))
+	testkit.Must(t, errors.Join(os.Symlink(cache, filepath.Join(cache, "blobs/round")), syscall.Mkfifo(filepath.Join(dir, "pipe.csv"), 0o666)))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, "ckpt/step_20.\xff\\x"), []byte("odd"), 0o666))
 	r := rank(t, fromDisk(t, dir))
 	expect(t, r, goodRanking, "tb/events.out.tfevents.gone: no such file")
 	if contents := unzipped(t, r); contents["ckpt/step_20.pt"] != "blobs/abc" || contents["ckpt/step_20.\xff_x"] != "odd" || len(r.Trainings) != 1 || len(r.Workspace().Notes()) != 1 {
@@ -251,7 +252,7 @@ func TestJSONExportIsValidAndExact(t *testing.T) {
 	w := files{eventFile: events().Curve("=\"a\"\n", 1, 1, 0.1, math.Inf(-1)).Data}.load(t)
 	_, err := export.Write(t.Context(), w, &out, export.Options{JSON: true})
 	var rows []map[string]any
-	must(t, errors.Join(err, json.Unmarshal(out.Bytes(), &rows)))
+	testkit.Must(t, errors.Join(err, json.Unmarshal(out.Bytes(), &rows)))
 	if rows[0]["tag"] != "=\"a\"\n" || rows[0]["value"] != float64(float32(0.1)) || rows[1]["value"] != "-Infinity" {
 		t.Errorf("got %v", rows)
 	}

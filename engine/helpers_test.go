@@ -14,6 +14,7 @@ import (
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 const eventFile = "events.out.tfevents.100.trainbox"
@@ -40,15 +41,8 @@ func (f files) tree() fstest.MapFS {
 func (f files) onDisk(t *testing.T) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "run")
-	must(t, os.CopyFS(dir, f.tree()))
+	testkit.Must(t, os.CopyFS(dir, f.tree()))
 	return dir
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func events() *synth.Events { return synth.NewEvents(1e9) }
@@ -65,7 +59,7 @@ const goodRanking = "ckpt/step_20.pt=0.25 ckpt/step_30.pt=0.375 ckpt/step_10.pt=
 func load(t testing.TB, folders ...engine.Folder) *engine.Workspace {
 	t.Helper()
 	w := engine.New(engine.Config{Readers: 2, SplitFiles: true})
-	must(t, w.Add(t.Context(), folders...))
+	testkit.Must(t, w.Add(t.Context(), folders...))
 	return w
 }
 
@@ -81,7 +75,7 @@ func rank(t testing.TB, w *engine.Workspace, changes ...func(*engine.Query)) *en
 		change(&query)
 	}
 	result, err := w.Rank(t.Context(), query)
-	must(t, err)
+	testkit.Must(t, err)
 	return result
 }
 
@@ -110,24 +104,24 @@ func expect(t *testing.T, r *engine.Result, want string, notes ...string) {
 func unzipped(t *testing.T, r *engine.Result) map[string]string {
 	t.Helper()
 	bundle, err := archive.NewBundle(t.Context(), r)
-	must(t, err)
+	testkit.Must(t, err)
 	parts, err := bundle.ZipParts(t.Context())
-	must(t, err)
+	testkit.Must(t, err)
 	var joined bytes.Buffer
 	for _, part := range parts {
 		if joined.Write(part.Bytes); part.File != nil {
 			_, err := io.Copy(&joined, part.File)
-			must(t, err)
+			testkit.Must(t, err)
 		}
 	}
 	reader, err := zip.NewReader(bytes.NewReader(joined.Bytes()), int64(joined.Len()))
-	must(t, err)
+	testkit.Must(t, err)
 	contents := map[string]string{}
 	for _, file := range reader.File {
 		member, err := file.Open()
-		must(t, err)
+		testkit.Must(t, err)
 		data, err := io.ReadAll(member)
-		must(t, err)
+		testkit.Must(t, err)
 		contents[file.Name] = string(data)
 	}
 	return contents

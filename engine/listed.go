@@ -84,21 +84,8 @@ func (r *Result) chooseListed(ctx context.Context, m *manifest.Manifest) error {
 	return nil
 }
 
-// pathsOf returns the paths of a checkpoint and its twins.
-func pathsOf(e *selector.Entry) []string {
-	if e.Checkpoint == nil {
-		return nil
-	}
-	return append([]string{e.Checkpoint.Path}, e.Twins...)
-}
-
 func describeWanted(c *manifest.Checkpoint) string {
 	return cmp.Or(c.Path, c.Name, fmt.Sprintf("the checkpoint of step %s in %s", c.StepText(), c.Run))
-}
-
-// endsAlike reports whether one path is the other with folders in front, as when a run is opened from another level.
-func endsAlike(a, b string) bool {
-	return a == b || a == "." || b == "." || strings.HasSuffix(a, "/"+b) || strings.HasSuffix(b, "/"+a)
 }
 
 // matching returns the entries that a manifest's checkpoint may stand for, by the strongest evidence that it holds.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 // busyFolder refuses, as a browser does, to read its log through the first few openings. The log may grow after each.
@@ -74,7 +75,7 @@ func TestSamplesCountTowardsTheLimitOnMemory(t *testing.T) {
 func TestReadingAFolderAgainNeedsRoomForBothReadings(t *testing.T) {
 	for limit, want := range map[int64]error{6: engine.ErrNoRoomForBoth, 7: nil} {
 		w, folder := engine.New(engine.Config{MaxPoints: limit}), engine.Folder{Name: "run", FS: goodRun().tree()}
-		must(t, w.Add(t.Context(), folder))
+		testkit.Must(t, w.Add(t.Context(), folder))
 		if err := w.Add(t.Context(), folder); !errors.Is(err, want) {
 			t.Errorf("four points twice, with a limit of %d: got %v, want %v", limit, err, want)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/export"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 func top(n int) func(*engine.Query) { return func(q *engine.Query) { q.Top = n } }
@@ -22,7 +23,7 @@ func exported(t *testing.T, w *engine.Workspace, raw bool) string {
 	t.Helper()
 	var out strings.Builder
 	_, err := export.Write(t.Context(), w, &out, export.Options{Raw: raw})
-	must(t, err)
+	testkit.Must(t, err)
 	var points []string
 	for line := range strings.Lines(out.String()) {
 		fields := strings.Split(line, ",")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 // csvRun starts as every other does, and has its best at step_2.pt.
@@ -28,7 +29,7 @@ func added(t *testing.T, folders ...engine.Folder) *engine.Workspace {
 	t.Helper()
 	w := engine.New(engine.Config{})
 	for _, folder := range folders {
-		must(t, w.Add(t.Context(), folder))
+		testkit.Must(t, w.Add(t.Context(), folder))
 	}
 	return w
 }
@@ -36,9 +37,9 @@ func added(t *testing.T, folders ...engine.Folder) *engine.Workspace {
 func reloaded(t *testing.T, w *engine.Workspace) *engine.Workspace {
 	t.Helper()
 	var stored bytes.Buffer
-	must(t, w.Snapshot().Write(t.Context(), &stored))
+	testkit.Must(t, w.Snapshot().Write(t.Context(), &stored))
 	restored, err := restore(t, stored.Bytes())
-	must(t, err)
+	testkit.Must(t, err)
 	return restored
 }
 
@@ -74,7 +75,7 @@ func TestASourceIsKnownByItsContents(t *testing.T) {
 		"known to be it":     {csvRun(0.5).as("results"), engine.Folder{Name: "results", FS: csvRun(0.4).tree(), Replaces: 1}, "1=results"},
 	} {
 		for _, w := range []*engine.Workspace{added(t, c.first), reloaded(t, added(t, c.first))} {
-			if must(t, w.Add(t.Context(), c.second)); sourcesOf(w) != c.want {
+			if testkit.Must(t, w.Add(t.Context(), c.second)); sourcesOf(w) != c.want {
 				t.Errorf("%s: got %s, want %s", name, sourcesOf(w), c.want)
 			}
 		}
@@ -86,7 +87,7 @@ func TestLogsAndWeightsOfOneNameReconnectInEitherOrder(t *testing.T) {
 	for _, order := range [][]engine.Folder{{logs, weights}, {weights, logs}} {
 		w := reloaded(t, added(t, logs, weights))
 		for i, folder := range order {
-			must(t, w.Add(t.Context(), folder))
+			testkit.Must(t, w.Add(t.Context(), folder))
 			if expect(t, rank(t, w, top(1)), "step_2.pt=0.5"); w.Connected() != (i == 1) {
 				t.Errorf("connected after %d: %v", i+1, w.Connected())
 			}
@@ -98,15 +99,15 @@ func TestATickStaysWithItsFile(t *testing.T) {
 	w := added(t, csvRun(0.5).as("a"))
 	first := rank(t, w)
 	tick := ticking(first.ID(&first.Entries[2]), true)
-	must(t, w.Add(t.Context(), csvRun(0.4).as("b")))
+	testkit.Must(t, w.Add(t.Context(), csvRun(0.4).as("b")))
 	expect(t, rank(t, w, top(1), tick), "b/step_2.pt=0.4 a/step_1.pt=0.9")
-	must(t, w.Add(t.Context(), csvRun(0.5).as("renamed")))
+	testkit.Must(t, w.Add(t.Context(), csvRun(0.5).as("renamed")))
 	w = reloaded(t, w)
 	expect(t, rank(t, w, top(1), tick), "b/step_2.pt=0.4 renamed/step_1.pt=0.9")
-	must(t, w.Remove(t.Context(), 2))
+	testkit.Must(t, w.Remove(t.Context(), 2))
 	expect(t, rank(t, w, top(1), tick), "step_2.pt=0.5 step_1.pt=0.9")
-	must(t, w.Remove(t.Context(), 1))
-	must(t, w.Add(t.Context(), csvRun(0.3).as("a")))
+	testkit.Must(t, w.Remove(t.Context(), 1))
+	testkit.Must(t, w.Add(t.Context(), csvRun(0.3).as("a")))
 	expect(t, rank(t, w, top(1), tick), "step_2.pt=0.3")
 }
 
@@ -114,7 +115,7 @@ func TestTicksMoveFromASavedWorkspaceAndFromTheFirstFormat(t *testing.T) {
 	saved := added(t, csvRun(0.4).as("b"), csvRun(0.5).as("a"))
 	text, err := json.Marshal(saved.Sources())
 	var sources []engine.Source
-	must(t, errors.Join(err, json.Unmarshal(text, &sources)))
+	testkit.Must(t, errors.Join(err, json.Unmarshal(text, &sources)))
 	w, ids := added(t, csvRun(0.5, "4,0.7\n").with("step_4.pt").as("a")), map[int]int{}
 	for _, s := range sources {
 		if id, ok := w.Recognise(s); ok {
@@ -145,7 +146,7 @@ func TestFollowingNoticesALogReplacedByALongerOne(t *testing.T) {
 	w := added(t, engine.Folder{Name: "run", FS: tree})
 	tree["tb/"+eventFile].Data = later().Curve("val_loss", 10, 10, 0.125, 1, 1, 1, 1).Data
 	_, err := w.Refresh(t.Context())
-	must(t, err)
+	testkit.Must(t, err)
 	expect(t, rank(t, w, top(1)), "ckpt/step_10.pt=0.125")
 }
 
@@ -155,7 +156,7 @@ func TestFollowingKeepsThePointsOfABusyLog(t *testing.T) {
 	folder.MapFS["tb/"+eventFile] = &fstest.MapFile{Data: events().Curve("val_loss", 10, 10, 0.5, 0.25, 0.375, 0.75).Scalar("val_loss", 50, 1).Data}
 	for _, folder.refusals = range []int{100, 0} {
 		_, err := w.Refresh(t.Context())
-		must(t, err)
+		testkit.Must(t, err)
 		expect(t, rank(t, w), goodRanking)
 		if _, points := w.Counts(); (points == 5) != (folder.refusals == 0) || (len(w.Notes()) == 0) != (folder.refusals == 0) {
 			t.Errorf("got %d points and %q", points, w.Notes())
@@ -177,7 +178,7 @@ func TestAFolderOfVeryManyTablesIsLeftOutWithANoteIfTheyAreLogs(t *testing.T) {
 func TestAPatternReadsThePrintedLogsAgainAndIsSaved(t *testing.T) {
 	w := files{"train.log": []byte("#1 ~ 0.5\n#2 ~ 0.25\n#3 ~ 0.75\n")}.with("step_1.pt step_2.pt step_3.pt").load(t)
 	const pattern = `#(?P<step>\d+) ~ (?P<val_loss>\S+)`
-	must(t, w.SetPattern(t.Context(), pattern))
+	testkit.Must(t, w.SetPattern(t.Context(), pattern))
 	if w = reloaded(t, w); w.Pattern() != pattern || !errors.Is(w.SetPattern(t.Context(), ""), engine.ErrDisconnected) {
 		t.Errorf("got %q", w.Pattern())
 	}
@@ -207,7 +208,7 @@ func TestFilesAreLookedAtOnceAndAnInterruptedLookLeavesNoTrace(t *testing.T) {
 	if err := w.Add(ctx, folder); !errors.Is(err, context.Canceled) || len(w.Sources()) > 0 {
 		t.Errorf("got %v and %s", err, sourcesOf(w))
 	}
-	must(t, w.Add(t.Context(), folder))
+	testkit.Must(t, w.Add(t.Context(), folder))
 	expect(t, rank(t, w), goodRanking)
 	before, revision := opens.Load(), w.Revision()
 	if expect(t, rank(t, w), goodRanking); opens.Load() != before || w.Revision() != revision {

@@ -2,8 +2,11 @@ package engine
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/parser/mlflow"
 	"github.com/podium-ml/podium/selector"
 	"github.com/podium-ml/podium/series"
@@ -130,4 +133,51 @@ func (v *view) gatherRuns(ctx context.Context) error {
 		v.runSources[run] = v.files[grouped[origins[i]][0].Path].source
 	}
 	return err
+}
+
+// addCarried lays a manifest's logs among the files, where they would be if they were here.
+func (v *view) addCarried(s *source) {
+	here := map[string][]string{}
+	for name, f := range v.files {
+		if f.logs != nil {
+			hidden := manifest.WithoutHosts(name)
+			here[path.Base(hidden)] = append(here[path.Base(hidden)], hidden)
+		}
+	}
+	prefix := v.prefixFor(s)
+	if v.prefixes[s.id] = prefix; len(v.files) == 0 {
+		v.folder = s.name
+	}
+	for name, f := range s.files {
+		hidden := manifest.WithoutHosts(name)
+		if v.files[prefix+name] == nil && !slices.ContainsFunc(here[path.Base(hidden)], func(other string) bool { return endsAlike(other, hidden) }) {
+			v.files[prefix+name] = f
+		}
+	}
+}
+
+// prefixFor returns the prefix of carried logs: a folder that has their folder's name or their sub-folders, or else a new one.
+func (v *view) prefixFor(s *source) string {
+	if len(v.files) == 0 || s.name == "" || s.name == v.folder {
+		return ""
+	}
+	tops := map[string]bool{}
+	for name := range s.files {
+		if top, _, nested := strings.Cut(name, "/"); nested {
+			tops[top] = true
+		}
+	}
+	var namesakes []string
+	for name := range v.files {
+		if top, _, _ := strings.Cut(name, "/"); tops[top] {
+			return ""
+		}
+		if at := strings.Index("/"+name, "/"+s.name+"/"); at >= 0 {
+			namesakes = append(namesakes, name[:at]+s.name+"/")
+		}
+	}
+	if len(namesakes) > 0 {
+		return slices.Min(namesakes)
+	}
+	return s.name + "/"
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 var lfsPointer = []byte("version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 12345\n")
@@ -60,14 +61,14 @@ func TestATableOfSomethingElseIsNamedWhereThereIsNoOtherLog(t *testing.T) {
 func subfolder(t *testing.T, run files, name string) engine.Folder {
 	t.Helper()
 	tree, err := fs.Sub(run.tree(), name)
-	must(t, err)
+	testkit.Must(t, err)
 	return engine.Folder{Name: name, FS: tree}
 }
 
 func TestASecondFolderAddsToTheFirstInEitherOrder(t *testing.T) {
 	for _, order := range [][2]string{{"tb", "ckpt"}, {"ckpt", "tb"}} {
 		w := load(t, subfolder(t, goodRun(), order[0]))
-		must(t, w.Add(t.Context(), subfolder(t, goodRun(), order[1])))
+		testkit.Must(t, w.Add(t.Context(), subfolder(t, goodRun(), order[1])))
 		expect(t, rank(t, w), goodRanking)
 	}
 }
@@ -75,17 +76,17 @@ func TestASecondFolderAddsToTheFirstInEitherOrder(t *testing.T) {
 func TestFoldersOfOneName(t *testing.T) {
 	w, pruned := goodRun().load(t), goodRun()
 	delete(pruned, "ckpt/step_20.pt")
-	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: pruned.tree()}))
+	testkit.Must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: pruned.tree()}))
 	expect(t, rank(t, w, top(1)), "ckpt/step_30.pt=0.375")
 
 	other := files{"tb/" + eventFile + "2": events().Curve("val_loss", 10, 10, 0.125, 1).Data}.with("ckpt/step_10.pt")
-	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: other.tree()}))
+	testkit.Must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: other.tree()}))
 	expect(t, rank(t, w, top(2)), "run (2)/ckpt/step_10.pt=0.125 run/ckpt/step_30.pt=0.375")
 }
 
 func TestARefusedOrCancelledAddLeavesTheWorkspaceAsItWas(t *testing.T) {
 	w := engine.New(engine.Config{MaxPoints: 6})
-	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: goodRun().tree()}))
+	testkit.Must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: goodRun().tree()}))
 	more := engine.Folder{Name: "more", FS: goodRun().tree()}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -107,7 +108,7 @@ func TestAFileSplitAmongReadersGivesTheSamePoints(t *testing.T) {
 		log.Summary(step, synth.Image("image", make([]byte, 100_000))).Scalar("val_loss", step, 1)
 	}
 	run, alone := files{eventFile: log.Data}, engine.New(engine.Config{})
-	must(t, alone.Add(t.Context(), engine.Folder{FS: run.tree()}))
+	testkit.Must(t, alone.Add(t.Context(), engine.Folder{FS: run.tree()}))
 	if split := exported(t, run.load(t), true); split != exported(t, alone, true) || strings.Contains(split, "=-1") {
 		t.Error("the points differ")
 	}
@@ -137,12 +138,12 @@ func TestFollowingALiveRun(t *testing.T) {
 	}
 	tree := files{eventFile: log.Scalar("val_loss", 10, 0.5).Data}.with("step_10.pt").tree()
 	w, m := engine.New(engine.Config{}), &meter{ReadDirFS: tree}
-	must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: m}))
+	testkit.Must(t, w.Add(t.Context(), engine.Folder{Name: "run", FS: m}))
 	look := func(wantChange bool, want string) {
 		t.Helper()
 		m.read.Store(0)
 		changed, err := w.Refresh(t.Context())
-		if must(t, err); changed != wantChange || m.read.Load() > int64(len(log.Data)/10) {
+		if testkit.Must(t, err); changed != wantChange || m.read.Load() > int64(len(log.Data)/10) {
 			t.Errorf("changed: %v, after reading %d bytes", changed, m.read.Load())
 		}
 		expect(t, rank(t, w, top(1), func(q *engine.Query) { q.Live = true }), want)
@@ -188,7 +189,7 @@ func describeAll(t *testing.T, w *engine.Workspace) string {
 	t.Helper()
 	r := rank(t, w)
 	m, err := archive.Outline(t.Context(), r)
-	must(t, err)
+	testkit.Must(t, err)
 	text := fmt.Sprint(chosen(r), m.Checkpoints[0].Files, m.Hyperparameters, w.Notes(), exported(t, w, true), exported(t, w, false))
 	for _, training := range w.Catalog().Trainings {
 		for _, run := range training.Runs {
@@ -205,19 +206,19 @@ func TestSnapshotsOfThisAndEveryEarlierFormatOpenWhole(t *testing.T) {
 	w := storedRun().load(t)
 	want := describeAll(t, w)
 	var current bytes.Buffer
-	must(t, w.Snapshot().Write(t.Context(), &current))
+	testkit.Must(t, w.Snapshot().Write(t.Context(), &current))
 	if *writeFixture {
-		must(t, os.WriteFile(fmt.Sprintf("../testdata/stored/snapshot-%d.bin", current.Bytes()[6]), current.Bytes(), 0o666))
+		testkit.Must(t, os.WriteFile(fmt.Sprintf("../testdata/stored/snapshot-%d.bin", current.Bytes()[6]), current.Bytes(), 0o666))
 	}
 	all := [][]byte{current.Bytes()}
 	for version := range current.Bytes()[6] {
 		stored, err := os.ReadFile(fmt.Sprintf("../testdata/stored/snapshot-%d.bin", version+1))
-		must(t, err)
+		testkit.Must(t, err)
 		all = append(all, stored)
 	}
 	for _, data := range all {
 		restored, err := restore(t, data)
-		must(t, err)
+		testkit.Must(t, err)
 		// A note is stored as it was worded then.
 		if got := describeAll(t, restored); got != want && (bytes.Equal(data, current.Bytes()) || len(restored.Notes()) != len(w.Notes()) ||
 			strings.Replace(got, fmt.Sprint(restored.Notes()), fmt.Sprint(w.Notes()), 1) != want) {

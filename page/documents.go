@@ -122,24 +122,6 @@ type manifestUndo struct {
 	pattern       string
 }
 
-// withdrawManifest takes back all that the manifest brought, and keeps what the user has changed since.
-func (s *Session) withdrawManifest(ctx context.Context) error {
-	m, undo := s.Settings.Manifest, s.undo
-	if s.Settings.Manifest, s.undo = nil, nil; undo != nil {
-		s.Settings = undo.before.withChanges(undo.after, s.Settings)
-		s.Settings.Manifest = undo.before.Manifest
-		if m.Pattern == s.Workspace.Pattern() && s.Workspace.Connected() {
-			if err := s.SetPattern(ctx, undo.pattern); err != nil {
-				return err
-			}
-		}
-	}
-	if id := s.carried(); m.Logs != nil && id != 0 && len(s.sources) > 1 {
-		return s.Remove(ctx, id)
-	}
-	return nil
-}
-
 // Document is a file that was dropped on a server's page.
 type Document struct {
 	Name string `json:"name"`

@@ -11,6 +11,7 @@ import (
 	"github.com/podium-ml/podium/archive"
 	"github.com/podium-ml/podium/archive/manifest"
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -20,8 +21,8 @@ func TestARefusedManifestLeavesTheQuestionAndTheTicksAsTheyWere(t *testing.T) {
 	tab := newTab(t, browser{}).drop(runOf("run", 9, 8, 7, 6, 5))
 	tab.tick("9")
 	before := fmt.Sprint(tab.screen().Fragment)
-	must(t, tab.Add(t.Context(), loose("manifest.json", otherRunsManifest)))
-	same(t, fmt.Sprint(tab.screen().Fragment), before)
+	testkit.Must(t, tab.Add(t.Context(), loose("manifest.json", otherRunsManifest)))
+	testkit.Same(t, fmt.Sprint(tab.screen().Fragment), before)
 	tab.wantTicked("5 6 7 9")
 	tab.reloaded().wantTicked("5 6 7 9")
 }
@@ -34,9 +35,9 @@ func logsManifest(t *testing.T, logs engine.Folder, ticks ...int) string {
 		tab.tick(strconv.Itoa(value))
 	}
 	m, err := archive.Describe(t.Context(), tab.Result)
-	must(t, err)
+	testkit.Must(t, err)
 	text, err := m.JSON()
-	must(t, err)
+	testkit.Must(t, err)
 	return string(text)
 }
 
@@ -68,9 +69,9 @@ func TestADocumentsErrorKeepsItsCause(t *testing.T) {
 func call(t *testing.T, e *page.Endpoint, method string, params any) *page.Screen {
 	t.Helper()
 	text, err := json.Marshal(params)
-	must(t, err)
+	testkit.Must(t, err)
 	answer, err := e.Call(page.Request{Method: method, Params: text})
-	must(t, err)
+	testkit.Must(t, err)
 	screen, _ := answer.Value.(*page.Screen)
 	return screen
 }
@@ -79,14 +80,14 @@ func TestAServedPageKeepsAManifestsLogsOverAReloadOrSaysThatTheyAreGone(t *testi
 	logs, weights := halves(runOf("run", 9, 7, 8))
 	serve := func() *page.Endpoint {
 		w := engine.New(engine.Config{})
-		must(t, w.Add(t.Context(), weights))
+		testkit.Must(t, w.Add(t.Context(), weights))
 		return page.NewEndpoint(page.NewServedSession(w, []string{"run"}))
 	}
 	first := serve()
 	screen := call(t, first, "document", page.Document{Name: "manifest.json", Text: logsManifest(t, logs)})
 	arrival := page.Arrival{Fragment: screen.Fragment, Memo: screen.Memo}
 	screen = call(t, first, "start", arrival)
-	same(t, describe(screen.Ranking.Ranked.Rows, chosen)+screen.Notice, "2[] 3[] 1[]")
+	testkit.Same(t, describe(screen.Ranking.Ranked.Rows, chosen)+screen.Notice, "2[] 3[] 1[]")
 	if screen = call(t, serve(), "start", arrival); len(screen.Sources) != 1 || !strings.Contains(screen.Notice, "Drop the manifest again") {
 		t.Errorf("got %v and %q", screen.Sources, screen.Notice)
 	}
@@ -100,6 +101,6 @@ func TestACallThatWasQueuedBehindCloseIsRefused(t *testing.T) {
 		{"export", `{}`}, {"zip", `{}`}, {"manifest", `{}`}, {"average", `{}`}, {"convert", `{}`}, {"prune", `{}`},
 	} {
 		_, err := page.NewEndpoint(s).Call(page.Request{Method: c[0], Params: []byte(c[1])})
-		same(t, fmt.Sprint(err), "nothing is open")
+		testkit.Same(t, fmt.Sprint(err), "nothing is open")
 	}
 }

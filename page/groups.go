@@ -2,12 +2,10 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/internal/lazy"
 	"github.com/podium-ml/podium/selector"
 )
@@ -55,25 +53,4 @@ func (s *Session) grouper() func(*selector.Training) string {
 		}
 	}
 	return func(*selector.Training) string { return "" }
-}
-
-// grouping says what came of grouping the runs.
-func (s *Session) grouping() string {
-	if s.Settings.Group == "" {
-		return ""
-	}
-	if _, err := regexp.Compile(s.Settings.GroupPattern); err != nil && s.Settings.Group == byPattern {
-		return "The pattern is not a regular expression."
-	}
-	groups, grouped := map[string]bool{}, 0
-	for _, run := range s.shownRuns() {
-		if run.Group != "" {
-			groups[run.Group], grouped = true, grouped+1
-		}
-	}
-	text := fmt.Sprintf("%s in %s.", human.Count(grouped, "run"), human.Count(len(groups), "group"))
-	if ignored := s.cache().hyperparameters().incidental; s.Settings.Group == byHyperparameters && len(ignored) > 0 {
-		text += " Ignored: " + strings.Join(ignored, ", ") + "."
-	}
-	return text
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 	"github.com/podium-ml/podium/page/album"
 	"github.com/podium-ml/podium/series"
@@ -25,7 +26,7 @@ func contents(t *testing.T, s *page.Session, still *page.Still) string {
 	words := []string{still.Step}
 	for _, sample := range still.Samples {
 		items, err := album.Sample(s.Workspace, sample)
-		must(t, err)
+		testkit.Must(t, err)
 		for _, item := range items {
 			words = append(words, string(item.Data))
 		}
@@ -61,10 +62,10 @@ func TestTheSliderSnapsToCheckpointsAndStartsAtTheBest(t *testing.T) {
 	s := dropped(t, map[string]*synth.Events{
 		"a": illustrated(synth.NewEvents(1e9), "a", 10, 5, 1, 4, 3), "b": illustrated(synth.NewEvents(2e9), "b", 10, 7, 6, 8),
 	}, "a/step_20.pt", "a/step_40.pt", "b/step_20.pt")
-	same(t, frameAt(t, s, nil), "[20 40] | a step 20 a20 <step_20.pt: No. 1 · 1> | b step 20 b20 <step_20.pt: No. 3 · 6>")
-	same(t, frameAt(t, s, at(33)), "[20 40] | a step 40 a40 <step_40.pt: No. 2 · 3> | b step 30 b30")
+	testkit.Same(t, frameAt(t, s, nil), "[20 40] | a step 20 a20 <step_20.pt: No. 1 · 1> | b step 20 b20 <step_20.pt: No. 3 · 6>")
+	testkit.Same(t, frameAt(t, s, at(33)), "[20 40] | a step 40 a40 <step_40.pt: No. 2 · 3> | b step 30 b30")
 	after(t, s, `{"everyStep": true, "hidden": ["b"]}`)
-	same(t, frameAt(t, s, at(33)), "[10 20 30 40] | a step 30 a30")
+	testkit.Same(t, frameAt(t, s, at(33)), "[10 20 30 40] | a step 30 a30")
 }
 
 func TestAListHoldsEveryStepWithTheLatestFirst(t *testing.T) {
@@ -76,7 +77,7 @@ func TestAListHoldsEveryStepWithTheLatestFirst(t *testing.T) {
 	for i := range frame.Stills {
 		got += " | " + contents(t, s, &frame.Stills[i])
 	}
-	same(t, got, "2 | step 30 a30 | step 20 a20 <step_20.pt: No. 1 · 1> | step 20 b20")
+	testkit.Same(t, got, "2 | step 30 a30 | step 20 a20 <step_20.pt: No. 1 · 1> | step 20 b20")
 }
 
 func TestACheckpointIsTickedFromItsSample(t *testing.T) {
@@ -84,7 +85,7 @@ func TestACheckpointIsTickedFromItsSample(t *testing.T) {
 	after(t, s, `{"top": 1}`)
 	query := page.FrameQuery{Card: page.Card{Tag: "p", Kind: "image"}, Steps: at(20)}
 	s.Toggle("pick", s.Frame(query).Stills[0].Picks[0].ID)
-	same(t, fmt.Sprint(after(t, s, `{}`).Ranking.Ranked.Rows[1].Chosen, s.Frame(query).Ticked), "true [0 1]")
+	testkit.Same(t, fmt.Sprint(after(t, s, `{}`).Ranking.Ranked.Rows[1].Chosen, s.Frame(query).Ticked), "true [0 1]")
 }
 
 func TestAnAbandonedBranchsSampleIsNotACheckpointsOwn(t *testing.T) {
@@ -93,8 +94,8 @@ func TestAnAbandonedBranchsSampleIsNotACheckpointsOwn(t *testing.T) {
 		"events.out.tfevents.1": illustrated(synth.NewEvents(1e9), "old", 10, 9, 8, 7), "events.out.tfevents.2": resumed,
 	}, "step_10.pt", "step_30.pt", "step_40.pt")
 	view := after(t, s, `{"tab": "compare", "top": 1, "everyStep": true}`).Compare
-	same(t, contents(t, s, view.Samples[0].Cells[0]), "step 40 new40 10 steps later")
-	same(t, frameAt(t, s, at(30)), "[10 20 30 40] | run step 30 old30 abandoned at a restart")
+	testkit.Same(t, contents(t, s, view.Samples[0].Cells[0]), "step 40 new40 10 steps later")
+	testkit.Same(t, frameAt(t, s, at(30)), "[10 20 30 40] | run step 30 old30 abandoned at a restart")
 }
 
 func TestEveryItemOfABatchIsShownAlsoFromAFolderWithoutScalars(t *testing.T) {
@@ -103,7 +104,7 @@ func TestEveryItemOfABatchIsShownAlsoFromAFolderWithoutScalars(t *testing.T) {
 		"logs/images":  synth.NewEvents(1e9).Summary(10, picture("p/image/0", "one"), picture("p/image/1", "two")).Summary(10, picture("p/image/2", "three")),
 	}, "step_10.pt", "step_20.pt")
 	row := after(t, s, `{"tab": "compare", "top": 1}`).Compare.Samples[0]
-	same(t, row.Tag+" "+contents(t, s, row.Cells[0]), "p/image step 10 one two three")
+	testkit.Same(t, row.Tag+" "+contents(t, s, row.Cells[0]), "p/image step 10 one two three")
 }
 
 func TestARunThatLoggedOnlyPicturesIsNotTakenForItsNeighbour(t *testing.T) {
@@ -111,9 +112,9 @@ func TestARunThatLoggedOnlyPicturesIsNotTakenForItsNeighbour(t *testing.T) {
 		"run1": synth.NewEvents(1e9).Curve("val_loss", 10, 10, 1, 2), "run2": synth.NewEvents(1e9).Summary(10, picture("p", "other")),
 	}, "run1/step_10.pt", "run1/step_20.pt")
 	view := after(t, s, `{"tab": "compare"}`).Compare
-	same(t, fmt.Sprint(view.Samples, view.Notes), "[] [Samples in 1 folder go with none of these. They are in Media.]")
+	testkit.Same(t, fmt.Sprint(view.Samples, view.Notes), "[] [Samples in 1 folder go with none of these. They are in Media.]")
 	after(t, s, `{"tab": "media"}`)
-	same(t, frameAt(t, s, nil), "[10] | run2 step 10 other")
+	testkit.Same(t, frameAt(t, s, nil), "[10] | run2 step 10 other")
 }
 
 func TestSamplesNumberedByEpochFollowTheFinalistsEpoch(t *testing.T) {
@@ -123,7 +124,7 @@ func TestSamplesNumberedByEpochFollowTheFinalistsEpoch(t *testing.T) {
 		log.Scalar("val/loss", step, loss).Scalar("epoch", step, float64(epoch)).Summary(int64(epoch), picture("by epoch", "")).Summary(step, picture("by step", ""))
 	}
 	samples := after(t, dropped(t, map[string]*synth.Events{".": log}), `{"tab": "compare", "top": 1}`).Compare.Samples
-	same(t, samples[0].Cells[0].Step+", "+samples[1].Cells[0].Step, "epoch 1, step 200")
+	testkit.Same(t, samples[0].Cells[0].Step+", "+samples[1].Cells[0].Step, "epoch 1, step 200")
 }
 
 func TestHistogramsLeaveOutAbandonedStepsAndMarkCheckpoints(t *testing.T) {
@@ -138,7 +139,7 @@ func TestHistogramsLeaveOutAbandonedStepsAndMarkCheckpoints(t *testing.T) {
 	card := after(t, s, `{"tab": "histograms"}`).Histograms.Sections[0].Cards[0]
 	c := s.Chart(page.ChartQuery{Figure: "distribution", Reel: card.Reel, View: chart.View{Width: 400}})
 	best := c.Markers[len(c.Markers)-1]
-	same(t, fmt.Sprint(c.Points(c.Lines[len(c.Lines)-1]), best.X, best.Y, best.Number, c.Notes), "[10 5 20 7 30 7 40 7] 40 7 1 [Left out: 2 steps abandoned at a restart.]")
+	testkit.Same(t, fmt.Sprint(c.Points(c.Lines[len(c.Lines)-1]), best.X, best.Y, best.Number, c.Notes), "[10 5 20 7 30 7 40 7] 40 7 1 [Left out: 2 steps abandoned at a restart.]")
 }
 
 func TestTheCardsOfOneTagShareTheirAxisOfValuesAcrossRuns(t *testing.T) {
@@ -151,13 +152,13 @@ func TestTheCardsOfOneTagShareTheirAxisOfValuesAcrossRuns(t *testing.T) {
 	}
 	s := dropped(t, map[string]*synth.Events{"a": around(0), "b": around(10)})
 	cards := after(t, s, `{"tab": "histograms"}`).Histograms.Sections[0].Cards
-	same(t, fmt.Sprint(len(cards)), "2")
+	testkit.Same(t, fmt.Sprint(len(cards)), "2")
 	for _, card := range cards {
 		view := chart.View{Width: 620, Height: 300}
 		ridges := s.Chart(page.ChartQuery{Figure: "ridges", Reel: card.Reel, View: view})
 		bands := s.Chart(page.ChartQuery{Figure: "distribution", Reel: card.Reel, View: view})
 		// The values run from -1 to 11. Beyond them lie a margin, and a gutter without ticks.
-		same(t, fmt.Sprintf("%.2f %v %.2f", ridges.X.Range, ridges.X.Ticks[len(ridges.X.Ticks)-1].At, bands.Y.Range), "[-1.20 12.53] 10 [-1.96 11.96]")
+		testkit.Same(t, fmt.Sprintf("%.2f %v %.2f", ridges.X.Range, ridges.X.Ticks[len(ridges.X.Ticks)-1].At, bands.Y.Range), "[-1.20 12.53] 10 [-1.96 11.96]")
 	}
 }
 
@@ -169,15 +170,15 @@ func TestTheSweepSaysWhichRunsDivergedAndThatItsAxisIsLogarithmic(t *testing.T) 
 	after(t, s, `{"tab": "runs", "logY": true}`)
 	query := page.ChartQuery{Figure: "scatter", View: chart.View{Width: 400, Height: 300}, Y: 5}
 	c, rows := s.Chart(query), s.Probe(query).Rows
-	same(t, fmt.Sprint(c.Notes, strings.HasSuffix(c.Caption, ", log y"), rows[0].Cells, rows[1].Cells), "[1 run ended in NaN or infinity.] true [5] [not finite]")
-	same(t, s.Chart(page.ChartQuery{Tag: "val_loss", View: query.View}).Caption, "by step, log y")
+	testkit.Same(t, fmt.Sprint(c.Notes, strings.HasSuffix(c.Caption, ", log y"), rows[0].Cells, rows[1].Cells), "[1 run ended in NaN or infinity.] true [5] [not finite]")
+	testkit.Same(t, s.Chart(page.ChartQuery{Tag: "val_loss", View: query.View}).Caption, "by step, log y")
 }
 
 func TestWhatIsLoggedAndNotShownIsNamed(t *testing.T) {
 	curve := synth.Bytes(1, synth.Text(1, "pr/cat"), synth.Bytes(8, synth.Varint(1, 7)), synth.Plugin("pr_curves"))
 	log := synth.NewEvents(1).Event(0, synth.Text(4, "graph")).Summary(1, curve).Curve("loss", 1, 1, 2, 1)
 	s := dropped(t, map[string]*synth.Events{".": log}, "projector_config.pbtxt")
-	same(t, after(t, s, `{"tab": "curves"}`).Curves.Unshown, "Logged, but not shown: a graph, embeddings, precision-recall curves (pr/cat).")
+	testkit.Same(t, after(t, s, `{"tab": "curves"}`).Curves.Unshown, "Logged, but not shown: a graph, embeddings, precision-recall curves (pr/cat).")
 }
 
 func TestARestartsFirstSampleAtStepZeroAbandonsNothing(t *testing.T) {
@@ -185,7 +186,7 @@ func TestARestartsFirstSampleAtStepZeroAbandonsNothing(t *testing.T) {
 		"events.out.tfevents.1": illustrated(synth.NewEvents(1e9), "old", 10, 1, 2),
 		"events.out.tfevents.2": illustrated(synth.NewEvents(2e9).Summary(0, picture("p", "check")), "new", 30, 3),
 	}, "step_10.pt", "step_30.pt")
-	same(t, contents(t, s, after(t, s, `{"tab": "compare"}`).Compare.Samples[0].Cells[0]), "step 10 old10")
+	testkit.Same(t, contents(t, s, after(t, s, `{"tab": "compare"}`).Compare.Samples[0].Cells[0]), "step 10 old10")
 }
 
 // firstCard describes the Media tab's first card as it opens.
@@ -204,7 +205,7 @@ func TestSamplesSavedAsFilesAreTiedToStepsAndADataSetIsNot(t *testing.T) {
 	s := dropped(t, map[string]*synth.Events{"logs": synth.NewEvents(1e9).Curve("val_loss", 120, 120, 2, 1, 3)},
 		"step_120.pt", "step_240.pt", "step_360.pt", "data/cat_1.png", "data/cat_2.png",
 		"samples/step_000120_0.png", "samples/step_000240_0.png", "samples/step_000240_1.png")
-	same(t, firstCard(t, s, nil), "samples/step_{step}_{n}.png | step 240 samples/step_000240_0.png samples/step_000240_1.png <step_240.pt: No. 1 · 1>"+
+	testkit.Same(t, firstCard(t, s, nil), "samples/step_{step}_{n}.png | step 240 samples/step_000240_0.png samples/step_000240_1.png <step_240.pt: No. 1 · 1>"+
 		" Tied to no step, and so not shown: 2 media files.")
 }
 
@@ -222,7 +223,7 @@ func TestSamplesInOneFolderAStepAreTiedToSteps(t *testing.T) {
 			files = append(files, strings.Fields(strings.ReplaceAll(c.files, "#", step))...)
 		}
 		s := dropped(t, map[string]*synth.Events{"logs": synth.NewEvents(1e9).Curve("val_loss", 120, 120, 2, 1, 3)}, files...)
-		same(t, firstCard(t, s, nil), c.tag+" | step 240 "+strings.ReplaceAll(c.files, "#", "240")+" <step_240.pt: No. 1 · 1> Tied to no step, and so not shown: 2 media files.")
+		testkit.Same(t, firstCard(t, s, nil), c.tag+" | step 240 "+strings.ReplaceAll(c.files, "#", "240")+" <step_240.pt: No. 1 · 1> Tied to no step, and so not shown: 2 media files.")
 	}
 }
 
@@ -233,7 +234,7 @@ func TestWithoutALogACheckpointIsChosenFromItsOwnFoldersSample(t *testing.T) {
 	}
 	s := dropped(t, nil, files...)
 	after(t, s, `{"hidden": ["b"]}`)
-	same(t, firstCard(t, s, at(1)), "voice_step{step}.wav | step 1 a/voice_step1.wav <voice_step1.pt: not ranked>")
+	testkit.Same(t, firstCard(t, s, at(1)), "voice_step{step}.wav | step 1 a/voice_step1.wav <voice_step1.pt: not ranked>")
 }
 
 func TestACheckpointThatSurvivesFromAnAbandonedBranchHasThatBranchsSample(t *testing.T) {
@@ -241,7 +242,7 @@ func TestACheckpointThatSurvivesFromAnAbandonedBranchHasThatBranchsSample(t *tes
 		"events.out.tfevents.1": illustrated(synth.NewEvents(1e9), "old", 10, 9, 8, 7, 1), "events.out.tfevents.2": illustrated(synth.NewEvents(2e9), "new", 20, 6, 5),
 	}, "step_10.pt", "step_20.pt", "step_40.pt")
 	cells := after(t, s, `{"tab": "compare", "top": 2}`).Compare.Samples[0].Cells
-	same(t, contents(t, s, cells[0])+", "+contents(t, s, cells[1]), "step 40 old40 abandoned at a restart, step 20 new20")
+	testkit.Same(t, contents(t, s, cells[0])+", "+contents(t, s, cells[1]), "step 40 old40 abandoned at a restart, step 20 new20")
 }
 
 func TestOnlyASampleThatWasOfferedIsRead(t *testing.T) {
@@ -250,12 +251,12 @@ func TestOnlyASampleThatWasOfferedIsRead(t *testing.T) {
 	endpoint := page.NewEndpoint(s)
 	read := func(sample series.FileSample) string {
 		params, err := json.Marshal(sample)
-		must(t, err)
+		testkit.Must(t, err)
 		answer, err := endpoint.Call(page.Request{Method: "sample", Params: params})
 		return fmt.Sprintf("%s %v", answer.Media, err)
 	}
-	same(t, read(offered), "[{image/png a20}] <nil>")
+	testkit.Same(t, read(offered), "[{image/png a20}] <nil>")
 	moved, other := offered, offered
 	moved.Offset, other.Path = 0, "data/private.png"
-	same(t, read(moved)+read(other), strings.Repeat("[] there is no such sample", 2))
+	testkit.Same(t, read(moved)+read(other), strings.Repeat("[] there is no such sample", 2))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -27,17 +28,10 @@ func sweep() fstest.MapFS {
 	return tree
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func open(t *testing.T) *page.Session {
 	t.Helper()
 	s := page.NewSession(engine.Config{})
-	must(t, s.Add(t.Context(), engine.Folder{Name: "sweep", FS: sweep()}))
+	testkit.Must(t, s.Add(t.Context(), engine.Folder{Name: "sweep", FS: sweep()}))
 	after(t, s, `{}`)
 	return s
 }
@@ -51,9 +45,9 @@ func startedAt(t *testing.T, fragment map[string]string) *page.Session {
 
 func after(t *testing.T, s *page.Session, patch string) *page.Screen {
 	t.Helper()
-	must(t, s.Update([]byte(patch)))
+	testkit.Must(t, s.Update([]byte(patch)))
 	screen, err := s.Screen(t.Context())
-	must(t, err)
+	testkit.Must(t, err)
 	return screen
 }
 

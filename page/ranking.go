@@ -191,7 +191,7 @@ func (s *Session) row(e *selector.Entry, colours map[string]int) Row {
 		details = append(details, "raw "+human.Number(*e.Raw))
 	}
 	if e.Guess && e.Rank > 0 {
-		cautions = append(cautions, "its place is a guess")
+		cautions = append(cautions, "its rank is a guess")
 	}
 	row.Detail = strings.Join(slices.DeleteFunc(details, func(text string) bool { return text == "" }), " · ")
 	row.Caution = strings.Join(cautions, " · ")

@@ -10,6 +10,7 @@ import (
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -19,7 +20,7 @@ func twoMeasures(t *testing.T) *page.Session {
 	run := runOf("my run", 1, 2, 3, 4, 5, 6)
 	run.FS.(fstest.MapFS)["metrics.csv"].Data = []byte("step,val_loss,val_acc\n1,9,10\n2,1,50\n3,2,60\n4,3,90\n5,4,55\n6,5,70\n")
 	s := page.NewSession(engine.Config{})
-	must(t, s.Add(t.Context(), run))
+	testkit.Must(t, s.Add(t.Context(), run))
 	after(t, s, `{"top": 1}`)
 	return s
 }
@@ -77,7 +78,7 @@ func TestThePruneCommandKeepsWhatThePageKeeps(t *testing.T) {
 		if after(t, s, patch).Ranking.Pruning != nil {
 			t.Errorf("a plan outlived %s", patch)
 		}
-		must(t, s.PlanPruning(t.Context()))
+		testkit.Must(t, s.PlanPruning(t.Context()))
 		return after(t, s, `{}`).Ranking.Pruning
 	}
 	// Of six files of 17 bytes, the best by each metric and the newest stay.
@@ -126,13 +127,13 @@ func TestTicksOnStepsPassToTheirCheckpoints(t *testing.T) {
 		weights.Name = name
 		delete(weights.FS.(fstest.MapFS), "step_5.pt")
 		s := page.NewSession(engine.Config{})
-		must(t, s.Add(t.Context(), logs))
+		testkit.Must(t, s.Add(t.Context(), logs))
 		for _, row := range after(t, s, `{}`).Ranking.Ranked.Rows {
 			if strings.ContainsAny(row.Step, "356") {
 				s.Toggle("pick", row.ID)
 			}
 		}
-		must(t, s.Add(t.Context(), weights))
+		testkit.Must(t, s.Add(t.Context(), weights))
 		ranking := after(t, s, `{}`).Ranking
 		if got := describe(ranking.Ranked.Rows, chosen); got != "2[] 4[] 6[]" || ranking.StepsOnly || !strings.Contains(fmt.Sprint(ranking.Notes), "Step 5 was ticked") {
 			t.Errorf("with the folder %s the ticked are %s; %v", name, got, ranking.Notes)
@@ -146,7 +147,7 @@ func TestTicksOnStepsPassToTheirCheckpoints(t *testing.T) {
 
 func TestAManifestOfAnotherRunGivesWayToTheBestHere(t *testing.T) {
 	s := page.NewSession(engine.Config{})
-	must(t, s.Add(t.Context(), runOf("run", 9, 8, 7), loose("manifest.json",
+	testkit.Must(t, s.Add(t.Context(), runOf("run", 9, 8, 7), loose("manifest.json",
 		`{"format":1,"metric":"val_loss","top":1,"checkpoints":[{"rank":1,"path":"step_1.pt","step":1,"value":2}]}`)))
 	screen := after(t, s, `{}`)
 	if got := describe(screen.Ranking.Ranked.Rows, chosen); got != "3[] 2[] 1[]" || !strings.Contains(screen.Notice, "of another run") {
@@ -175,16 +176,16 @@ func TestThePruneCommandNamesFoldersAsTheyAreOnDisk(t *testing.T) {
 		tab.drop(engine.Folder{Name: "run", FS: tree})
 	}
 	command := func() string {
-		must(t, tab.PlanPruning(t.Context()))
+		testkit.Must(t, tab.PlanPruning(t.Context()))
 		paths, _, _ := strings.Cut(tab.screen().Ranking.Pruning.Command, " --")
 		return paths
 	}
-	same(t, command(), "podium prune PARENT1/run PARENT2/run")
+	testkit.Same(t, command(), "podium prune PARENT1/run PARENT2/run")
 	tab.remove("run")
-	same(t, command(), "podium prune ./run")
+	testkit.Same(t, command(), "podium prune ./run")
 }
 
 func TestSeveralModelsLeadToTheModelKey(t *testing.T) {
-	same(t, page.Explain(&mean.SeveralModelsError{Checkpoint: "a.pt", Models: []string{"G", "D"}}),
+	testkit.Same(t, page.Explain(&mean.SeveralModelsError{Checkpoint: "a.pt", Models: []string{"G", "D"}}),
 		"a.pt holds several models (G, D); name one. The Model key, under More, takes the name.")
 }

@@ -1,7 +1,10 @@
 package page
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/podium-ml/podium/chart"
 	"github.com/podium-ml/podium/internal/human"
@@ -136,4 +139,25 @@ func (s *Session) colourOf(e *selector.Entry, colours map[string]int) int {
 	}
 	parts := e.Training.Parts()
 	return colours[parts[len(parts)-1].Name]
+}
+
+// grouping says what came of grouping the runs.
+func (s *Session) grouping() string {
+	if s.Settings.Group == "" {
+		return ""
+	}
+	if _, err := regexp.Compile(s.Settings.GroupPattern); err != nil && s.Settings.Group == byPattern {
+		return "The pattern is not a regular expression."
+	}
+	groups, grouped := map[string]bool{}, 0
+	for _, run := range s.shownRuns() {
+		if run.Group != "" {
+			groups[run.Group], grouped = true, grouped+1
+		}
+	}
+	text := fmt.Sprintf("%s in %s.", human.Count(grouped, "run"), human.Count(len(groups), "group"))
+	if ignored := s.cache().hyperparameters().incidental; s.Settings.Group == byHyperparameters && len(ignored) > 0 {
+		text += " Ignored: " + strings.Join(ignored, ", ") + "."
+	}
+	return text
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -69,7 +70,7 @@ func TestReconnectingRefusesAnotherFolderAndChangesNothing(t *testing.T) {
 			t.Errorf("got %v", screen.Sources)
 		}
 	}
-	must(t, a.Reconnect(t.Context(), runOf("renamed", 1, 2, 3, 4)))
+	testkit.Must(t, a.Reconnect(t.Context(), runOf("renamed", 1, 2, 3, 4)))
 	if a.wantTicked("1 2 3 4"); !a.Workspace.Connected() {
 		t.Error("the right folder was not connected")
 	}
@@ -84,10 +85,10 @@ func TestADropThatConnectsNothingSaysSo(t *testing.T) {
 
 func TestATickJustBeforeCloseIsSaved(t *testing.T) {
 	a := newTab(t, browser{})
-	must(t, a.Add(t.Context(), runOf("run", 1, 2, 3, 4)))
+	testkit.Must(t, a.Add(t.Context(), runOf("run", 1, 2, 3, 4)))
 	a.Toggle("pick", after(t, a.Session, `{}`).Ranking.Ranked.Rows[3].ID)
 	a.Close()
-	must(t, a.Open(t.Context(), a.Library.Recent(t.Context())[0].ID, nil))
+	testkit.Must(t, a.Open(t.Context(), a.Library.Recent(t.Context())[0].ID, nil))
 	a.wantTicked("1 2 3 4")
 }
 
@@ -119,7 +120,7 @@ func TestStepsOnTheWayLeaveNoRecords(t *testing.T) {
 	if len(lines) != 1 || !strings.Contains(lines[0].About, "7 points") {
 		t.Fatalf("got %v", lines)
 	}
-	must(t, a.Open(t.Context(), lines[0].ID, nil))
+	testkit.Must(t, a.Open(t.Context(), lines[0].ID, nil))
 	if a.drop(weights, logs).wantTicked("1 2 3"); !a.screen().Connected || len(store) != 1 {
 		t.Errorf("got %v and %d records", a.screen().Sources, len(store))
 	}
@@ -127,7 +128,7 @@ func TestStepsOnTheWayLeaveNoRecords(t *testing.T) {
 
 func TestTheExampleGivesWay(t *testing.T) {
 	a := newTab(t, browser{})
-	must(t, a.AddExample(t.Context(), runOf("example", 1, 2, 3)))
+	testkit.Must(t, a.AddExample(t.Context(), runOf("example", 1, 2, 3)))
 	if again := a.reloaded(); !again.screen().Example {
 		t.Error("the example is not known after a reload")
 	}
@@ -142,14 +143,14 @@ func TestDeletingCanBeUndoneAndMovesNoLine(t *testing.T) {
 	a.tick("4")
 	newTab(t, store).drop(runOf("b", 5, 6))
 	before, key := a.Library.Recent(t.Context()), []string{a.Settings.Workspace}
-	must(t, a.Library.Delete(t.Context(), key))
-	must(t, a.Library.Delete(t.Context(), key))
+	testkit.Must(t, a.Library.Delete(t.Context(), key))
+	testkit.Must(t, a.Library.Delete(t.Context(), key))
 	for i, line := range a.Library.Recent(t.Context()) {
 		if line.ID != before[i].ID || line.Deleted != (line.Name == "a") || len(store) != 1 {
 			t.Errorf("line %d is %v, with %d records", i, line, len(store))
 		}
 	}
-	must(t, a.Library.Undelete(t.Context(), key))
+	testkit.Must(t, a.Library.Undelete(t.Context(), key))
 	a.reloaded().wantTicked("1 2 3 4")
 }
 
@@ -171,7 +172,7 @@ func (s slowStore) Ready(ctx context.Context) error {
 func TestSlowStorageHoldsUpNoDropAndGetsItLater(t *testing.T) {
 	store := slowStore{browser{}, make(chan struct{})}
 	a := newTab(t, store)
-	must(t, a.Add(t.Context(), runOf("run", 1, 2)))
+	testkit.Must(t, a.Add(t.Context(), runOf("run", 1, 2)))
 	if a.Keep(); a.Saved() {
 		t.Error("it counts as saved too early")
 	}
@@ -208,13 +209,13 @@ func TestHandlesBelongToSourcesAndNotToNames(t *testing.T) {
 
 func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
 	snapshot, err := os.ReadFile("../testdata/stored/snapshot-1.bin")
-	must(t, err)
+	testkit.Must(t, err)
 	store := browser{"old": {
 		Entry: `{"id":"old","name":"run","size":1000,"saved":1798848000000}`, Snapshot: blob{bytes.NewReader(snapshot)},
 		Settings: `{"top":1,"smoothing":0.6,"picks":{"ckpt/step_10.pt":true}}`, Handles: []page.Handle{handle("run")},
 	}}
 	a := newTab(t, store)
-	must(t, a.Open(t.Context(), "old", nil))
+	testkit.Must(t, a.Open(t.Context(), "old", nil))
 	rows := a.screen().Ranking.Ranked.Rows
 	if got := fmt.Sprintln(rows[0].Path, rows[0].Chosen, rows[2].Path, rows[2].Chosen, a.Reconnectable()); got != "ckpt/step_20.pt true ckpt/step_10.pt true [run]\n" {
 		t.Errorf("got %s", got)
@@ -225,12 +226,12 @@ func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
 
 func TestSettingsStoredByTheFirstReleaseStillOpen(t *testing.T) {
 	var snapshot bytes.Buffer
-	must(t, open(t).Workspace.Snapshot().Write(t.Context(), &snapshot))
+	testkit.Must(t, open(t).Workspace.Snapshot().Write(t.Context(), &snapshot))
 	stored, err := os.ReadFile("../testdata/stored/settings-1.json")
-	must(t, err)
+	testkit.Must(t, err)
 	for settings, want := range map[string]string{string(stored): "val/acc 28 lr2_seed1/step_3.pt true", "damaged": "val/loss 1 lr1_seed1/step_2.pt true"} {
 		s := newTab(t, browser{"old": {Entry: "{}", Settings: settings, Snapshot: blob{bytes.NewReader(snapshot.Bytes())}}})
-		must(t, s.Open(t.Context(), "old", nil))
+		testkit.Must(t, s.Open(t.Context(), "old", nil))
 		fields := len(s.Settings.Fragment())
 		ranking := after(t, s.Session, `{"tab": ""}`).Ranking
 		if got := fmt.Sprint(ranking.Metric, " ", fields, " ", ranking.Ranked.Rows[0].Path, " ", ranking.Ranked.Rows[2].Chosen); got != want {
@@ -257,7 +258,7 @@ func TestASaveThatFailsKeepsTheEarlierRecordAndIsTriedAgainAtTheNextChange(t *te
 	logs, weights := halves(runOf("run", 9, 8, 7, 6))
 	tab := newTab(t, store).drop(logs)
 	*store.full = true
-	must(t, tab.Add(t.Context(), weights))
+	testkit.Must(t, tab.Add(t.Context(), weights))
 	rows := after(t, tab.Session, `{}`).Ranking.Ranked.Rows
 	tab.Keep()
 	tab.NotKept(tab.Library.Flush(t.Context()))

@@ -3,9 +3,6 @@
 package page
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/podium-ml/podium/engine"
@@ -13,9 +10,6 @@ import (
 	"github.com/podium-ml/podium/internal/human"
 	"github.com/podium-ml/podium/selector"
 )
-
-// mostSteps bounds a ranking of steps, since nobody scrolls through five million.
-const mostSteps = 1000
 
 // Session is one tab's workspace and settings. It is not safe for concurrent use.
 type Session struct {
@@ -70,41 +64,6 @@ func (s *Session) dataChanged() {
 	s.metrics = selector.Metrics(s.Workspace.Catalog().Trainings)
 	s.revision++
 	s.runCheck()
-}
-
-// rank brings Result up to date.
-func (s *Session) rank(ctx context.Context) error {
-	query := s.Settings.Query
-	if query.Score != selector.Smoothed {
-		query.Smoothing = engine.DefaultSmoothing
-	} else if weight, own := s.Settings.Weights[s.rankedTag()]; own {
-		query.Smoothing = weight
-	}
-	query.MostSteps = mostSteps
-	text, err := json.Marshal(query)
-	asked := fmt.Sprint(string(text), query.Live)
-	if err != nil || asked == s.asked {
-		return err
-	}
-	result, err := s.Workspace.Rank(ctx, query)
-	if err == nil && result.OtherRun {
-		if err := s.withdrawManifest(ctx); err != nil {
-			return err
-		}
-		s.notice = result.Problem
-		return s.rank(ctx)
-	}
-	if err == nil {
-		s.Result, s.asked, s.pruning = result, asked, nil
-	}
-	return err
-}
-
-func (s *Session) rankedTag() string {
-	if s.Result == nil || s.Settings.Metric != "" {
-		return s.Settings.Metric
-	}
-	return s.Result.Metric
 }
 
 // Empty reports whether nothing has been added.

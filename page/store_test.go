@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -71,16 +72,16 @@ func newTab(t *testing.T, store page.Store) tab {
 func (tab tab) screen() *page.Screen {
 	tab.t.Helper()
 	screen, err := tab.Screen(tab.t.Context())
-	must(tab.t, err)
+	testkit.Must(tab.t, err)
 	tab.Keep()
-	must(tab.t, tab.Library.Flush(tab.t.Context()))
+	testkit.Must(tab.t, tab.Library.Flush(tab.t.Context()))
 	return screen
 }
 
 func (tab tab) drop(folders ...engine.Folder) tab {
 	tab.t.Helper()
 	for _, folder := range folders {
-		must(tab.t, tab.Add(tab.t.Context(), folder))
+		testkit.Must(tab.t, tab.Add(tab.t.Context(), folder))
 		tab.screen()
 	}
 	return tab
@@ -111,7 +112,7 @@ func (tab tab) remove(name string) {
 	tab.t.Helper()
 	for _, source := range tab.screen().Sources {
 		if source.Name == name {
-			must(tab.t, tab.Remove(tab.t.Context(), source.ID))
+			testkit.Must(tab.t, tab.Remove(tab.t.Context(), source.ID))
 			tab.screen()
 			return
 		}

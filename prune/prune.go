@@ -83,7 +83,7 @@ const (
 	Chosen     Reason = "among the best"
 	Unscored   Reason = "not scored"
 	Unnumbered Reason = "not numbered"
-	Guessed    Reason = "its place is a guess"
+	Guessed    Reason = "its rank is a guess"
 	Twinned    Reason = "another file has the same weights"
 	Archived   Reason = "inside an archive"
 	Linked     Reason = "a link, or behind one"

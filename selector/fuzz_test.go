@@ -2,6 +2,7 @@ package selector_test
 
 import (
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +12,7 @@ import (
 
 func FuzzNames(f *testing.F) {
 	for i, s := range trainerScenarios {
-		f.Add(strings.Join(keys(s.steps), " ")+" "+s.files+" "+s.aliases, "", uint8(i))
+		f.Add(strings.Join(slices.Collect(maps.Keys(s.steps)), " ")+" "+s.files+" "+s.aliases, "", uint8(i))
 	}
 	f.Add("m_99999999999999999999999.pt 1e-999.5.pt 0.pt", "{model}{step:09d}*{epoch}{value}", uint8(0))
 	f.Fuzz(func(t *testing.T, names, template string, choice uint8) {

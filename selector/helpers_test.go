@@ -2,6 +2,7 @@ package selector_test
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -92,20 +93,13 @@ type scenario struct {
 
 func (s scenario) catalog() *selector.Catalog {
 	paths := strings.Fields(s.files)
-	for _, path := range append(strings.Fields(s.aliases+" "+s.unscored), keys(s.steps)...) {
+	for _, path := range append(strings.Fields(s.aliases+" "+s.unscored), slices.Collect(maps.Keys(s.steps))...) {
 		if !slices.ContainsFunc(paths, func(file string) bool { return strings.HasPrefix(file, path+"/") }) {
 			paths = append(paths, path)
 		}
 	}
 	slices.Sort(paths)
 	return selector.NewCatalog("", slices.Compact(paths), runsOf(s.curves))
-}
-
-func keys(m map[string]int64) (all []string) {
-	for key := range m {
-		all = append(all, key)
-	}
-	return all
 }
 
 func (s scenario) check(t *testing.T) {

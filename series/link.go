@@ -41,7 +41,7 @@ func Link(runs []*Run) {
 	}
 }
 
-// around returns the runs next to a place in the tree. Copies lie near each other, and comparing all pairs would be quadratic.
+// around returns the runs next to a folder in the tree. Copies lie near each other, and comparing all pairs would be quadratic.
 func around(runs []*indexedRun, at int) []*indexedRun {
 	const all, reach = 128, 12
 	if len(runs) <= all {

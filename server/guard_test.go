@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 	"github.com/podium-ml/podium/series"
 )
@@ -113,7 +114,7 @@ func TestATicketIsGoodOnceAndNotFromAnotherSite(t *testing.T) {
 // stateOf describes every file below a folder.
 func stateOf(t *testing.T, dir string) (state []string) {
 	t.Helper()
-	must(t, filepath.Walk(dir, func(name string, info fs.FileInfo, err error) error {
+	testkit.Must(t, filepath.Walk(dir, func(name string, info fs.FileInfo, err error) error {
 		state = append(state, fmt.Sprint(name, info.Size(), info.ModTime(), info.Mode()))
 		return err
 	}))
@@ -154,8 +155,8 @@ func TestItServesNoFileThatNothingRefersTo(t *testing.T) {
 	for _, name := range []string{"outside.png", "home/id_rsa", "run/.env", "run/passport.png", "run/notes/todo.md"} {
 		write(t, top, name, []byte(secret))
 	}
-	must(t, os.Symlink(filepath.Join(top, "outside.png"), filepath.Join(dir, "linked.png")))
-	must(t, os.Symlink(filepath.Join(top, "home"), filepath.Join(dir, "home")))
+	testkit.Must(t, os.Symlink(filepath.Join(top, "outside.png"), filepath.Join(dir, "linked.png")))
+	testkit.Must(t, os.Symlink(filepath.Join(top, "home"), filepath.Join(dir, "home")))
 	a := serve(t, dir).open("a")
 	frame := new(page.Frame)
 	a.ask("frame", `{"tag": "picture", "kind": "image"}`, frame)
@@ -205,7 +206,7 @@ func TestRequestsAreBoundedInSize(t *testing.T) {
 func (r running) dial() net.Conn {
 	r.t.Helper()
 	conn, err := net.Dial("tcp", r.address)
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	r.t.Cleanup(func() { _ = conn.Close() })
 	return conn
 }
@@ -216,16 +217,16 @@ func TestCallsAreBoundedInNumber(t *testing.T) {
 	for range maxCalls {
 		conn := a.dial()
 		_, err := fmt.Fprintf(conn, "POST /?call=update&tab=a HTTP/1.1\r\nHost: localhost\r\n%s: %s\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n", tokenHeader, a.guard.token)
-		must(t, err)
+		testkit.Must(t, err)
 		// The server asks for the body once the call has its place.
 		_, err = conn.Read(make([]byte, 100))
-		must(t, err)
+		testkit.Must(t, err)
 		stalled = append(stalled, conn)
 	}
 	if got := a.try("update", "{}"); got.status != http.StatusTooManyRequests {
 		t.Errorf("got %d", got.status)
 	}
-	must(t, stalled[0].Close())
+	testkit.Must(t, stalled[0].Close())
 	eventually(t, "a free place", func() bool { return a.try("update", "{}").status == http.StatusOK })
 }
 

@@ -17,15 +17,9 @@ import (
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // eventually polls, and gives up only on what looks like a hang.
 func eventually(t *testing.T, what string, done func() bool) {
@@ -41,9 +35,9 @@ func eventually(t *testing.T, what string, done func() bool) {
 func write(t *testing.T, dir, name string, data []byte) {
 	t.Helper()
 	name = filepath.Join(dir, name)
-	must(t, os.MkdirAll(filepath.Dir(name), 0o777))
-	must(t, os.WriteFile(name, data, 0o666))
-	must(t, os.Chtimes(name, time.Time{}, time.Unix(1.7e9, 0)))
+	testkit.Must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+	testkit.Must(t, os.WriteFile(name, data, 0o666))
+	testkit.Must(t, os.Chtimes(name, time.Time{}, time.Unix(1.7e9, 0)))
 }
 
 const logName = "events.out.tfevents.1"
@@ -68,7 +62,7 @@ type running struct {
 func serve(t *testing.T, dir string, hosts ...string) running {
 	t.Helper()
 	folders, err := disk.Folders([]string{dir})
-	must(t, err)
+	testkit.Must(t, err)
 	return serveFolders(t, Config{Paths: []string{dir}, Folders: folders, Hosts: hosts})
 }
 
@@ -76,15 +70,15 @@ func serveFolders(t *testing.T, config Config) running {
 	t.Helper()
 	config.Engine, config.Machine = engine.Config{Readers: 2}, "node7"
 	s, err := New(t.Context(), config)
-	must(t, err)
+	testkit.Must(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testkit.Must(t, err)
 	ctx, stop := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() { ended <- s.Serve(ctx, listener) }()
 	t.Cleanup(func() {
 		stop()
-		must(t, <-ended)
+		testkit.Must(t, <-ended)
 	})
 	return running{s, t, listener.Addr().String()}
 }
@@ -101,7 +95,7 @@ type response struct {
 func (r running) send(method, target, body string, headers ...string) response {
 	r.t.Helper()
 	request, err := http.NewRequestWithContext(r.t.Context(), method, "http://"+r.address+target, strings.NewReader(body))
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	request.Header.Set(tokenHeader, r.guard.token)
 	for _, header := range headers {
 		switch name, value, _ := strings.Cut(header, ": "); {
@@ -114,9 +108,9 @@ func (r running) send(method, target, body string, headers ...string) response {
 		}
 	}
 	answer, err := http.DefaultClient.Do(request)
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	data, broken := io.ReadAll(answer.Body)
-	must(r.t, answer.Body.Close())
+	testkit.Must(r.t, answer.Body.Close())
 	return response{answer.StatusCode, answer.Header, string(data), broken}
 }
 
@@ -144,7 +138,7 @@ func (v visitor) ask(method, params string, into any) {
 	if answer.status != http.StatusOK {
 		v.t.Fatalf("%s: %d %s", method, answer.status, answer.body)
 	}
-	must(v.t, json.Unmarshal([]byte(answer.body), into))
+	testkit.Must(v.t, json.Unmarshal([]byte(answer.body), into))
 }
 
 func (v visitor) screen(method, params string) (screen *page.Screen) {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/engine"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/page"
 )
 
@@ -98,7 +99,7 @@ func TestANewTabSeesWhatWasWrittenWhileNoneWasOpen(t *testing.T) {
 func TestFollowingOutlastsAFolderThatIsMadeAnew(t *testing.T) {
 	dir := runOf(t, filepath.Join(t.TempDir(), "run"), 2, 1)
 	a := serve(t, dir).open("a")
-	must(t, os.RemoveAll(dir))
+	testkit.Must(t, os.RemoveAll(dir))
 	if screen := a.screen("refresh", "null"); !screen.Following || !strings.Contains(screen.Notice, "out of date") {
 		t.Errorf("got %q", screen.Notice)
 	}
@@ -135,7 +136,7 @@ func TestAZipIsAnOrdinaryDownload(t *testing.T) {
 		t.Errorf("got %v", got.header)
 	}
 	files, err := zip.NewReader(strings.NewReader(got.body), int64(len(got.body)))
-	must(t, err)
+	testkit.Must(t, err)
 	if data, err := fs.ReadFile(files, "step_1.pt"); string(data) != "weights 1" {
 		t.Errorf("got %q, %v", data, err)
 	}
@@ -207,7 +208,7 @@ func TestTheWebAssemblyModuleLinksNoHTTP(t *testing.T) {
 	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "../wasm")
 	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	packages, err := list.Output()
-	if must(t, err); strings.Contains(string(packages), "net/http") || !strings.Contains(string(packages), "podium/page\n") {
+	if testkit.Must(t, err); strings.Contains(string(packages), "net/http") || !strings.Contains(string(packages), "podium/page\n") {
 		t.Errorf("it links:\n%s", packages)
 	}
 }

@@ -14,16 +14,13 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/weights"
 )
 
 type dict = synth.Dict
 
-func section(data []byte) *io.SectionReader {
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
-}
-
-func inspect(data []byte) weights.Facts { return weights.Inspect("file", section(data)) }
+func inspect(data []byte) weights.Facts { return weights.Inspect("file", testkit.Section(data)) }
 
 func fixture(t testing.TB, name string) []byte {
 	t.Helper()
@@ -220,7 +217,7 @@ func TestATextStandsForALinkOnlyIfItIsAPath(t *testing.T) {
 	for text, want := range map[string]string{
 		"1500.ckpt": "1500.ckpt", "../a/epoch=3.ckpt\n": "../a/epoch=3.ckpt", "0.25": "", "/etc/a.pt": "", "see a.pt": "", "a.pta.pt": "",
 	} {
-		if got := weights.TextLink(section([]byte(text))); got != want {
+		if got := weights.TextLink(testkit.Section([]byte(text))); got != want {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}
@@ -235,7 +232,7 @@ func FuzzInspect(f *testing.F) {
 	f.Add("a.yaml", []byte("a: &a [1, {b: 2}]\nc: *a\n"))
 	f.Add("trial.json", []byte(kerasTrial))
 	f.Fuzz(func(t *testing.T, name string, data []byte) {
-		first, second := weights.Inspect(name, section(data)), weights.Inspect(name, section(data))
+		first, second := weights.Inspect(name, testkit.Section(data)), weights.Inspect(name, testkit.Section(data))
 		if first.Weights != second.Weights || first.Flaw != second.Flaw || first.Content != second.Content || len(first.Values) != len(second.Values) {
 			t.Errorf("got %s, and then %s", says(first), says(second))
 		}

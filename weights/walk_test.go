@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/weights"
 )
 
@@ -55,7 +56,7 @@ func TestLightningsScoreIsTakenOnlyWhereItIsTheFilesOwn(t *testing.T) {
 	} {
 		data := synth.Torch(lightning("wer", dict{`C:\runs\` + c.kept, synth.Floats([]float32{0.25})}))
 		want := "epoch 2 by wer min " + c.want + c.kept + "(by wer min wer=0.25)"
-		if got := says(weights.Inspect("run/"+c.name, section(data))); got != want {
+		if got := says(weights.Inspect("run/"+c.name, testkit.Section(data))); got != want {
 			t.Errorf("%s: got %q, want %q", c.name, got, want)
 		}
 	}
@@ -80,7 +81,7 @@ func TestWhatStateFilesSay(t *testing.T) {
 			{"steps": 50, "file_path": "r\\Ball-50.onnx", "reward": 2.5, "creation_time": 1700000000, "auxillary_file_paths": ["r\\Ball-50.pt"]}]}}`, //nolint:misspell // It is spelled so.
 			"Ball-50.onnx(step 50 saved 1700000000 reward=2.5) Ball-50.pt(step 50 saved 1700000000 reward=2.5)"},
 	} {
-		if got := says(weights.Inspect(c.name, section([]byte(c.text)))); got != c.want {
+		if got := says(weights.Inspect(c.name, testkit.Section([]byte(c.text)))); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}

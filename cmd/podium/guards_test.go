@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 func absent(t *testing.T, name string) {
@@ -27,7 +28,7 @@ func TestSettingsWithACredentialAreLeftOut(t *testing.T) {
 	absent(t, filepath.Join(out, "config.yaml"))
 	absent(t, filepath.Join(out, "checkpoint-200", "training_args.bin"))
 	_, err := os.Stat(filepath.Join(out, "checkpoint-200", "tokenizer_config.json"))
-	must(t, err)
+	testkit.Must(t, err)
 }
 
 func TestACopyOntoItselfIsRefused(t *testing.T) {
@@ -106,8 +107,8 @@ func TestOnlyTheOwnPathOfACheckpointShowsAHost(t *testing.T) {
 func TestALinkThatLeadsNowhereIsLeftOutOrBreaksItsCheckpoint(t *testing.T) {
 	dir, out := finishedRun(t), t.TempDir()
 	for _, name := range []string{"checkpoint-200/pytorch_model.bin", "checkpoint-300/tokenizer.json", "step_700.pt"} {
-		must(t, os.RemoveAll(filepath.Join(dir, name)))
-		must(t, os.Symlink("nowhere", filepath.Join(dir, name)))
+		testkit.Must(t, os.RemoveAll(filepath.Join(dir, name)))
+		testkit.Must(t, os.Symlink("nowhere", filepath.Join(dir, name)))
 	}
 	table, log := podium(t, exitDone, "copy", dir, "-o", out, "--top", "1")
 	holds(t, table, "checkpoint-200: broken: pytorch_model.bin is a link to a file that does not exist")

@@ -15,16 +15,10 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 const corpus = "../../testdata/corpus/"
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // podium runs a command, checks its exit code, and returns what it printed.
 func podium(t *testing.T, code int, args ...string) (stdout, stderr string) {
@@ -48,7 +42,7 @@ func holds(t *testing.T, text string, parts ...string) {
 func write(t *testing.T, dir, name string, data []byte) string {
 	t.Helper()
 	name = filepath.Join(dir, name)
-	must(t, errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o666)))
+	testkit.Must(t, errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o666)))
 	return name
 }
 
@@ -83,7 +77,7 @@ func TestResultsGoToStdoutAndNotesToStderr(t *testing.T) {
 
 	out, _ = podium(t, exitDone, "rank", corpus+"rvc/run/weights", corpus+"rvc/run/logs", "--json", "--run", `logs\aria\`)
 	var manifest struct{ Checkpoints []struct{ Path, Run string } }
-	if must(t, json.Unmarshal([]byte(out), &manifest)); fmt.Sprint(manifest.Checkpoints[0], len(manifest.Checkpoints)) != "{weights/aria_e30_s1410.pth logs/aria} 3" {
+	if testkit.Must(t, json.Unmarshal([]byte(out), &manifest)); fmt.Sprint(manifest.Checkpoints[0], len(manifest.Checkpoints)) != "{weights/aria_e30_s1410.pth logs/aria} 3" {
 		t.Errorf("got %v", manifest)
 	}
 }
@@ -148,7 +142,7 @@ func TestAnInterruptedZipLeavesNothing(t *testing.T) {
 
 func TestAFileOver4GiBAndThenASmallOne(t *testing.T) {
 	dir, name := smallRun(t), filepath.Join(t.TempDir(), "big.zip")
-	must(t, os.Truncate(filepath.Join(dir, "step_1.pt"), 4<<30+1))
+	testkit.Must(t, os.Truncate(filepath.Join(dir, "step_1.pt"), 4<<30+1))
 	podium(t, exitDone, "zip", dir, "-o", name)
 	holds(t, tool(t, dir, unzip, "-t", name), "No errors detected")
 	holds(t, tool(t, dir, unzip, "-l", name), "4294967297")

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 // packed zips to standard output, and returns the members and the notes.
@@ -19,13 +20,13 @@ func packed(t *testing.T, args ...string) (members map[string]string, notes stri
 	t.Helper()
 	out, notes := podium(t, exitDone, append([]string{"zip", "-o", "-"}, args...)...)
 	reader, err := zip.NewReader(strings.NewReader(out), int64(len(out)))
-	must(t, err)
+	testkit.Must(t, err)
 	members = map[string]string{}
 	for _, file := range reader.File {
 		member, err := file.Open()
-		must(t, err)
+		testkit.Must(t, err)
 		data, err := io.ReadAll(member)
-		must(t, err)
+		testkit.Must(t, err)
 		members[file.Name] = string(data)
 	}
 	return members, notes
@@ -55,7 +56,7 @@ func TestLinkedPartsOfAModelArePackedButNoSecretOrStrayLink(t *testing.T) {
 		write(t, run, dir+"/model.safetensors", synth.Safetensors("F32", 4, make([]byte, 4)))
 		write(t, run, dir+"/.env", []byte("TOKEN=x"))
 		for link, target := range map[string]string{"tokenizer": "../tok", "vae": "../../base/vae", "data": "../../data", "notes.txt": "../../home/notes.txt"} {
-			must(t, os.Symlink(target, filepath.Join(run, dir, link)))
+			testkit.Must(t, os.Symlink(target, filepath.Join(run, dir, link)))
 		}
 	}
 	members, notes := packed(t, run)

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -60,26 +61,26 @@ func TestInputPastALimitIsRefusedUnderACapOnMemoryAndTime(t *testing.T) {
 	} {
 		dir := smallRun(t)
 		name := write(t, dir, "odd/"+c.name, c.content)
-		must(t, os.Truncate(name, max(c.size, int64(len(c.content)))))
+		testkit.Must(t, os.Truncate(name, max(c.size, int64(len(c.content)))))
 		out, err := process(t, "rank", dir).CombinedOutput()
-		must(t, err)
+		testkit.Must(t, err)
 		holds(t, string(out), "1     step_1.pt", "odd/"+c.name, c.says)
 	}
 }
 
 func TestFiveGigabytesOfImagesTakeLittleMemory(t *testing.T) {
 	file, err := os.Create(filepath.Join(t.TempDir(), "tfevents"))
-	must(t, err)
+	testkit.Must(t, err)
 	// Only the start of each image's record is written; the rest is a hole.
 	image, offset := new(synth.Events).Summary(1, synth.Image("image", make([]byte, 5<<20))).Data, int64(0)
 	for step := range int64(1000) {
 		scalar := new(synth.Events).Scalar("loss", step, 1).Data
 		_, err := file.WriteAt(append(scalar, image[:100]...), offset)
-		must(t, err)
+		testkit.Must(t, err)
 		offset += int64(len(scalar) + len(image))
 	}
-	must(t, file.Truncate(offset))
-	must(t, file.Close())
+	testkit.Must(t, file.Truncate(offset))
+	testkit.Must(t, file.Close())
 	out, err := process(t, "scalars", file.Name()).CombinedOutput()
 	if lines := bytes.Count(out, []byte("\n")); err != nil || lines != 1001 {
 		t.Errorf("got %d lines, error %v", lines, err)
@@ -91,9 +92,9 @@ func TestAClosedPipeEndsItQuietly(t *testing.T) {
 	var log bytes.Buffer
 	cmd.Stderr = &log
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
-	must(t, out.Close())
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
+	testkit.Must(t, out.Close())
 	if err := cmd.Wait(); log.Len() > 0 || err != nil && cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE {
 		t.Errorf("got %v and %q", err, log.String())
 	}
@@ -103,8 +104,8 @@ func TestWatchPrintsANewLeaderAndStopsOnInterrupt(t *testing.T) {
 	dir := smallRun(t)
 	cmd := process(t, "rank", dir, "--watch", "--top", "1")
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
 	lines := bufio.NewScanner(out)
 	waitFor := func(start string) {
 		for !strings.HasPrefix(lines.Text(), start) {
@@ -117,7 +118,7 @@ func TestWatchPrintsANewLeaderAndStopsOnInterrupt(t *testing.T) {
 	write(t, dir, "events.out.tfevents.2", synth.NewEvents(9).Scalar("val_loss", 3, 0.5).Data)
 	write(t, dir, "step_3.pt", []byte("third"))
 	waitFor("1     step_3.pt")
-	must(t, cmd.Process.Signal(os.Interrupt))
+	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
 		t.Errorf("it ended with %v", err)
 	}
@@ -125,16 +126,16 @@ func TestWatchPrintsANewLeaderAndStopsOnInterrupt(t *testing.T) {
 
 func TestAHangUpEndsItLikeAnInterrupt(t *testing.T) {
 	dir := smallRun(t)
-	must(t, os.Truncate(filepath.Join(dir, "step_1.pt"), 1<<20))
+	testkit.Must(t, os.Truncate(filepath.Join(dir, "step_1.pt"), 1<<20))
 	cmd := process(t, "zip", dir, "-o", "-")
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
 	// The pipe is full and unread, so the signal comes in the middle of the writing.
 	_, err = out.Read(make([]byte, 1))
-	must(t, errors.Join(err, cmd.Process.Signal(syscall.SIGHUP)))
+	testkit.Must(t, errors.Join(err, cmd.Process.Signal(syscall.SIGHUP)))
 	_, err = io.Copy(io.Discard, out)
-	must(t, err)
+	testkit.Must(t, err)
 	if _ = cmd.Wait(); !cmd.ProcessState.Exited() {
 		t.Errorf("it had no chance to clean up: %v", cmd.ProcessState)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/podium-ml/podium/engine"
 	"github.com/podium-ml/podium/internal/disk"
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/prune"
 )
 
@@ -25,7 +26,7 @@ func finishedRun(t *testing.T) string {
 	for step := 100; step <= 600; step += 100 {
 		for _, base := range []string{"pytorch_model.bin", "optimizer.pt"} {
 			name := write(t, dir, fmt.Sprintf("checkpoint-%d/%s", step, base), fmt.Append(nil, base, step))
-			must(t, os.Chtimes(name, time.Time{}, time.Unix(1e9, 0)))
+			testkit.Must(t, os.Chtimes(name, time.Time{}, time.Unix(1e9, 0)))
 		}
 	}
 	return dir
@@ -34,7 +35,7 @@ func finishedRun(t *testing.T) string {
 func entriesIn(t *testing.T, dir string) string {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
-	must(t, err)
+	testkit.Must(t, err)
 	var names []string
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), engine.RecordPrefix) {
@@ -58,7 +59,7 @@ func TestPruneDeletesOnlyWhenToldAndLeavesARecord(t *testing.T) {
 	records, _ := filepath.Glob(filepath.Join(dir, engine.RecordPrefix+"*"))
 	text, err := os.ReadFile(records[0])
 	var record prune.Plan
-	if must(t, errors.Join(err, json.Unmarshal(text, &record))); len(record.Delete) != 4 || len(record.Delete[0].Files) != 2 {
+	if testkit.Must(t, errors.Join(err, json.Unmarshal(text, &record))); len(record.Delete) != 4 || len(record.Delete[0].Files) != 2 {
 		t.Errorf("recorded %s", text)
 	}
 	if after, notes := podium(t, exitDone, "best", dir); after != ranking || notes != "" {
@@ -68,7 +69,7 @@ func TestPruneDeletesOnlyWhenToldAndLeavesARecord(t *testing.T) {
 
 func TestPruneKeepsLinksAndWhatTheyLeadTo(t *testing.T) {
 	dir, elsewhere, other := finishedRun(t), t.TempDir(), t.TempDir()
-	must(t, errors.Join(
+	testkit.Must(t, errors.Join(
 		os.Symlink("checkpoint-100", filepath.Join(dir, "deployed")),
 		os.Symlink(filepath.Join(dir, "checkpoint-300/optimizer.pt"), filepath.Join(other, "shortcut")),
 		os.Rename(filepath.Join(dir, "checkpoint-400"), filepath.Join(elsewhere, "moved")),
@@ -92,13 +93,13 @@ func TestACheckpointThatChangedAfterThePlanStaysWhole(t *testing.T) {
 	dir := finishedRun(t)
 	folders, err := disk.Folders([]string{dir})
 	w := engine.New(engine.Config{})
-	must(t, errors.Join(err, w.Add(t.Context(), folders...)))
+	testkit.Must(t, errors.Join(err, w.Add(t.Context(), folders...)))
 	result, err := w.Rank(t.Context(), engine.NewQuery())
-	must(t, err)
+	testkit.Must(t, err)
 	plan, err := prune.New(t.Context(), result, prune.Options{})
-	must(t, err)
+	testkit.Must(t, err)
 	write(t, dir, "checkpoint-500/optimizer.pt", []byte("optimizer.pt501"))
-	must(t, errors.Join(os.Rename(filepath.Join(dir, "checkpoint-100"), filepath.Join(dir, "moved")), os.Symlink("moved", filepath.Join(dir, "checkpoint-100"))))
+	testkit.Must(t, errors.Join(os.Rename(filepath.Join(dir, "checkpoint-100"), filepath.Join(dir, "moved")), os.Symlink("moved", filepath.Join(dir, "checkpoint-100"))))
 	for _, c := range plan.Delete {
 		_, changed := errors.AsType[*engine.ChangedError](disk.Delete(t.Context(), w, c))
 		if left, _ := fs.Glob(os.DirFS(dir), c.Path+"/*"); !changed || len(left) != 2 {
@@ -137,10 +138,10 @@ func TestAGuessIsNeitherPrintedNorPruned(t *testing.T) {
 func TestPruneKeepsACheckpointWithAUsersFileAndNamesWhatGoes(t *testing.T) {
 	dir := finishedRun(t)
 	for _, name := range []string{"checkpoint-300/NOTES.md", "checkpoint-400/export/model.onnx"} {
-		must(t, os.Chtimes(write(t, dir, name, []byte("mine")), time.Time{}, time.Unix(1e9, 0)))
+		testkit.Must(t, os.Chtimes(write(t, dir, name, []byte("mine")), time.Time{}, time.Unix(1e9, 0)))
 	}
 	// Resume state that only some have is the trainer's all the same.
-	must(t, os.Remove(filepath.Join(dir, "checkpoint-600/optimizer.pt")))
+	testkit.Must(t, os.Remove(filepath.Join(dir, "checkpoint-600/optimizer.pt")))
 	out, _ := podium(t, exitDone, "prune", dir, "--top", "1", "--delete")
 	holds(t, out, "the others do not: NOTES.md", "the others do not: export/model.onnx", "named optimizer.pt, pytorch_model.bin.")
 	if got := entriesIn(t, dir); got != "200 300 400 600 runs" {

@@ -12,18 +12,20 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/podium-ml/podium/internal/testkit"
 )
 
 // serving starts a server, and returns the address that it prints first.
 func serving(t *testing.T, cmd *exec.Cmd) *url.URL {
 	t.Helper()
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
 	line, err := bufio.NewReader(out).ReadString('\n')
-	must(t, err)
+	testkit.Must(t, err)
 	address, err := url.Parse(strings.TrimSpace(line))
-	must(t, err)
+	testkit.Must(t, err)
 	return address
 }
 
@@ -31,18 +33,18 @@ func TestServePrintsItsAddressListensOnLoopbackAndStopsOnInterrupt(t *testing.T)
 	cmd := process(t, "serve", "--port", "0", "--host", "")
 	cmd.Dir, cmd.Env = smallRun(t), append(cmd.Env, "SSH_CONNECTION=192.0.2.9 50000 127.0.0.1 22")
 	notes, err := cmd.StderrPipe()
-	must(t, err)
+	testkit.Must(t, err)
 	address := serving(t, cmd)
 	token, found := strings.CutPrefix(address.Fragment, "token=")
 	if address.Hostname() != loopback || !found || len(token) < 26 {
 		t.Errorf("got %s", address)
 	}
 	conn, err := net.Dial("tcp", address.Host)
-	must(t, err)
-	must(t, cmd.Process.Signal(os.Interrupt))
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
 	said, _ := io.ReadAll(notes)
-	must(t, cmd.Wait())
-	must(t, conn.Close())
+	testkit.Must(t, cmd.Wait())
+	testkit.Must(t, conn.Close())
 	if holds(t, string(said), "ssh -N -L "+address.Port()+":"+address.Host+" "); strings.Contains(string(said), token) {
 		t.Error("the token is on standard error too")
 	}
@@ -51,16 +53,16 @@ func TestServePrintsItsAddressListensOnLoopbackAndStopsOnInterrupt(t *testing.T)
 func TestServeEndsWithItsParentsPipe(t *testing.T) {
 	cmd := process(t, "serve", smallRun(t), "--port", "0", "--until-eof")
 	in, err := cmd.StdinPipe()
-	must(t, err)
+	testkit.Must(t, err)
 	serving(t, cmd)
-	must(t, in.Close())
-	must(t, cmd.Wait())
+	testkit.Must(t, in.Close())
+	testkit.Must(t, cmd.Wait())
 }
 
 func TestServePrintsNoAddressWhenItCannotStart(t *testing.T) {
 	taken, err := net.Listen("tcp", loopback+":0")
-	must(t, err)
-	defer func() { must(t, taken.Close()) }()
+	testkit.Must(t, err)
+	defer func() { testkit.Must(t, taken.Close()) }()
 	port, run := taken.Addr().(*net.TCPAddr).Port, smallRun(t)
 	for want, args := range map[string][]string{
 		"nowhere":  {"nowhere", "--port", "0"},
@@ -76,8 +78,8 @@ func TestServePrintsNoAddressWhenItCannotStart(t *testing.T) {
 
 	// The default is only where the search starts.
 	next, err := (&serveFlags{host: loopback, port: port}).listen(false)
-	must(t, err)
-	must(t, next.Close())
+	testkit.Must(t, err)
+	testkit.Must(t, next.Close())
 }
 
 func TestTheTunnelGoesThroughTheLoginNode(t *testing.T) {

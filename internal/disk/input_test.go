@@ -9,22 +9,16 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/disk"
+	"github.com/podium-ml/podium/internal/testkit"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // enterLinkedFolders goes into a folder whose files each hold their own path.
 func enterLinkedFolders(t *testing.T) (top string) {
 	top = t.TempDir()
 	t.Chdir(top)
 	for _, name := range []string{"data/exp1/ckpt/a", "data/exp2/a", "runs/exp2/a"} {
-		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
-		must(t, os.WriteFile(name, []byte(name), 0o666))
+		testkit.Must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		testkit.Must(t, os.WriteFile(name, []byte(name), 0o666))
 	}
 	for link, target := range map[string]string{"data/best": "exp1", "runs/latest": "../data/exp1", "runs/up": ".."} {
 		if err := os.Symlink(filepath.FromSlash(target), link); err != nil {
@@ -45,7 +39,7 @@ func TestAFolderThatIsGivenTwiceCountsOnce(t *testing.T) {
 		"runs runs/up":                  "[runs/up]",
 	} {
 		folders, err := disk.Folders(strings.Fields(paths))
-		must(t, err)
+		testkit.Must(t, err)
 		var given []string
 		for _, folder := range folders {
 			given = append(given, filepath.ToSlash(disk.Given(folder.FS)))
@@ -65,7 +59,7 @@ func TestAPathLeadsWhereItDoesForOtherPrograms(t *testing.T) {
 		if wantErr != nil {
 			continue // Windows takes .. by the letter.
 		}
-		must(t, err)
+		testkit.Must(t, err)
 		if got, err := fs.ReadFile(folders[0].FS, "a"); string(got) != string(want) {
 			t.Errorf("%s: read %q (%v), want %q", given, got, err, want)
 		}

@@ -94,7 +94,7 @@ func (f *inflater) readTrailer() error {
 	return nil
 }
 
-// mark is a place from which inflating can go on: a block's start, and the 32 KB before it.
+// mark is an offset from which inflating can go on: a block's start, and the 32 KB before it.
 type mark = flate.InflateCheckpoint
 
 // stream is one run of deflated bytes: a member of a zip, or the whole of a .tar.gz.

@@ -96,7 +96,7 @@ func (e *event) decode(payload []byte) error {
 	return r.Err()
 }
 
-// used reports whether anything but the place of a sample is taken from the event, so that its checksum must hold.
+// used reports whether anything but the offset of a sample is taken from the event, so that its checksum must hold.
 func (e *event) used() bool {
 	return e.start || len(e.values) > 1 || len(e.values) == 1 && (e.values[0].numeric || e.values[0].plugin() == "hparams")
 }

@@ -12,7 +12,7 @@ import (
 // outline is the shape of records that differ in length: those with samples, or with integers. It has a form for each value.
 type outline struct {
 	forms []form
-	// checked says that the record yields more than the place of one sample, so that its checksum must hold.
+	// checked says that the record yields more than the offset of one sample, so that its checksum must hold.
 	checked bool
 }
 

@@ -41,7 +41,7 @@ const (
 // ErrLargeSample is returned for a sample beyond MaxSample.
 var ErrLargeSample = fmt.Errorf("the sample is larger than %d MiB", MaxSample>>20)
 
-var errNoSample = errors.New("the sample is no longer at its place in the file")
+var errNoSample = errors.New("the sample is no longer where it was in the file")
 
 // sampleKind is "" where the value does not say.
 func (v *value) sampleKind(plugin string) string {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/series"
 )
 
@@ -36,7 +37,7 @@ func TestEveryItemOfASampleIsReadBackFromItsOffset(t *testing.T) {
 	log := parse(t, data)
 	got := log.Hyperparameters["lr"]
 	for _, sample := range samplesOf(log) {
-		items, err := ReadSample(section(data), sample)
+		items, err := ReadSample(testkit.Section(data), sample)
 		if got += fmt.Sprintf(" %s", items); err != nil {
 			t.Error(err)
 		}
@@ -87,7 +88,7 @@ func TestHistogramsOfBothEncodingsHaveTensorBoardsQuantiles(t *testing.T) {
 	}
 	for i, sample := range samples {
 		fields := strings.Fields(lines[i])
-		histogram, err := ReadHistogram(section(data), sample)
+		histogram, err := ReadHistogram(testkit.Section(data), sample)
 		if err != nil || sample.Kind != Histogram || sample.Tag != fields[0] {
 			t.Fatal(sample, err)
 		}
@@ -112,7 +113,7 @@ func TestTheOuterEdgesOfAHistogramAreItsLeastAndGreatestValue(t *testing.T) {
 		"[]":                message(math.NaN(), 2, 3),
 	} {
 		data := synth.NewEvents(1).Summary(1, value).Data
-		if got, err := ReadHistogram(section(data), samplesOf(parse(t, data))[0]); fmt.Sprint(got) != want || err != nil {
+		if got, err := ReadHistogram(testkit.Section(data), samplesOf(parse(t, data))[0]); fmt.Sprint(got) != want || err != nil {
 			t.Errorf("got %v and %v, want %s", got, err, want)
 		}
 	}
@@ -124,9 +125,9 @@ func FuzzReadSample(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		data := new(synth.Events).Summary(0, synth.Bytes(1, synth.Text(1, "a"), content)).Data
 		for _, kind := range []string{Image, Audio, Text} {
-			_, _ = ReadSample(section(data), series.Sample{Tag: "a", Kind: kind})
+			_, _ = ReadSample(testkit.Section(data), series.Sample{Tag: "a", Kind: kind})
 		}
-		histogram, _ := ReadHistogram(section(data), series.Sample{Tag: "a"})
+		histogram, _ := ReadHistogram(testkit.Section(data), series.Sample{Tag: "a"})
 		if slices.ContainsFunc(histogram, func(b series.Bucket) bool { return !(b.Count > 0) || !series.Finite(b.High-b.Low) }) {
 			t.Errorf("got %v", histogram)
 		}

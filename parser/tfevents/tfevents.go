@@ -1,6 +1,6 @@
 // Package tfevents reads TensorBoard event files: TFRecord frames around Event messages.
 //
-// It keeps every scalar, the hyperparameters, the restart markers, and the place of each image,
+// It keeps every scalar, the hyperparameters, the restart markers, and the offset of each image,
 // sound, text and histogram. Every record that yields a number has passed both of its checksums.
 // A sample's is taken when it is read back. Large media and graphs are stepped over, unread.
 package tfevents

@@ -13,16 +13,13 @@ import (
 	"testing"
 
 	"github.com/podium-ml/podium/internal/synth"
+	"github.com/podium-ml/podium/internal/testkit"
 	"github.com/podium-ml/podium/series"
 )
 
-func section(data []byte) *io.SectionReader {
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
-}
-
 func parse(t *testing.T, data []byte) *series.Log {
 	t.Helper()
-	log, err := Parse(section(data), 0, int64(len(data)))
+	log, err := Parse(testkit.Section(data), 0, int64(len(data)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,10 +160,10 @@ func mixedFile(random *rand.Rand, records int) []byte {
 
 func checkCacheAgrees(t *testing.T, data []byte) {
 	t.Helper()
-	general := newDecoder(section(data))
+	general := newDecoder(testkit.Section(data))
 	general.shapes.disabled = true
 	want, wantErr := general.run(0, int64(len(data)))
-	got, err := Parse(section(data), 0, int64(len(data)))
+	got, err := Parse(testkit.Section(data), 0, int64(len(data)))
 	if err != nil || wantErr != nil {
 		t.Fatal(err, wantErr)
 	}
@@ -220,7 +217,7 @@ func TestTheShapeCacheTakesSamplesAndIntegersOfAnyLength(t *testing.T) {
 	taught := int64(len(events.Data))
 	logAll(1<<40, 5000)
 	logAll(3, 0)
-	d := newDecoder(section(events.Data))
+	d := newDecoder(testkit.Section(events.Data))
 	if _, err := d.run(0, taught); err != nil {
 		t.Fatal(err)
 	}
@@ -234,7 +231,7 @@ func TestCuttingAtAnyByteKeepsTheWholeRecordsAndReadingGoesOn(t *testing.T) {
 	whole := dump(parse(t, data))
 	for cut := range data {
 		head := parse(t, data[:cut])
-		rest, err := Parse(section(data), head.Resume, int64(len(data)))
+		rest, err := Parse(testkit.Section(data), head.Resume, int64(len(data)))
 		if err != nil || !slices.Equal(dump(head, rest), whole) || (head.Resume == int64(cut)) != (head.Unfinished == "") {
 			t.Fatalf("cut at %d: resumes at %d, says %q, error %v", cut, head.Resume, head.Unfinished, err)
 		}

@@ -124,10 +124,6 @@ func wholeModel(f *Family) string {
 	}), " ")
 }
 
-func (f *Family) on(t *training.Training) *tie.Decision {
-	return f.Decisions[slices.IndexFunc(f.Decisions, func(d *tie.Decision) bool { return d.Training == t })]
-}
-
 // settle returns what is left of a family, now, given how it stood before any contest.
 func (c *contest) settle(before, now *Family) *Family {
 	d, p := before.on(c.log), c.alike[before.First().Skeleton]

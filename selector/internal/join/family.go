@@ -1,6 +1,8 @@
 package join
 
 import (
+	"slices"
+
 	"github.com/podium-ml/podium/selector/internal/discover"
 	"github.com/podium-ml/podium/selector/internal/inside"
 	"github.com/podium-ml/podium/selector/internal/pair"
@@ -54,3 +56,7 @@ const (
 	// Taken says that other files are the log's.
 	Taken
 )
+
+func (f *Family) on(t *training.Training) *tie.Decision {
+	return f.Decisions[slices.IndexFunc(f.Decisions, func(d *tie.Decision) bool { return d.Training == t })]
+}

@@ -39,7 +39,7 @@ func (j *Join) lookFirst(all []*Family) {
 
 // filesOf returns what is worth a look for some members: their own files, and their logs' for the time.
 func (j *Join) filesOf(f *Family, members []*discover.Checkpoint) []string {
-	// The clock is judged by the last few logs that a family may belong to.
+	// The clock is measured by the last few logs that a family may belong to.
 	const mostLogs = 16
 	var paths []string
 	for _, c := range members {

@@ -16,7 +16,7 @@ import (
 	"github.com/podium-ml/podium/series"
 )
 
-// Offer is logs of one kind that names and places cannot tell apart.
+// Offer is logs of one kind that names and folders cannot tell apart.
 type Offer struct {
 	// Logs may be shared with other offers.
 	Logs []*training.Training

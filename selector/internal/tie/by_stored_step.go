@@ -1,11 +1,11 @@
 package tie
 
 // StoredCounter is the reason that a checkpoint holds its own step, or the log up to it.
-type StoredCounter struct{ History bool }
+type StoredCounter struct{}
 
 var _ = register(Own, func(c *Case, h *Hypothesis) Finding {
 	if c.sample[0].History != nil && h.Counter == StoredStep {
-		return Finding{Bits: 2 * decisive, Reason: StoredCounter{History: true}}
+		return Finding{Bits: 2 * decisive, Reason: StoredCounter{}}
 	}
 	// A stored step adds nothing where it is the name's again, or where epochs lead to the metric more directly.
 	if !c.addsToNames(StoredStep) || c.countsEpochs(h.Axis) || h.Axis != c.anchor() && c.countsEpochs(c.anchor()) && (c.Slots.Epoch >= 0 || c.sample[0].Epoch != nil) {

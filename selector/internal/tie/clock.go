@@ -44,7 +44,9 @@ func LogFiles(t *training.Training) []string {
 	if run == nil {
 		return nil
 	}
-	return run.Files[max(0, len(run.Files)-mostJudges):]
+	// The last file by name need not be the last written.
+	const lastFew = 4
+	return run.Files[max(0, len(run.Files)-lastFew):]
 }
 
 func lastRun(t *training.Training) (last *series.Run, end float64) {

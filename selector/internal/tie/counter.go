@@ -71,3 +71,5 @@ func gcd(a, b int64) int64 {
 	}
 	return a
 }
+
+func abs(n int64) int64 { return max(n, -n) }

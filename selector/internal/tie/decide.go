@@ -212,3 +212,35 @@ func (d *Decision) Lands() bool { return d.Best.last() != nowhere }
 
 // AtEnd reports whether the file is taken for the last save of its training.
 func (d *Decision) AtEnd() bool { return d.Best.Tie.Via == trainer.AtEnd }
+
+// PlacesBy returns where a hypothesis puts each member.
+func (d *Decision) PlacesBy(h *Hypothesis) []Place {
+	p := &placer{Case: d.Case, h: h}
+	if !d.Correction.changesTie() {
+		if p.bound, p.fits = d.bound, d.fits; h != d.Best {
+			p.bound, p.fits = d.boundBy(h), d.timeFits(h)
+		}
+		if i := slices.IndexFunc(p.fits, func(fit timeFit) bool { return fit.firm }); i >= 0 {
+			p.fits = p.fits[i : i+1]
+		}
+	}
+	for _, a := range d.Accounts {
+		p.saves = append(p.saves, d.locate(h, a))
+	}
+	places := make([]Place, len(d.Accounts))
+	candidates := make([][]training.Occurrence, len(d.Accounts))
+	stale := len(d.Accounts)
+	if len(p.fits) == 0 && !d.Proven() {
+		stale = d.firstStale()
+	}
+	for i, a := range d.Accounts {
+		if places[i], candidates[i] = p.place(a, p.saves[i]); d.isMidEpoch(h, a) {
+			places[i].Miss, candidates[i] = MidEpoch, nil
+		}
+		if i >= stale && places[i].Miss == NoMiss {
+			candidates[i] = p.asStale(&places[i], candidates[i])
+		}
+	}
+	p.settleRestarts(places, candidates)
+	return places
+}

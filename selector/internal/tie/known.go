@@ -136,7 +136,7 @@ func (k *Known) learn(d *Decision) {
 		place := d.Places[i]
 		if at := (spot{d.Best.Axis, place.Step}); a.Looked && place.Miss == NoMiss && len(place.Others) == 0 {
 			k.occupants[at] = a
-			if len(k.placed[d.Training]) < mostJudges && a.Epoch != nil {
+			if len(k.placed[d.Training]) < mostPlaced && a.Epoch != nil {
 				k.placed[d.Training] = append(k.placed[d.Training], placedFile{a, at})
 			}
 		}
@@ -146,3 +146,6 @@ func (k *Known) learn(d *Decision) {
 func (c *Case) shape(h *Hypothesis) shape {
 	return shape{c.First().Skeleton, h.Axis.Source.Tag, min(h.Axis.First().Step, 2)}
 }
+
+// mostPlaced is how many files of a training are kept to show how it stores its epochs.
+const mostPlaced = 4

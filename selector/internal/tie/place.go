@@ -58,38 +58,6 @@ type placer struct {
 	saves []int64
 }
 
-// PlacesBy returns where a hypothesis puts each member.
-func (d *Decision) PlacesBy(h *Hypothesis) []Place {
-	p := &placer{Case: d.Case, h: h}
-	if !d.Correction.changesTie() {
-		if p.bound, p.fits = d.bound, d.fits; h != d.Best {
-			p.bound, p.fits = d.boundBy(h), d.timeFits(h)
-		}
-		if i := slices.IndexFunc(p.fits, func(fit timeFit) bool { return fit.firm }); i >= 0 {
-			p.fits = p.fits[i : i+1]
-		}
-	}
-	for _, a := range d.Accounts {
-		p.saves = append(p.saves, d.locate(h, a))
-	}
-	places := make([]Place, len(d.Accounts))
-	candidates := make([][]training.Occurrence, len(d.Accounts))
-	stale := len(d.Accounts)
-	if len(p.fits) == 0 && !d.Proven() {
-		stale = d.firstStale()
-	}
-	for i, a := range d.Accounts {
-		if places[i], candidates[i] = p.place(a, p.saves[i]); d.isMidEpoch(h, a) {
-			places[i].Miss, candidates[i] = MidEpoch, nil
-		}
-		if i >= stale && places[i].Miss == NoMiss {
-			candidates[i] = p.asStale(&places[i], candidates[i])
-		}
-	}
-	p.settleRestarts(places, candidates)
-	return places
-}
-
 // boundBy returns the scores that single out a file's point under a hypothesis, the most telling first.
 func (c *Case) boundBy(h *Hypothesis) []Binding {
 	bound := slices.DeleteFunc(append(c.bindings(h, false), c.bindings(h, true)...), func(b Binding) bool { return b.Agreeing == 0 && !b.binds })

@@ -155,8 +155,6 @@ func (c *Case) addsToNames(stored Counter) bool {
 	return numberingOf(c.sample, stored).count > repeated && !slices.ContainsFunc(c.sample, func(a *inside.Account) bool { return !a.Looked })
 }
 
-func abs(n int64) int64 { return max(n, -n) }
-
 // byCounter proposes the ways in which a number may lead to a step.
 func (p *proposer) byCounter(axis *training.Axis, counter Counter, unit trainer.Unit) {
 	numbers, end := numberingOf(p.Accounts, counter), axis.Curve.LastStep()

@@ -57,7 +57,7 @@ func (t *Training) add(source *Source) {
 	}
 }
 
-// Merge joins logs that may be legs of one training, or trainings that wrote to one place. They are given in order.
+// Merge joins logs that may be legs of one training, or trainings that wrote to one folder. They are given in order.
 func Merge(parts []*Training) *Training {
 	if len(parts) == 1 {
 		return parts[0]
