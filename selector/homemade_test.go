@@ -2,6 +2,7 @@ package selector_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -277,7 +278,7 @@ func TestLogsAloneGiveStepsAndNames(t *testing.T) {
 
 func BenchmarkJoin(b *testing.B) {
 	for _, count := range []int64{5000, 50_000} {
-		paths := keys(numbered("ckpt/step_%d.pt", 100, 100, 100*count, plus(0)))
+		paths := slices.Collect(maps.Keys(numbered("ckpt/step_%d.pt", 100, 100, 100*count, plus(0))))
 		runs := runsOf([]curve{logged("tb", "val_loss", 100, 100, 100*count)})
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
