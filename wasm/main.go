@@ -66,8 +66,9 @@ func (w *worker) config() engine.Config {
 }
 
 func (w *worker) progress(job string, done, total int64) {
-	if now := time.Now(); w.Busy() && now.Sub(w.lastProgress) > progressGap {
-		w.lastProgress = now
+	// Unlike Now, Since asks the browser for only one clock.
+	if w.Busy() && time.Since(w.lastProgress) > progressGap {
+		w.lastProgress = time.Now()
 		host.Call("progress", job, float64(done), float64(total))
 		yield()
 	}

@@ -12,7 +12,7 @@ export interface Request<In, Out> {
  */
 export function batched<In, Out>(
   run: (batch: Request<In, Out>[]) => Promise<void>,
-  fitting = (queue: Request<In, Out>[]): number => queue.length,
+  fitting: (queue: Request<In, Out>[]) => number,
 ): (item: In) => Promise<Out> {
   const queue: Request<In, Out>[] = [];
   let running = 0;

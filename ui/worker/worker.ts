@@ -1,7 +1,7 @@
 // Starts the Go module, and gives it what only JavaScript can reach.
 
 import { decompress } from "fzstd";
-import { batched } from "./batch";
+import { batched, type Request } from "./batch";
 import type { Found, FromWorker, Question, ToWorker } from "./messages";
 import { BlobReader } from "./reader";
 import { sqliteModule } from "./sqlite";
@@ -15,11 +15,16 @@ const post = (message: FromWorker, transfer: Transferable[] = []): void => self.
 const asked = new Map<number, (found: Found[]) => void>();
 let lastBatch = 0;
 
-const askPage = batched<Question, Found>(async (batch) => {
+/** Go works on the first answers while the browser finds the next. */
+const QUESTIONS_A_BATCH = 32;
+
+async function askTogether(batch: Request<Question, Found>[]): Promise<void> {
   post({ type: "ask", id: ++lastBatch, questions: batch.map(({ item }) => item) });
   const all = await new Promise<Found[]>((answer) => asked.set(lastBatch, answer));
   for (const [i, found] of all.entries()) batch[i]?.answer(found);
-});
+}
+
+const askPage = batched(askTogether, () => QUESTIONS_A_BATCH);
 
 async function ask(question: Question): Promise<unknown> {
   const { result, error } = await askPage(question);
