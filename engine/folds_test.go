@@ -19,7 +19,7 @@ func threeRuns(dirs string) files {
 func TestRunsThatAreJudgedOnDataOfTheirOwnDoNotCompete(t *testing.T) {
 	for _, dirs := range []string{
 		"Session1 Session2 Session3", "sub-01 sub-02 sub-03", "test_subject_S1 test_subject_S2 test_subject_S3", "loso_0 loso_1 loso_2",
-		"holdout_NYU holdout_Pitt holdout_UCLA", "leave_out_1 leave_out_2 leave_out_3", "test_photo test_sketch test_art_painting",
+		"holdout_NYU holdout_Pitt holdout_UCLA", "leave_out_1 leave_out_2 leave_out_3", "target_photo target_sketch target_art_painting", "site_NYU site_UCLA site_Yale",
 	} {
 		names := strings.Fields(dirs)
 		expect(t, rank(t, threeRuns(dirs).load(t), top(1)), fmt.Sprintf("%s/epoch_3.pt=0.25 %s/epoch_2.pt=0.375 %s/epoch_2.pt=0.5", names[1], names[2], names[0]))
@@ -27,7 +27,7 @@ func TestRunsThatAreJudgedOnDataOfTheirOwnDoNotCompete(t *testing.T) {
 }
 
 func TestAWordForDataMakesNoFoldsUnlessRunsDifferByIt(t *testing.T) {
-	for _, dirs := range []string{"test_1 test_2 test_3", "site1_adam site1_sgd base", "test_a test_b final"} {
+	for _, dirs := range []string{"test_1 test_2 test_3", "site1_adam site1_sgd base", "test_baseline test_augment test_dropout", "target_a target_b final"} {
 		expect(t, rank(t, threeRuns(dirs).load(t), top(1)), strings.Fields(dirs)[1]+"/epoch_3.pt=0.25")
 	}
 }

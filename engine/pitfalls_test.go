@@ -302,3 +302,31 @@ func TestAStoredEpochMayBeTheOneToResumeFrom(t *testing.T) {
 		t.Errorf("%s is sure, though the names may count from 0 or from 1", chosen(r))
 	}
 }
+
+func TestAPlainLossBesideARewardIsTheTrainingsEvenInAFileOfEvaluations(t *testing.T) {
+	for _, tag := range []string{"eval_reward", "mean_reward", "val_acc"} {
+		run := files{"eval.csv": []byte("step," + tag + ",loss\n100,0.25,0.5\n200,0.75,0.4\n300,0.5,0.3\n")}
+		expectLeader(t, rank(t, run.with("step100.pt step200.pt step300.pt").load(t)), "step200.pt=0.75", false)
+	}
+}
+
+func TestAConsoleMayRepeatTheScoresThatAFileGivesByName(t *testing.T) {
+	var results, console string
+	for i, fid := range []float64{71.5, 21.25, 30.5} {
+		line := fmt.Sprintf(`{"results": {"fid50k_full": %v}, "snapshot_pkl": "network-snapshot-%06d.pkl"}`+"\n", fid, 200*i)
+		results, console = results+line, console+fmt.Sprintf("tick %d kimg %d.0\nEvaluating metrics...\n%s", 50*i, 200*i, line)
+	}
+	run := files{"metric-fid50k_full.jsonl": []byte(results), "log.txt": []byte(console)}
+	run.with("network-snapshot-000000.pkl network-snapshot-000200.pkl network-snapshot-000400.pkl")
+	expectLeader(t, rank(t, run.load(t)), "network-snapshot-000200.pkl=21.25", false)
+}
+
+func TestALeaderWithMoreDigitsThanItsPointIsNoUnsavedStep(t *testing.T) {
+	run := files{"train.log": []byte("Epoch 1 val_wer 35.23\nEpoch 2 val_wer 10.82\nEpoch 3 val_wer 15.25\n")}
+	for epoch, wer := range []float64{35.2312, 10.8246, 15.252} {
+		run[fmt.Sprintf("epoch_%d.pt", epoch+1)] = synth.Torch(synth.Dict{"val_wer", wer, "model", synth.StateDict(uint64(epoch), 1, 2)})
+	}
+	if r := rank(t, run.load(t)); r.Entries[0].Value != 10.8246 || strings.Contains(fmt.Sprint(r.AllNotes()), "not saved") {
+		t.Errorf("chose %s, and notes %v", chosen(r), r.AllNotes())
+	}
+}

@@ -164,6 +164,9 @@ func refuse(r *engine.Result) *Refusal {
 func measuredInTraining(r *engine.Result, e *selector.Entry) bool {
 	meaning := metric.Describe(r.Metric)
 	if e.Source != nil {
+		if e.Source.Axis().IsOfBatches() {
+			return true
+		}
 		meaning = e.Source.Meaning
 	}
 	return meaning.Split == metric.Training || !meaning.Split.HeldOut() && (meaning.Loss || r.Score != selector.Exact)

@@ -112,6 +112,10 @@ func TestRefusals(t *testing.T) {
 	for epoch := 2; epoch <= 5; epoch++ {
 		unclear[fmt.Sprintf("epoch_%d.pt", epoch)] = &fstest.MapFile{Data: fmt.Append(nil, epoch)}
 	}
+	batches := fstest.MapFS{"log.csv": {Data: []byte("epoch,G_L1\n1,9\n1,8\n1,7\n2,6\n2,5\n2,4\n3,3\n3,2\n3,1\n")}}
+	for epoch := 1; epoch <= 3; epoch++ {
+		batches[fmt.Sprintf("epoch_%d.pt", epoch)] = &fstest.MapFile{Data: fmt.Append(nil, epoch)}
+	}
 	named := top(1)
 	named.Metric = "wobble"
 	for want, c := range map[string]struct {
@@ -122,6 +126,7 @@ func TestRefusals(t *testing.T) {
 		"a low or a high wobble":       {runOf("wobble", 1, 2, 3), named},
 		"train/loss is measured in tr": {runOf("train/loss", 1, 2, 3), top(1)},
 		"loss is measured in training": {runOf("loss", 1, 2, 3), top(1)},
+		"G_L1 is measured in training": {batches, top(1)},
 		"no numbered checkpoints":      {fstest.MapFS{eventFile: runOf("val_loss", 1, 2)[eventFile]}, top(1)},
 	} {
 		_, err := prune.New(t.Context(), rank(t, c.tree, c.query), prune.Options{})

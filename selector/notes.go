@@ -125,7 +125,7 @@ func (t *table) unsaved(trainings []*Training) *Entry {
 		if source == nil || source.IsFact() || !used[whole] && len(trainings) <= 2*len(used) {
 			continue
 		}
-		if point, ok := source.Axis().Best(t.mode); ok && t.mode.Better(point.Value, best.Value) && best.differs(point.Value) {
+		if point, ok := source.Axis().Best(t.mode); ok && t.mode.Better(point.Value, best.Value) && best.differs(point.Value) && !t.ranked[0].wasScoredAt(source, point.Step) {
 			best.Entry = Entry{Training: whole, Source: source, Step: &point.Step, Value: point.Value}
 		}
 	}

@@ -111,3 +111,8 @@ func (r *row) checkWhole(familyHasContent bool, unready map[string]bool) {
 		r.reason = explain.StillWritten
 	}
 }
+
+// wasScoredAt reports whether its score is a logged point's, though it may have more digits.
+func (r *row) wasScoredAt(source *Source, step int64) bool {
+	return r.Source == source && r.Step != nil && r.at.Step == step
+}

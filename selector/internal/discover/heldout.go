@@ -20,8 +20,10 @@ type heldOut struct{ word, which string }
 var (
 	// holdOutWords are followed by a number or a name.
 	holdOutWords = metric.SetOf("holdout heldout leaveout leftout")
-	// looseWords need more trainings to show that they are folds, since people number attempts with them too.
-	looseWords = metric.SetOf("session test target")
+	// namingWords start the name of a folder that goes on with a name, as in site_NYU.
+	namingWords = metric.SetOf("site hospital subject patient participant domain target")
+	// looseWords need more trainings to show that they are folds, since people name attempts with them too.
+	looseWords = metric.SetOf("session domain target")
 )
 
 // heldOutIn returns what the segments of a path may say is held out.
@@ -41,7 +43,7 @@ func heldOutIn(name string) (found []heldOut) {
 			switch unit := metric.DataUnit(word); {
 			case unit != "" && isDigits(number):
 				found = append(found, heldOut{unit, number})
-			case holdOutWords[word], unit == "" && looseWords[word] && i == 0 && !strings.ContainsAny(segment, "0123456789"):
+			case holdOutWords[word], namingWords[word] && i == 0 && !strings.ContainsAny(segment, "0123456789"):
 				found = append(found, heldOut{word, strings.Join(rest, " ")})
 			}
 		}

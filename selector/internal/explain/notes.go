@@ -25,7 +25,7 @@ func GuessedDirection(name string, mode metric.Mode) string {
 func Training(axis *training.Axis, in string) []string {
 	var notes []string
 	s := axis.Source
-	if !s.IsEvaluation() && (s.Loss || s.Split == metric.Training) {
+	if !s.IsEvaluation() && (s.Loss || s.Split == metric.Training) || axis.IsOfBatches() {
 		data := "is measured on"
 		if s.Split != metric.Training && s.IsStored() {
 			data = "may be measured on"

@@ -81,7 +81,7 @@ func (r *Reader) Mention(run *series.Run, c *discover.Checkpoint, best bool) *se
 	return nil
 }
 
-// addMentioned takes the scores that the one nearest log gives a checkpoint by name.
+// addMentioned takes the scores that the nearest logs give a checkpoint by name.
 func (r *Reader) addMentioned(a *Account) {
 	if len(r.mentions.scored) == 0 {
 		return
@@ -92,7 +92,7 @@ func (r *Reader) addMentioned(a *Account) {
 		for dir := path.Dir(a.Path); ; dir = path.Dir(dir) {
 			runs := r.mentions.scored[scoredKey{dir, name}]
 			if len(runs) > 0 && len(runs) <= mostLogs {
-				r.addScoresOfOne(a, name, runs, dir == path.Dir(a.Path))
+				r.addScoresOfOneFolder(a, name, runs, dir == path.Dir(a.Path))
 			}
 			if len(runs) > 0 || dir == path.Dir(dir) {
 				break
@@ -101,20 +101,32 @@ func (r *Reader) addMentioned(a *Account) {
 	}
 }
 
-func (r *Reader) addScoresOfOne(a *Account, name string, runs []*series.Run, beside bool) {
-	var found []*series.Mention
+// addScoresOfOneFolder takes the scores of logs that do not disagree. A console repeats a file of results, and
+// each metric may have its own.
+func (r *Reader) addScoresOfOneFolder(a *Account, name string, runs []*series.Run, beside bool) {
+	scores, home := map[string]float64{}, ""
 	for _, run := range runs {
 		mention := r.mentions.last[run][name]
 		// A log in another run's folder speaks of that run's file of the same name.
 		ownsAnother := !beside && run.Dir != "." && len(r.tree.Matching(run.Dir, name)) > 0
-		if agreesOnFolder(mention, a.Checkpoint) && !ownsAnother && (mention.Step == nil || beside) {
-			found = append(found, mention)
+		if !agreesOnFolder(mention, a.Checkpoint) || ownsAnother || mention.Step != nil && !beside {
+			continue
+		}
+		if home != "" && home != run.Dir {
+			return
+		}
+		home = run.Dir
+		for tag, value := range mention.Values {
+			earlier, known := scores[tag]
+			if !known || series.RoundsTo(value, earlier) {
+				scores[tag] = value
+			} else if !series.RoundsTo(earlier, value) {
+				// They are of two trainings, or two sets of data.
+				return
+			}
 		}
 	}
-	if len(found) != 1 {
-		return
-	}
-	for _, tag := range slices.Sorted(maps.Keys(found[0].Values)) {
-		r.add(a, Score{Tag: tag, Value: found[0].Values[tag], Rounding: series.Rounding(found[0].Values[tag]), Origin: InLine})
+	for _, tag := range slices.Sorted(maps.Keys(scores)) {
+		r.add(a, Score{Tag: tag, Value: scores[tag], Rounding: series.Rounding(scores[tag]), Origin: InLine})
 	}
 }

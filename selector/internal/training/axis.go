@@ -160,3 +160,6 @@ func (a *Axis) FirstNaN() (int64, bool) {
 	}
 	return *a.nan, *a.nan != math.MaxInt64
 }
+
+// IsOfBatches reports whether its values are means over the batches of a step, on data that is not held out.
+func (a *Axis) IsOfBatches() bool { return a.Averaged && !a.Source.Split.HeldOut() }

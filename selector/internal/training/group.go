@@ -165,9 +165,10 @@ func ofRuns(runs []*series.Run, seats map[*series.Run]seat, meanings metric.Mean
 			name = commonFolder(name, run.Name())
 		}
 		s, batches := seats[run], trainingPoints(run)
+		lossIsTrainings := s.split.HeldOut() && evaluatesApart(run, meanings)
 		for _, logged := range run.Series {
 			source := &Source{Tag: logged.Tag, Run: run, Meaning: s.meaning(logged.Tag, meanings), Series: []*series.Series{logged}, line: s.line}
-			if source.Split == metric.Unstated && (s.certain || splitsDiffer) && run.Original == nil {
+			if source.Split == metric.Unstated && (s.certain || splitsDiffer) && run.Original == nil && (!source.Loss || !lossIsTrainings) {
 				source.Split = s.split
 			}
 			if source.Split == metric.Unstated && logged.Raw.Len() == batches {
@@ -184,6 +185,15 @@ func ofRuns(runs []*series.Run, seats map[*series.Run]seat, meanings metric.Mean
 		source.Series = []*series.Series{series.Pool(all...)}
 	}
 	return build(name, runs, sources, false)
+}
+
+// evaluatesApart reports whether a file has a reward, or a tag that names its held-out data itself. A plain loss
+// beside that is the training's, even in eval.csv.
+func evaluatesApart(run *series.Run, meanings metric.Meanings) bool {
+	return run.File != "" && slices.ContainsFunc(run.Series, func(s *series.Series) bool {
+		meaning := meanings.Of(s.Tag)
+		return !meaning.Decoy && (meaning.Reward || meaning.Split.HeldOut() && metric.SplitOf(metric.Words(s.Tag)).HeldOut())
+	})
 }
 
 // trainingPoints returns the length by which a run's format shows a series to be of the training data, or -1.
