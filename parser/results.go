@@ -65,7 +65,10 @@ func readResultName(name string) (found resultName, ok bool) {
 
 func resultsRun(name string) (dir, file string, ok bool) {
 	found, ok := readResultName(name)
-	return path.Dir(name), found.pattern, ok
+	if !ok {
+		return "", "", false
+	}
+	return path.Dir(name), found.pattern, true
 }
 
 // parseResult reads a file that has one value for each tag, and puts them at the number in its name. A number that

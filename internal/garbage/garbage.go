@@ -8,14 +8,14 @@ import (
 )
 
 const (
-	// least keeps a small heap from being collected all the time.
-	least = 8 << 20
+	// least spares a sweep a collection while it is listed and its first logs are read.
+	least = 24 << 20
 	// Up to ample, any heap may have amplePercent of garbage, which spares a sweep a collection in mid-ranking.
-	ample, amplePercent = 32 << 20, 30
+	ample, amplePercent = 64 << 20, 60
 	// leastLive is what the runtime takes a smaller heap to be.
 	leastLive = 4 << 20
 	// smallHeap is not worth a collection out of turn.
-	smallHeap = 2 * (leastLive + least)
+	smallHeap = 2*leastLive + least
 )
 
 type pacer struct {
