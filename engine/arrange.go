@@ -18,9 +18,6 @@ type arrangement struct {
 }
 
 func (a *arrangement) add(ctx context.Context, drop []*source) error {
-	if err := a.w.stat(ctx, slices.Concat(convertAll(drop, (*source).toStat)...)); err != nil {
-		return err
-	}
 	switch {
 	case drop[0].name != "":
 		return a.addFolder(ctx, drop[0])

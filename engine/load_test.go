@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -19,6 +20,7 @@ type busyFolder struct {
 	fstest.MapFS
 	refusals, openings int
 	growth             []byte
+	lock               sync.Mutex
 }
 
 type refused struct {
@@ -31,6 +33,8 @@ func (r refused) Stat() (fs.FileInfo, error) { return r.info, nil }
 func (refused) ReadAt([]byte, int64) (int, error) { return 0, errors.New("it has changed") }
 
 func (b *busyFolder) Open(name string) (fs.File, error) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
 	file, err := b.MapFS.Open(name)
 	if err != nil || !strings.Contains(name, "tfevents") {
 		return file, err

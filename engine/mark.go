@@ -131,15 +131,15 @@ func (s *source) mark() Mark {
 	return m
 }
 
-// toStat returns the files whose stamps a mark will need.
+// toStat returns the files whose stamps a mark will need, other than those that get one by being read as logs.
 func (s *source) toStat() []*file {
-	return spread(s.telling(func(*file) bool { return true }), markedFiles)
+	return spread(s.telling(func(f *file) bool { return !f.isLog && !f.isManifest() }), markedFiles)
 }
 
 // telling returns those that pass of the files whose stamps say most about a source: its weights, if it has any.
 func (s *source) telling(passes func(*file) bool) []*file {
 	weighted := s.any((*file).hasWeights)
-	return s.sorted(func(f *file) bool { return passes(f) && (f.hasWeights() || !weighted && !f.hasLog()) })
+	return s.sorted(func(f *file) bool { return (f.hasWeights() || !weighted && !f.hasLog()) && passes(f) })
 }
 
 // column returns a tag's points from all stretches of a file.

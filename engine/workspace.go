@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/podium-ml/podium/parser"
 	"github.com/podium-ml/podium/parser/printed"
 	"github.com/podium-ml/podium/selector"
@@ -79,7 +81,12 @@ func (w *Workspace) Add(ctx context.Context, folders ...Folder) error {
 	staying := slices.DeleteFunc(slices.Clone(w.sources), func(s *source) bool {
 		return slices.ContainsFunc(folders, func(f Folder) bool { return f.Name == s.name || f.Replaces == s.id })
 	})
-	if err := w.load(ctx, slices.Concat(staying, slices.Concat(drops...)), w.options); err != nil {
+	added := slices.Concat(drops...)
+	marked := slices.Concat(convertAll(added, (*source).toStat)...)
+	var both errgroup.Group
+	both.Go(func() error { return w.stat(ctx, marked) })
+	both.Go(func() error { return w.load(ctx, slices.Concat(staying, added), w.options) })
+	if err := both.Wait(); err != nil {
 		return err
 	}
 	next := arrangement{w: w, sources: slices.Clone(w.sources), lastID: w.lastID}

@@ -34,8 +34,9 @@ type shape struct {
 	first    slot
 	others   []slot
 	stepMask uint64
-	// blankCRC is the payload's checksum with time, step and value zeroed.
-	blankCRC uint32
+	// blankCRC is the payload's checksum with step, value and the time's lower half zeroed. era is the upper half,
+	// which changes only every 17 minutes.
+	blankCRC, era uint32
 	// The spread tables are for the time, the step's key and the step, and for the value.
 	// They are nil unless the record is short and has one value.
 	headSpread  *[17][256]uint32
@@ -247,10 +248,11 @@ func (s *shape) readQuickly(data []byte, at, stop int) (end int, last *shape) {
 		time, step := le.Uint64(head[timeAt:]), le.Uint64(head[stepAt:])&s.stepMask
 		value := le.Uint64(head[uint8(s.first.at):]) & s.first.mask
 		// Zeros add nothing. The tests for them also keep the compiler from starting all lookups at once, and running out of registers.
-		crc := s.blankCRC ^ t[0][byte(time)] ^ t[1][byte(time>>8)] ^ t[2][byte(time>>16)] ^ t[3][byte(time>>24)]
-		if time>>32 != 0 {
-			crc ^= t[4][byte(time>>32)] ^ t[5][byte(time>>40)] ^ t[6][byte(time>>48)] ^ t[7][byte(time>>56)]
+		if change := uint32(time>>32) ^ s.era; change != 0 {
+			s.blankCRC ^= t[4][byte(change)] ^ t[5][byte(change>>8)] ^ t[6][byte(change>>16)] ^ t[7][byte(change>>24)]
+			s.era ^= change
 		}
+		crc := s.blankCRC ^ t[0][byte(time)] ^ t[1][byte(time>>8)] ^ t[2][byte(time>>16)] ^ t[3][byte(time>>24)]
 		if step != 0 {
 			crc ^= t[9][byte(step)] ^ t[10][byte(step>>8)] ^ t[11][byte(step>>16)] ^ t[12][byte(step>>24)]
 		}
