@@ -77,7 +77,8 @@ for (const browser of ["chromium", "firefox"]) {
     });
 
     it("keeps small logs apart when one has grown since it was picked", async () => {
-      const folder = folderOf(sweepOf(12));
+      // They fill several chunks of one stream, and the one that grows is in a later chunk.
+      const folder = folderOf(sweepOf(12, 20_000));
       const tab = await shared.tab();
       await tab.page.evaluate(() => {
         const post = Worker.prototype.postMessage;
@@ -89,11 +90,11 @@ for (const browser of ["chromium", "firefox"]) {
       });
       await tab.pick(folder);
       await tab.page.waitForFunction(() => window.held);
-      appendFileSync(join(folder, "run_0", LOG), scalar(2, "lr", 1));
+      appendFileSync(join(folder, "run_5", LOG), scalar(2, "lr", 1));
       await tab.page.evaluate(() => window.release());
-      const others = bestOf(range(12).slice(1));
-      await becomes(async () => (await tab.paths()).filter((path) => !path.startsWith("run_0/")), others);
-      assert.doesNotMatch((await tab.texts(".notes")).join(), /run_[1-9]\d*\/events/);
+      const others = bestOf(range(12).filter((run) => run !== 5));
+      await becomes(async () => (await tab.paths()).filter((path) => !path.startsWith("run_5/")), others);
+      assert.doesNotMatch((await tab.texts(".notes")).join(), /run_(?!5\/)\d+\/events/);
     });
   });
 }
