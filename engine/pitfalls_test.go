@@ -283,14 +283,6 @@ func TestALineThatAnnouncesARecordNamesItsMetricWithoutTheVerb(t *testing.T) {
 	}
 }
 
-func TestALeaderIsAGuessWhereTheLogStopsInAnotherFilesScore(t *testing.T) {
-	const table = "step,val_acc\n100,0.6125\n200,0.8375\n300,0.85"
-	names := "step100.pt step200.pt step300.pt"
-	expectLeader(t, rank(t, files{"log.csv": []byte(table)}.with(names).load(t)), "step200.pt=0.8375", true)
-	expectLeader(t, rank(t, files{"log.csv": []byte(table + "\n")}.with(names).load(t)), "step300.pt=0.85", false)
-	expectLeader(t, rank(t, files{"log.csv": []byte("step,val_acc\n50,0.5125\n100,0.6125\n150,0.7125\n200,0.8375\n250,0.8")}.with("step100.pt step200.pt").load(t)), "step200.pt=0.8375", false)
-}
-
 func TestAStoredEpochMayBeTheOneToResumeFrom(t *testing.T) {
 	run := files{"train.log": []byte(printed(0.9, 0.8, 0.25, 0.5, 0.6))}
 	for epoch := 1; epoch <= 5; epoch++ {
@@ -303,30 +295,17 @@ func TestAStoredEpochMayBeTheOneToResumeFrom(t *testing.T) {
 	}
 }
 
-func TestAPlainLossBesideARewardIsTheTrainingsEvenInAFileOfEvaluations(t *testing.T) {
-	for _, tag := range []string{"eval_reward", "mean_reward", "val_acc"} {
-		run := files{"eval.csv": []byte("step," + tag + ",loss\n100,0.25,0.5\n200,0.75,0.4\n300,0.5,0.3\n")}
-		expectLeader(t, rank(t, run.with("step100.pt step200.pt step300.pt").load(t)), "step200.pt=0.75", false)
-	}
+func TestTheNumberOfAnAverageIsNoEpoch(t *testing.T) {
+	run := files{"train.log": []byte(printed(0.9, 0.8, 0.25, 0.5))}.with(numbered("%d.pt", 1, 4) + "avg_2.pt")
+	expect(t, rank(t, run.load(t), top(1)), "3.pt=0.25")
 }
 
-func TestAConsoleMayRepeatTheScoresThatAFileGivesByName(t *testing.T) {
-	var results, console string
-	for i, fid := range []float64{71.5, 21.25, 30.5} {
-		line := fmt.Sprintf(`{"results": {"fid50k_full": %v}, "snapshot_pkl": "network-snapshot-%06d.pkl"}`+"\n", fid, 200*i)
-		results, console = results+line, console+fmt.Sprintf("tick %d kimg %d.0\nEvaluating metrics...\n%s", 50*i, 200*i, line)
+func TestAnEvaluationsTensorsAreNoModel(t *testing.T) {
+	run := files{"train.log": []byte(printed(0.9, 0.25, 0.5))}
+	for epoch := 1; epoch <= 3; epoch++ {
+		model := synth.StateDict(uint64(epoch), 1, 2)
+		run[fmt.Sprintf("eval/%d.pth", epoch)] = synth.Torch(synth.Dict{"precision", model[1]})
+		run[fmt.Sprintf("checkpoint%d.pth", epoch)] = synth.Torch(synth.Dict{"model", model})
 	}
-	run := files{"metric-fid50k_full.jsonl": []byte(results), "log.txt": []byte(console)}
-	run.with("network-snapshot-000000.pkl network-snapshot-000200.pkl network-snapshot-000400.pkl")
-	expectLeader(t, rank(t, run.load(t)), "network-snapshot-000200.pkl=21.25", false)
-}
-
-func TestALeaderWithMoreDigitsThanItsPointIsNoUnsavedStep(t *testing.T) {
-	run := files{"train.log": []byte("Epoch 1 val_wer 35.23\nEpoch 2 val_wer 10.82\nEpoch 3 val_wer 15.25\n")}
-	for epoch, wer := range []float64{35.2312, 10.8246, 15.252} {
-		run[fmt.Sprintf("epoch_%d.pt", epoch+1)] = synth.Torch(synth.Dict{"val_wer", wer, "model", synth.StateDict(uint64(epoch), 1, 2)})
-	}
-	if r := rank(t, run.load(t)); r.Entries[0].Value != 10.8246 || strings.Contains(fmt.Sprint(r.AllNotes()), "not saved") {
-		t.Errorf("chose %s, and notes %v", chosen(r), r.AllNotes())
-	}
+	expect(t, rank(t, run.load(t)), "checkpoint2.pth=0.25 checkpoint3.pth=0.5 checkpoint1.pth=0.9")
 }

@@ -131,7 +131,7 @@ var (
 		rmsd chamfer cdl hausdorff hd regret mcd absrel rms dcf mindcf tdcf minmpjpe wape deviance residual fpr fnr acer apcer bpcer hter misclassification mel makespan nme emd`)
 	higherWords = SetOf(`f1 fbeta fscore f1score precision recall prec tpr sensitivity specificity auc auroc froc auprc aupr aucroc
 		roc ap map ar iou miou dice dsc jaccard jacard psnr ssim msssim snr sdr sisdr sisnr pesq stoi mos bleu sacrebleu
-		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns success win
+		rouge rougel rougelsum meteor cider chrf em reward rewards rew return returns epret success win
 		winrate won vmaf hmean r2 r² pearson spearman spearmanr pearsonr corr correlation mcc matthews kappa qwk ndcg mrr
 		hit hits hr likelihood loglik elbo fitness pck pq elo similarity plcc srcc srocc krcc rsum aacc macc mdice
 		cindex concordance bacc uar wf1 mf1 snri sdri sisnri sisdri oa ari nmi mota nds fmax fmeasure sharpe fwiou pixacc`)
@@ -149,7 +149,7 @@ var (
 	axisWords   = SetOf("samples iterations tokens")
 
 	retrievalWords = SetOf("r rank recall")
-	rewardWords    = SetOf("reward rewards rew return returns")
+	rewardWords    = SetOf("reward rewards rew return returns epret")
 	partWords      = SetOf("policy value actor critic q qf td entropy alpha kl kld d disc discriminator reg regularization aux vgg perceptual percep content style tv min max precision recall specificity sensitivity aacc macc top5 ap50 ap75 ar")
 
 	// decoyWords disqualify a tag whatever else it says: twins on another axis, placeholders, running bests.

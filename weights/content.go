@@ -11,9 +11,9 @@ import (
 
 var (
 	modelWords = metric.SetOf("model net network weights params module")
-	// sampleWords name the parts of a data set's sample.
+	// sampleWords name the parts of a data set's sample, or of an evaluation's results.
 	sampleWords = metric.SetOf(`x y input inputs label labels target targets image images img mask masks feature features
-		feat feats latent latents audio waveform mel spectrogram tokens ids`)
+		feat feats latent latents audio waveform mel spectrogram tokens ids precision recall scores logits preds predictions`)
 )
 
 // namesModel reports whether a key promises a model, which may be there in a form that was not recognised.

@@ -82,7 +82,7 @@ func (w finder) families(checkpoints []*Checkpoint) []*Family {
 		if i := slices.IndexFunc(matches, func(m Match) bool { return m.Convention.Distinct }); i >= 0 {
 			slots = slots.Pinned(matches[i].pins)
 		}
-		if slots.Counts() && settings[k.dir][counterText(&siblings[k][0].Name, slots.Main())] {
+		if slots.Counts() && (settings[k.dir][counterText(&siblings[k][0].Name, slots.Main())] || countsBlended(siblings[k], slots.Main())) {
 			slots = slots.uncounted(&siblings[k][0].Name)
 		}
 		if fold := foldSlot(siblings[k], slots, len(w.folds)); fold >= 0 {

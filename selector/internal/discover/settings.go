@@ -34,3 +34,8 @@ func settingsByFolder(checkpoints []*Checkpoint) map[string]map[string]bool {
 func counterText(n *Name, slot int) string {
 	return string(rune('0'+n.Numbers[slot].Kind)) + n.Text(slot)
 }
+
+// countsBlended reports whether a lone file's number says how many checkpoints it is the mean of, as in avg_5.pt.
+func countsBlended(siblings []*Checkpoint, slot int) bool {
+	return len(siblings) == 1 && blendWords[siblings[0].Name.Numbers[slot].Word]
+}

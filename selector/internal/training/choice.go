@@ -90,7 +90,7 @@ var (
 	recordWords = metric.SetOf("best lowest highest")
 	// monitorKeys are the settings that name the monitored metric, without their punctuation.
 	monitorKeys = metric.SetOf(`monitor monitormetric metricforbestmodel bestcheckpointmetric earlystoppingmetric validationmetric
-		metrictomonitor savebest bestmetric checkpointmetric selectionmetric mainindicator
+		metrictomonitor savebest bestmetric metricbest checkpointmetric selectionmetric mainindicator
 		considermetric mainmetric primarymetric keymetric validmetric earlystopmetric modelselectionmetric monitorkey mntmetric`)
 )
 
