@@ -55,3 +55,14 @@ func TestALeaderIsAGuessWhereTheLogStopsInAnotherFilesScore(t *testing.T) {
 	expectLeader(t, rank(t, files{"log.csv": []byte(table + "\n")}.with(names).load(t)), "step300.pt=0.85", false)
 	expectLeader(t, rank(t, files{"log.csv": []byte("step,val_acc\n50,0.5125\n100,0.6125\n150,0.7125\n200,0.8375\n250,0.8")}.with("step100.pt step200.pt").load(t)), "step200.pt=0.8375", false)
 }
+
+func TestALaterEvaluationWithALogOfItsOwnScoresTheCheckpoints(t *testing.T) {
+	run := files{
+		"tensorboard/" + eventFile:          events().Curve("train/loss", 100, 100, 0.9, 0.7, 0.5, 0.4).Data,
+		"eval/tensorboard_val/" + eventFile: later().Curve("mAP", 1, 1, 0.25, 0.75, 0.5, 0.625).Data,
+	}
+	for epoch, loss := range []float64{0.9, 0.7, 0.5, 0.4} {
+		run[fmt.Sprintf("ckpt/epoch_%d.pth", epoch+1)] = synth.Torch(synth.Dict{"train_loss", loss, "model", synth.StateDict(uint64(epoch), 1, 2)})
+	}
+	expect(t, rank(t, run.load(t), top(1)), "ckpt/epoch_2.pth=0.75")
+}

@@ -130,3 +130,8 @@ func (*Training) SharesSteps(a, b *Source) bool { return a.Axis().SharesSteps(b.
 func (t *Training) Best(source *Source, mode metric.Mode) (series.Point, bool) {
 	return source.Axis().Best(mode)
 }
+
+// MayEvaluate reports whether the log may be that of scoring another's checkpoints afterwards: it trained nothing.
+func (t *Training) MayEvaluate(other *Training) bool {
+	return t.loss == nil && other.loss != nil && t.Start >= other.Start && !other.judges[0].IsEvaluation()
+}
