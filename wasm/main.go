@@ -26,6 +26,8 @@ const (
 	maxPoints = 100_000_000
 	// garbagePercent is low because WebAssembly's memory never shrinks.
 	garbagePercent = 15
+	// leastGarbage is low too: with more, the warm-up's garbage slows the first drop by a tenth.
+	leastGarbage = 8 << 20
 	// ceiling is where collection goes ahead whatever the pace.
 	ceiling = 3400e6
 	// progressGap spaces the reports of progress, each of which interrupts the work.
@@ -43,7 +45,7 @@ type worker struct {
 func main() {
 	w := &worker{library: page.NewLibrary(&store{})}
 	debug.SetMemoryLimit(ceiling)
-	garbage.Pace(garbagePercent)
+	garbage.Pace(garbagePercent, leastGarbage)
 	sqlite.Select = selectInModule
 	session := page.NewSession(w.config())
 	session.Library = w.library

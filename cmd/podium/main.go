@@ -46,7 +46,7 @@ func (e reportedError) Unwrap() error { return e.error }
 func main() {
 	// Nearly all memory is points that live to the end, so collecting often would only cost time.
 	if os.Getenv("GOGC") == "" {
-		garbage.Pace(200)
+		garbage.Pace(200, 24<<20)
 	}
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Asking for this one would undo nohup.

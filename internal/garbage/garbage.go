@@ -8,20 +8,20 @@ import (
 )
 
 const (
-	// least spares a sweep a collection while it is listed and its first logs are read.
-	least = 24 << 20
 	// Up to ample, any heap may have amplePercent of garbage, which spares a sweep a collection in mid-ranking.
 	ample, amplePercent = 64 << 20, 60
 	// leastLive is what the runtime takes a smaller heap to be.
 	leastLive = 4 << 20
 	// smallHeap is not worth a collection out of turn.
-	smallHeap = 2*leastLive + least
+	smallHeap = 24 << 20
 )
 
 type pacer struct {
 	sync.Mutex
 	// share is the garbage that is allowed, in percent of what lives. It is 0 where the runtime keeps its own pace.
 	share int64
+	// least keeps a small heap from being collected all the time.
+	least int64
 	// live is what the last collection left, and kept is what has been added for good since. The runtime knows of told.
 	live, kept, told int64
 	// counting is off for the first bytes after a collection, which may be in live already.
@@ -33,9 +33,9 @@ type pacer struct {
 // program is the one pacer, since a program has one collector.
 var program pacer
 
-// Pace allows garbage up to a share, in percent, of what lives. A program calls it once, at its start.
-func Pace(share int64) {
-	program.share, program.percent = share, share
+// Pace allows garbage up to a share, in percent, of what lives, and at least some bytes. A program calls it once, at its start.
+func Pace(share, least int64) {
+	program.share, program.least, program.percent = share, least, share
 	debug.SetGCPercent(int(share))
 	program.restart()
 }
@@ -68,7 +68,7 @@ func Keep(bytes int64) {
 
 func (p *pacer) allowance() int64 {
 	heap := p.live + p.kept
-	return max(heap*p.share/100, min(heap*amplePercent/100, ample), least)
+	return max(heap*p.share/100, min(heap*amplePercent/100, ample), p.least)
 }
 
 func (p *pacer) tellRuntime() {
@@ -87,7 +87,7 @@ func MakeRoom() {
 // CollectEarly uses a quiet moment for a collection that the user's next action might otherwise wait for.
 func CollectEarly() {
 	var stats runtime.MemStats
-	if runtime.ReadMemStats(&stats); stats.HeapAlloc > smallHeap && stats.HeapAlloc+least > stats.NextGC {
+	if runtime.ReadMemStats(&stats); stats.HeapAlloc > smallHeap && stats.HeapAlloc+uint64(program.least) > stats.NextGC {
 		runtime.GC()
 	}
 }

@@ -17,7 +17,7 @@ var held [][]byte
 
 func TestOnlyGarbageBringsOnACollection(t *testing.T) {
 	const batch, batches = 1 << 20, 200
-	Pace(15)
+	Pace(15, 8<<20)
 	if count := collectionsDuring(func() {
 		for range batches {
 			held = append(held, make([]byte, batch))
