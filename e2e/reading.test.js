@@ -63,7 +63,7 @@ for (const browser of ["chromium", "firefox"]) {
           return read.call(this, view);
         };`;
       const note = prose(0, "notes", "x".repeat(200_001));
-      const records = range(900).flatMap((i) => [note, ...range(70).map((j) => scalar(70 * i + j, "loss", j))]);
+      const records = range(1500).flatMap((i) => [note, ...range(70).map((j) => scalar(70 * i + j, "loss", j))]);
       const folder = folderOf({ [LOG]: Buffer.concat(records) });
       const tab = await shared.tab(inWorker(slowDown));
       await tab.page.evaluate(() => {

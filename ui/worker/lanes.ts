@@ -5,7 +5,7 @@ import { type Buffers, EMPTY, partOf, Stream } from "./stream";
 
 const LANES = 4;
 /** Cutting a file up takes time, which a reader that jumps would waste. So it is done for this many chunks at a time. */
-const CHUNKS_A_ROUND = 16 * LANES;
+const CHUNKS_A_ROUND = 32 * LANES;
 
 /** Reads a Blob from an offset to its end, as a Stream does. The chunks come from several streams in turn. */
 export class Lanes {
@@ -38,6 +38,6 @@ export class Lanes {
     for (let i = this.taken; i < this.taken + CHUNKS_A_ROUND && this.startOf(i) < this.blob.size; i++) {
       lanes[i % LANES]?.push(partOf(this.blob, this.startOf(i), this.startOf(i + 1)));
     }
-    this.streams = lanes.filter((parts) => parts.length > 0).map((parts) => new Stream(parts, this.buffers, 1));
+    this.streams = lanes.filter((parts) => parts.length > 0).map((parts) => new Stream(parts, this.buffers, 2));
   }
 }
