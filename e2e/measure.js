@@ -93,6 +93,8 @@ async function bareRead() {
       let buffer = new ArrayBuffer(2 << 20);
       for (const file of data) {
         const reader = file.stream().getReader({ mode: "byob" });
+        // Chromium may otherwise collect the stream in mid-read, and the read would never end.
+        self.reader = reader;
         for (let done = false; !done; ) {
           const result = await reader.read(new Uint8Array(buffer));
           [buffer, done] = [result.value.buffer, result.done];
