@@ -165,7 +165,9 @@ func Among(decisions []*Decision) []*Decision {
 	slices.SortStableFunc(decisions, func(a, b *Decision) int { return b.standing() - a.standing() })
 	if len(decisions) > 1 && decisions[0].Proven() {
 		own := decisions[0].Training
-		decisions = slices.DeleteFunc(decisions, func(d *Decision) bool { return !d.Proven() && d.Training.RanApartFrom(own) && !d.Training.MayEvaluate(own) })
+		decisions = slices.DeleteFunc(decisions, func(d *Decision) bool {
+			return !d.Proven() && d.Training.RanApartFrom(own) && !d.Training.MayEvaluate(own)
+		})
 	}
 	return decisions
 }
